@@ -220,7 +220,7 @@ final class FastNormalizer {
 
   private int escape(int at) {
     boolean hex = in[at + 1] == 'u';
-    int codePoint = hex ? Tokens.hexValue(in, at + 2) : JsonText.unescape(in[at + 1]);
+    int codePoint = hex ? Tokens.hexValue(in, at + 2) : Escapes.ofLetter(in[at + 1]);
     if (codePoint < 0) {
       return decline(at);
     }
@@ -232,7 +232,7 @@ final class FastNormalizer {
         end += 6;
       }
     }
-    shift = JsonText.put(out, at + shift, codePoint) - end;
+    shift = Escapes.put(out, at + shift, codePoint) - end;
     return end;
   }
 

@@ -16,6 +16,7 @@ public final class IdReader {
   private final List<FieldPath> fields;
   private final boolean required;
   private final MessageDigest sha256 = DigestUtils.getSha256Digest();
+  private final JsonText string = new JsonText();
   private final Bytes id = new Bytes();
 
   /**
@@ -54,8 +55,9 @@ public final class IdReader {
     if (at == ABSENT) {
       return false;
     }
-    if (json[at] == '"') {
-      appendText(json, at);
+    // UTF-8 cannot tell one half of a surrogate pair from another, so such an id stays JSON.
+    if (json[at] == '"' && string.reset(json, at, document.length()).readString()) {
+      id.append(string.text(), string.from(), string.to());
     } else {
       id.append(json, at, JsonText.valueEnd(json, at, document.length()));
     }
@@ -71,25 +73,6 @@ public final class IdReader {
     return document.isOrdinary()
         ? FieldPath.unlessNull(document.bytes(), knownAt)
         : field.find(document.bytes(), document.length());
-  }
-
-  private void appendText(byte[] json, int at) {
-    int index = at + 1;
-    while (json[index] != '"' && json[index] != '\\') {
-      index++;
-    }
-    if (json[index] == '"') {
-      id.append(json, at + 1, index);
-      return;
-    }
-    int end = JsonText.stringEnd(json, at);
-    String text = JsonText.unquote(json, at, end);
-    if (JsonText.hasHalfSurrogate(text)) {
-      // UTF-8 would turn every half into the same "?", so such an id stays JSON.
-      id.append(json, at, end);
-    } else {
-      id.append(text);
-    }
   }
 
   private boolean readComposite(Document document) {

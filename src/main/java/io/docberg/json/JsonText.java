@@ -3,21 +3,23 @@ package io.docberg.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.HexFormat;
 
 /**
- * Reads and writes normalized JSON: valid, compact, and with one spelling for each string. Only
- * quotes, backslashes, control characters and halves of surrogate pairs are escaped.
+ * Walks normalized JSON. That is valid, has no white space and spells each string in one way (see
+ * {@link Escapes}), so nothing is checked again and no token is made. The static methods go from
+ * index to index; an instance takes the same steps and remembers where it is.
  */
 public final class JsonText {
   /** What {@link #member} gives when there is no such member. */
   public static final int ABSENT = -1;
 
-  private static final String ESCAPED = "\"\\\b\f\n\r\t";
-  private static final String ESCAPE_LETTERS = "\"\\bfnrt";
-  private static final int LONGEST_CHARACTER = 6;
+  private byte[] json = {};
+  private int position;
+  private int end;
 
-  private JsonText() {}
+  private byte[] text = json;
+  private int textFrom;
+  private int textTo;
 
   /** The index after the string whose opening quote is at {@code at}. */
   public static int stringEnd(byte[] json, int at) {
@@ -30,13 +32,22 @@ public final class JsonText {
 
   /** The index after the value that starts at {@code at}, in a document that ends at {@code to}. */
   public static int valueEnd(byte[] json, int at, int to) {
-    int depth = 0;
+    if (json[at] == '"') {
+      return stringEnd(json, at);
+    } else if (json[at] == '{' || json[at] == '[') {
+      return containerEnd(json, at, to);
+    }
     int index = at;
-    while (index < to) {
+    while (index < to && json[index] != ',' && json[index] != '}' && json[index] != ']') {
+      index++;
+    }
+    return index;
+  }
+
+  private static int containerEnd(byte[] json, int at, int to) {
+    int index = at + 1;
+    for (int depth = 1; depth > 0 && index < to; ) {
       byte next = json[index];
-      if (depth == 0 && (next == ',' || next == '}' || next == ']')) {
-        break;
-      }
       if (next == '{' || next == '[') {
         depth++;
       } else if (next == '}' || next == ']') {
@@ -65,23 +76,29 @@ public final class JsonText {
 
   /** The value of the string that takes {@code from} to {@code to}, its quotes included. */
   public static String unquote(byte[] json, int from, int to) {
-    String text = new String(json, from + 1, to - from - 2, UTF_8);
-    if (text.indexOf('\\') < 0) {
-      return text;
+    StringBuilder value = new StringBuilder(to - from);
+    int run = from + 1;
+    for (int stop = plainEnd(json, run); json[stop] == '\\'; stop = plainEnd(json, run)) {
+      value.append(new String(json, run, stop - run, UTF_8));
+      value.append((char) Escapes.character(json, stop));
+      run = stop + Escapes.length(json, stop);
     }
-    StringBuilder value = new StringBuilder(text.length());
-    for (int index = 0; index < text.length(); index++) {
-      char next = text.charAt(index);
-      if (next != '\\') {
-        value.append(next);
-      } else if (text.charAt(++index) == 'u') {
-        value.append((char) HexFormat.fromHexDigits(text, index + 1, index + 5));
-        index += 4;
-      } else {
-        value.append((char) unescape(text.charAt(index)));
-      }
+    return value.append(new String(json, run, to - 1 - run, UTF_8)).toString();
+  }
+
+  /** The same value as UTF-8, in which half of a surrogate pair has to keep its escape. */
+  public static byte[] utf8(byte[] json, int from, int to) {
+    JsonText string = new JsonText().reset(json, from, to);
+    string.readString();
+    return Arrays.copyOfRange(string.text, string.textFrom, string.textTo);
+  }
+
+  private static int plainEnd(byte[] json, int inString) {
+    int index = inString;
+    while (json[index] != '"' && json[index] != '\\') {
+      index++;
     }
-    return value.toString();
+    return index;
   }
 
   /** Text as a normalized JSON string. */
@@ -95,66 +112,120 @@ public final class JsonText {
     out.append('"');
     for (int index = 0; index < text.length(); ) {
       int codePoint = text.codePointAt(index);
-      out.setLength(
-          put(out.reserve(out.length() + (long) LONGEST_CHARACTER), out.length(), codePoint));
+      byte[] room = out.reserve(out.length() + (long) Escapes.LONGEST);
+      out.setLength(Escapes.put(room, out.length(), codePoint));
       index += Character.charCount(codePoint);
     }
     out.append('"');
   }
 
-  /** Whether text holds half of a surrogate pair, which UTF-8 cannot spell. */
-  public static boolean hasHalfSurrogate(String text) {
-    for (int index = 0; index < text.length(); index++) {
-      if (Character.isSurrogate(text.charAt(index))) {
-        if (!Character.isSupplementaryCodePoint(text.codePointAt(index))) {
-          return true;
-        }
-        index++;
-      }
-    }
-    return false;
+  /** Goes to the value that starts at {@code from}, in a document that ends at {@code to}. */
+  public JsonText reset(byte[] json, int from, int to) {
+    this.json = json;
+    this.position = from;
+    this.end = to;
+    return this;
   }
 
-  /** The character that a backslash and this letter stand for, or -1. */
-  public static int unescape(int letter) {
-    int index = ESCAPE_LETTERS.indexOf(letter);
-    if (index >= 0) {
-      return ESCAPED.charAt(index);
-    }
-    return letter == '/' ? '/' : -1;
+  /** The first byte of the next value. */
+  public byte peek() {
+    return json[position];
   }
 
-  /** Writes one character of a string, in at most six bytes, and gives the index after it. */
-  public static int put(byte[] out, int at, int codePoint) {
-    if (codePoint < 0x80) {
-      if (codePoint < ' ' || codePoint == '"' || codePoint == '\\') {
-        return putEscape(out, at, codePoint);
-      }
-      out[at] = (byte) codePoint;
-      return at + 1;
-    }
-    if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-      return putEscape(out, at, codePoint);
-    }
-    int tail = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-    out[at] = (byte) ((0xff80 >> tail) | (codePoint >> (6 * tail)));
-    for (int index = 1; index <= tail; index++) {
-      out[at + index] = (byte) (0x80 | ((codePoint >> (6 * (tail - index))) & 0x3f));
-    }
-    return at + tail + 1;
+  /** Passes the next value if it is null. */
+  public boolean takeNull() {
+    boolean found = json[position] == 'n';
+    position += found ? "null".length() : 0;
+    return found;
   }
 
-  private static int putEscape(byte[] out, int at, int character) {
-    out[at] = '\\';
-    int index = ESCAPED.indexOf(character);
-    if (index >= 0) {
-      out[at + 1] = (byte) ESCAPE_LETTERS.charAt(index);
-      return at + 2;
+  /** Enters an object or array; false if it is empty, and then passed. */
+  public boolean enter() {
+    byte first = json[++position];
+    boolean empty = first == '}' || first == ']';
+    position += empty ? 1 : 0;
+    return !empty;
+  }
+
+  /** Passes what follows a member or element; false if that was the closing bracket. */
+  public boolean more() {
+    return json[position++] == ',';
+  }
+
+  /** Passes the next key and its colon if the key is this {@link #quote}d one. */
+  public boolean takeKey(byte[] quotedKey) {
+    int colon = position + quotedKey.length;
+    boolean found =
+        colon < end && Arrays.equals(json, position, colon, quotedKey, 0, quotedKey.length);
+    position = found ? colon + 1 : position;
+    return found;
+  }
+
+  /** Reads the next key as {@link #readString} does, and passes its colon. */
+  public boolean readKey() {
+    boolean whole = readString();
+    position++;
+    return whole;
+  }
+
+  /**
+   * Makes the next string's value the text. False if it has half of a surrogate pair, which UTF-8
+   * cannot spell and which therefore keeps its escape.
+   */
+  public boolean readString() {
+    int from = position + 1;
+    int stop = plainEnd(json, from);
+    if (json[stop] == '"') {
+      setText(json, from, stop);
+      position = stop + 1;
+      return true;
     }
-    out[at + 1] = 'u';
-    for (int digit = 0; digit < 4; digit++) {
-      out[at + 2 + digit] = (byte) HexFormat.of().toLowHexDigit(character >> (12 - 4 * digit));
+    position = stringEnd(json, position);
+    return unescape(from, position - 1);
+  }
+
+  private boolean unescape(int from, int to) {
+    byte[] value = new byte[to - from];
+    int length = 0;
+    boolean whole = true;
+    for (int at = from; at < to; ) {
+      int character = json[at] == '\\' ? Escapes.character(json, at) : json[at];
+      boolean half = character > Byte.MAX_VALUE;
+      value[length++] = half ? json[at] : (byte) character;
+      at += json[at] == '\\' && !half ? Escapes.length(json, at) : 1;
+      whole &= !half;
     }
-    return at + LONGEST_CHARACTER;
+    setText(value, 0, length);
+    return whole;
+  }
+
+  /** Makes the next value's JSON the text. */
+  public void readJson() {
+    int from = position;
+    position = valueEnd(json, from, end);
+    setText(json, from, position);
+  }
+
+  private void setText(byte[] bytes, int from, int to) {
+    text = bytes;
+    textFrom = from;
+    textTo = to;
+  }
+
+  /** The array that holds the text last read, between {@link #from} and {@link #to}. */
+  public byte[] text() {
+    return text;
+  }
+
+  public int from() {
+    return textFrom;
+  }
+
+  public int to() {
+    return textTo;
+  }
+
+  public String string() {
+    return new String(text, textFrom, textTo - textFrom, UTF_8);
   }
 }

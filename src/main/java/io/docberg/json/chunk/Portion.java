@@ -70,9 +70,7 @@ public final class Portion {
   }
 
   public int valueEnd(int start) {
-    return json[start] == '"'
-        ? JsonText.stringEnd(json, start)
-        : JsonText.valueEnd(json, start, json.length);
+    return JsonText.valueEnd(json, start, json.length);
   }
 
   /** Whether the value began in an earlier chunk. */

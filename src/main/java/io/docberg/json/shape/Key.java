@@ -2,6 +2,7 @@ package io.docberg.json.shape;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.docberg.json.JsonText;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.regex.Pattern;
@@ -30,7 +31,7 @@ final class Key implements Serializable, Comparable<Key> {
   }
 
   String text() {
-    return new String(Utf8Text.of(json, from, to), UTF_8);
+    return new String(JsonText.utf8(json, from, to), UTF_8);
   }
 
   /** Whether the key needs no quoting in a path. */

@@ -131,7 +131,7 @@ public final class RowMaker {
         at = portion.valueEnd(colon + 1);
       } else if (route.entries != null) {
         @Nullable Object[] entry = childOf(row, route.entries);
-        entry[KEY] = Utf8Text.of(json, at, colon);
+        entry[KEY] = JsonText.utf8(json, at, colon);
         at = row(portion, route.entries, entry, level + 1, colon + 1);
       } else {
         // A key has no route if it only ever holds empty objects.
@@ -185,11 +185,11 @@ public final class RowMaker {
       case DECIMAL -> NumberRange.toDecimal(json, start, end, type.scale());
       case TIMESTAMP ->
           portion.isCut(level, start)
-              ? Utf8Text.of(json, start, end)
+              ? JsonText.utf8(json, start, end)
               : Timestamps.micros(json, start + 1, end - 1);
       case STRING ->
           switch (kind) {
-            case STRING -> Utf8Text.of(json, start, end);
+            case STRING -> JsonText.utf8(json, start, end);
             case JSON -> portion.textOf(level, start);
             case NUMBER, BOOLEAN -> Arrays.copyOfRange(json, start, end);
           };

@@ -14,9 +14,9 @@ import io.docberg.job.load.typed.convert.FolderColumns;
 import io.docberg.job.load.typed.convert.Misfit;
 import io.docberg.job.load.typed.convert.StructBuilder;
 import io.docberg.job.load.typed.convert.StructDecoder;
-import io.docberg.job.load.typed.text.JsonCursor;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.JsonText;
 import io.docberg.json.ReadSettings;
 import io.docberg.source.FileFormat;
 import io.docberg.source.Split;
@@ -62,7 +62,7 @@ record TypedRows(Schema schema, ReadSettings settings, CsvSettings csv) implemen
 
   private Function<Document, InternalRow> jsonConverter(StructBuilder rows) {
     StructDecoder decoder = new StructDecoder(schema.asStruct(), rows);
-    JsonCursor json = new JsonCursor();
+    JsonText json = new JsonText();
     return document -> {
       json.reset(document.bytes(), 0, document.length());
       if (json.peek() != '{') {

@@ -1,7 +1,7 @@
 package io.docberg.job.load.typed.convert;
 
-import io.docberg.job.load.typed.text.JsonCursor;
 import io.docberg.job.load.typed.text.Spelling;
+import io.docberg.json.JsonText;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.types.Type;
@@ -17,9 +17,9 @@ interface JsonDecoder {
    *
    * @throws Misfit if the type cannot hold it; the cursor is then lost
    */
-  @Nullable Object decode(JsonCursor json);
+  @Nullable Object decode(JsonText json);
 
-  default @Nullable Object decodeOrNull(JsonCursor json) {
+  default @Nullable Object decodeOrNull(JsonText json) {
     return json.takeNull() ? null : decode(json);
   }
 
@@ -34,7 +34,7 @@ interface JsonDecoder {
   }
 
   /** Fails unless the next value starts with the bracket that a nested type calls for. */
-  static void expect(JsonCursor json, char bracket, Type type) {
+  static void expect(JsonText json, char bracket, Type type) {
     if (json.peek() != bracket) {
       json.readJson();
       throw Misfit.of(json.text(), json.from(), json.to(), type, "");

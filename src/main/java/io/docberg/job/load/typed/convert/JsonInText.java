@@ -1,8 +1,8 @@
 package io.docberg.job.load.typed.convert;
 
-import io.docberg.job.load.typed.text.JsonCursor;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.JsonText;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ final class JsonInText {
   private final Type type;
   private final JsonDecoder decoder;
   private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
-  private final JsonCursor cursor = new JsonCursor();
+  private final JsonText cursor = new JsonText();
 
   JsonInText(Type type) {
     this.type = type;

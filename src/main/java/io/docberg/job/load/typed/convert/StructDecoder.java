@@ -1,8 +1,6 @@
 package io.docberg.job.load.typed.convert;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.docberg.job.load.typed.text.JsonCursor;
-import java.nio.charset.StandardCharsets;
+import io.docberg.json.JsonText;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -29,17 +27,12 @@ public final class StructDecoder implements JsonDecoder {
     successors = new int[struct.size() + 1];
     for (int i = 0; i < members.length; i++) {
       members[i] = JsonDecoder.of(struct.type(i));
-      spellings[i] = spell(struct.name(i));
+      spellings[i] = JsonText.quote(struct.name(i));
     }
   }
 
-  private static byte[] spell(String key) {
-    String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(key));
-    return ("\"" + escaped + "\":").getBytes(StandardCharsets.UTF_8);
-  }
-
   @Override
-  public InternalRow decode(JsonCursor json) {
+  public InternalRow decode(JsonText json) {
     JsonDecoder.expect(json, '{', type);
     struct.begin();
     int previous = members.length;
@@ -59,7 +52,7 @@ public final class StructDecoder implements JsonDecoder {
     return struct.finish();
   }
 
-  private int lookUp(JsonCursor json, int expected) {
+  private int lookUp(JsonText json, int expected) {
     // An optional key was left out: the next member is the likeliest, and costs no string.
     int following = successors[expected];
     if (json.takeKey(spellings[following])) {
@@ -71,7 +64,7 @@ public final class StructDecoder implements JsonDecoder {
     String key = json.string();
     int index = struct.indexOf(key);
     if (!key.equals(struct.name(index))) {
-      spellings[index] = spell(key);
+      spellings[index] = JsonText.quote(key);
     }
     return index;
   }

@@ -3,10 +3,10 @@ package io.docberg.job.load.typed.convert;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import io.docberg.job.load.typed.text.JsonCursor;
 import io.docberg.job.load.typed.text.NumberText;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.JsonText;
 import java.io.IOException;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.types.DecimalType;
@@ -30,20 +30,16 @@ public final class Variants {
   private Variants() {}
 
   public static VariantVal of(Document document) throws InvalidRecord {
-    JsonCursor json = new JsonCursor();
-    json.reset(document.bytes(), 0, document.length());
     try {
-      return decode(json);
+      return decode(new JsonText().reset(document.bytes(), 0, document.length()));
     } catch (Misfit misfit) {
       throw new InvalidRecord(misfit.reason() + "; --doc-type string keeps any document");
     }
   }
 
-  static VariantVal decode(JsonCursor json) {
+  static VariantVal decode(JsonText json) {
     json.readJson();
-    JsonCursor again = new JsonCursor();
-    again.reset(json.text(), json.from(), json.to());
-    check(again, new NumberText());
+    check(new JsonText().reset(json.text(), json.from(), json.to()), new NumberText());
     try (JsonParser parser =
         PARSERS.createParser(json.text(), json.from(), json.to() - json.from())) {
       parser.nextToken();
@@ -55,7 +51,7 @@ public final class Variants {
     }
   }
 
-  private static void check(JsonCursor json, NumberText number) {
+  private static void check(JsonText json, NumberText number) {
     byte first = json.peek();
     if (first == '{' || first == '[') {
       for (boolean more = json.enter(); more; more = json.more()) {

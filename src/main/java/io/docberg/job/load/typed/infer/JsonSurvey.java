@@ -1,18 +1,18 @@
 package io.docberg.job.load.typed.infer;
 
 import io.docberg.job.load.typed.infer.ScalarShape.Kind;
-import io.docberg.job.load.typed.text.JsonCursor;
 import io.docberg.job.load.typed.text.NumberText;
 import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.job.load.typed.text.TimeText;
 import io.docberg.json.Document;
+import io.docberg.json.JsonText;
 
 /** Notes the values of JSON records in a {@link Shape}. */
 final class JsonSurvey {
   /** Deeper values stay JSON text, which keeps a schema within what engines can read. */
   private static final int MAX_DEPTH = 32;
 
-  private final JsonCursor json = new JsonCursor();
+  private final JsonText json = new JsonText();
   private final NumberText number = new NumberText();
   private final TimeText time = new TimeText(Spelling.PLAIN);
 
