@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds the packages to the direction that docs/architecture.md draws. */
 class ImportDirectionTest {
@@ -20,14 +22,24 @@ class ImportDirectionTest {
       Pattern.compile("\\bio\\.docberg\\.([a-z]+)\\.[\\w.]*(?![\\w.]*\")");
   private static final Map<String, Set<String>> MAY_USE =
       Map.of(
-          "error", Set.of(),
-          "json", Set.of("error"),
-          "task", Set.of("error"),
-          "source", Set.of("error", "json", "task"),
-          "table", Set.of("error", "json", "task"),
-          "job", Set.of("error", "json", "task", "source", "table"),
-          "cli", Set.of("error", "job"),
-          "sql", Set.of("error", "job"));
+          "error",
+          Set.of(),
+          "text",
+          Set.of(),
+          "json",
+          Set.of("error", "text"),
+          "task",
+          Set.of("error"),
+          "source",
+          Set.of("error", "json", "task"),
+          "table",
+          Set.of("error", "text", "json", "task"),
+          "job",
+          Set.of("error", "text", "json", "task", "source", "table"),
+          "cli",
+          Set.of("error", "job"),
+          "sql",
+          Set.of("error", "job"));
 
   @Test
   void importsPointOneWay() throws IOException {
@@ -43,9 +55,10 @@ class ImportDirectionTest {
     assertThat(wrong).isEmpty();
   }
 
-  @Test
-  void theJsonCoreNeedsNoEngine() throws IOException {
-    for (Path file : sourcesOf("json")) {
+  @ParameterizedTest
+  @ValueSource(strings = {"json", "text"})
+  void theCoreNeedsNoEngine(String core) throws IOException {
+    for (Path file : sourcesOf(core)) {
       assertThat(file)
           .content()
           .doesNotContain("org.apache.spark", "org.apache.hadoop", "org.apache.iceberg");

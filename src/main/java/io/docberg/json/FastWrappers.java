@@ -2,6 +2,8 @@ package io.docberg.json;
 
 import static io.docberg.json.Tokens.NO;
 
+import io.docberg.text.TimeText;
+import io.docberg.text.ValueKind;
 import java.util.HexFormat;
 
 /** The fast pass's part of {@link MongoWrappers}: ids, dates and numbers in their usual forms. */
@@ -20,6 +22,7 @@ final class FastWrappers {
   private static final int SURE_INT_LENGTH = 9;
   private static final int SURE_LONG_LENGTH = 18;
 
+  private final TimeText time = new TimeText();
   private int written;
 
   /** The index after the value that the last successful {@link #unwrap} wrote. */
@@ -83,12 +86,7 @@ final class FastWrappers {
       return NO;
     }
     if (in[at] == '"') {
-      int zone = at + 1;
-      while (in[zone] != 'Z' && in[zone] != 0 && zone - at < FastDates.LONGEST) {
-        zone++;
-      }
-      boolean utc = in[zone] == 'Z' && in[zone + 1] == '"';
-      return utc && print(FastDates.parse(in, at + 1, zone), out, to) ? zone + 2 : NO;
+      return instant(in, at + 1, out, to);
     }
     if (in[at] != '{') {
       return millis(in, at, out, to);
@@ -97,6 +95,19 @@ final class FastWrappers {
     int quote = LONG.isAt(in, key) ? valueOf(in, key, LONG) : NO;
     int end = quote != NO && in[quote] == '"' ? millis(in, quote + 1, out, to) : NO;
     return end != NO && in[end] == '"' ? close(in, end + 1) : NO;
+  }
+
+  private int instant(byte[] in, int from, byte[] out, int to) {
+    int quote = from;
+    while (in[quote] != '"' && in[quote] != 0) {
+      quote++;
+    }
+    boolean inMillis =
+        in[quote] == '"'
+            && time.scan(in, from, quote)
+            && time.kind() == ValueKind.INSTANT
+            && time.microseconds() % 1000 == 0;
+    return inMillis && print(time.microseconds() / 1000, out, to) ? quote + 1 : NO;
   }
 
   private int millis(byte[] in, int at, byte[] out, int to) {

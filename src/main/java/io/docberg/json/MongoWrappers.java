@@ -4,6 +4,7 @@ import io.docberg.json.Node.Elements;
 import io.docberg.json.Node.Literal;
 import io.docberg.json.Node.Members;
 import io.docberg.json.Node.Text;
+import io.docberg.text.TimeText;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -91,7 +92,7 @@ final class MongoWrappers {
 
   private static Optional<Instant> instant(Node value) {
     if (value instanceof Text iso) {
-      return Instants.parse(iso.text());
+      return TimeText.instant(iso.text());
     }
     Optional<String> millis =
         value instanceof Literal number

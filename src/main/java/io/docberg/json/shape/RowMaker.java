@@ -186,7 +186,7 @@ public final class RowMaker {
       case TIMESTAMP ->
           portion.isCut(level, start)
               ? JsonText.utf8(json, start, end)
-              : Timestamps.micros(json, start + 1, end - 1);
+              : StringRange.microseconds(json, start + 1, end - 1);
       case STRING ->
           switch (kind) {
             case STRING -> JsonText.utf8(json, start, end);

@@ -63,7 +63,7 @@ public final class RowPart implements Serializable {
     ByteBuffer text = ByteBuffer.allocate(pieces.stream().mapToInt(piece -> piece.length).sum());
     pieces.forEach(text::put);
     if (type.equals(ColumnType.TIMESTAMP)) {
-      return Timestamps.micros(text.array(), 0, text.capacity());
+      return StringRange.microseconds(text.array(), 0, text.capacity());
     }
     return text.array();
   }

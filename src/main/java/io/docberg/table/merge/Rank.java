@@ -3,8 +3,8 @@ package io.docberg.table.merge;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Instants;
 import io.docberg.json.JsonText;
+import io.docberg.text.TimeText;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -42,7 +42,7 @@ final class Rank {
   }
 
   static byte[] ofText(String text) {
-    return Instants.parse(text)
+    return TimeText.instant(text)
         .map(Rank::ofInstant)
         .orElseGet(() -> tagged(TEXT, text.getBytes(UTF_8)));
   }

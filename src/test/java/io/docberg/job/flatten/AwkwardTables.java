@@ -26,7 +26,9 @@ record AwkwardTables(String documents, String chunks) {
             List.of(
                 """
                 {"id":1,%s,"r'/s":[{"code":"%s","prices":[%s1.25],"at":"2026-02-28T23:55:10.5+01:00"},\
-                {"code":7,"prices":null},null,"bare"],"after":true}"""
+                {"code":7,"prices":null},null,"bare"],"after":true,\
+                "t1":"2026-02-28 23:55:10+02","t2":"0001-02-28T23:55:10.000 -0730","t3":"2026-02-28T23:55Z",\
+                "t4":"2026-02-28T23:55:10 Z"}"""
                     .formatted(KEYS, "long é ".repeat(40), "10,9007199254740993,".repeat(12)),
                 "{\"id\":2,\"r'/s\":{\"code\":false},\"map\":{" + map + "}}"));
     AwkwardTables tables = new AwkwardTables(SharedSpark.newTable(), SharedSpark.newTable());

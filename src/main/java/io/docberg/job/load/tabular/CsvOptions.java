@@ -2,7 +2,7 @@ package io.docberg.job.load.tabular;
 
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
-import io.docberg.job.load.typed.text.Spelling;
+import io.docberg.text.Notation;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -71,7 +71,7 @@ public final class CsvOptions {
   private static boolean readsWhatItWrites(String pattern) {
     ZonedDateTime sample = ZonedDateTime.of(2026, 11, 23, 17, 45, 0, 0, ZoneOffset.UTC);
     try {
-      DateTimeFormatter formatter = Spelling.formatter(pattern);
+      DateTimeFormatter formatter = Notation.formatter(pattern);
       TemporalAccessor parsed = formatter.parse(formatter.format(sample));
       boolean timed =
           parsed.isSupported(ChronoField.HOUR_OF_AMPM)

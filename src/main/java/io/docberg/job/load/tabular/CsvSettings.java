@@ -2,6 +2,7 @@ package io.docberg.job.load.tabular;
 
 import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.source.csv.CsvLayout;
+import io.docberg.text.Notation;
 import java.io.Serializable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,5 +40,10 @@ public final class CsvSettings implements Serializable {
 
   public Spelling spelling() {
     return spelling;
+  }
+
+  public Notation notation() {
+    return new Notation(
+        true, Notation.Comma.valueOf(spelling.comma().name()), spelling.dateFormat());
   }
 }

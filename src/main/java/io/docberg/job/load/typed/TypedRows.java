@@ -53,7 +53,7 @@ record TypedRows(Schema schema, ReadSettings settings, CsvSettings csv) implemen
               .readCsv(
                   open,
                   sink,
-                  file -> taker(new CsvConverter(file, rows, csv.spelling())::convert, rows, sink));
+                  file -> taker(new CsvConverter(file, rows, csv.notation())::convert, rows, sink));
       case PARQUET, ORC ->
           TabularInput.readColumnar(
               open, sink, source -> taker(ColumnarConverter.rows(source, rows), rows, sink));

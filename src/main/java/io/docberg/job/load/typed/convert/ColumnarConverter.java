@@ -1,8 +1,8 @@
 package io.docberg.job.load.typed.convert;
 
-import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.source.columnar.ValueJson;
 import io.docberg.source.columnar.ValueText;
+import io.docberg.text.Notation;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;
@@ -170,7 +170,7 @@ public interface ColumnarConverter {
         return json.parse(text, 0, text.length);
       };
     }
-    TextParser parser = new TextParser(target, Spelling.PLAIN);
+    TextParser parser = new TextParser(target, Notation.PLAIN);
     return value -> {
       byte[] text = ValueText.of(value, source).getBytes(StandardCharsets.UTF_8);
       return parser.parse(text, 0, text.length);

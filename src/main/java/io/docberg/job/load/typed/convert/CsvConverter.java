@@ -1,8 +1,8 @@
 package io.docberg.job.load.typed.convert;
 
-import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.source.csv.CsvReader;
 import io.docberg.source.csv.CsvScanner;
+import io.docberg.text.Notation;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ public final class CsvConverter {
   /** Null for a field that has neither a name nor a column, and so must stay empty. */
   private final @Nullable TextParser[] parsers;
 
-  public CsvConverter(CsvReader file, StructBuilder rows, Spelling spelling) {
+  public CsvConverter(CsvReader file, StructBuilder rows, Notation notation) {
     this.file = file;
     this.rows = rows;
     this.columns = new int[file.names().size()];
@@ -23,7 +23,7 @@ public final class CsvConverter {
     for (int field = 0; field < columns.length; field++) {
       if (!file.names().get(field).isEmpty() || rows.find(file.name(field)).isPresent()) {
         columns[field] = rows.indexOf(file.name(field));
-        parsers[field] = new TextParser(rows.type(columns[field]), spelling);
+        parsers[field] = new TextParser(rows.type(columns[field]), notation);
       }
     }
   }

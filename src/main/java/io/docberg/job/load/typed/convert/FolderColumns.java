@@ -1,9 +1,9 @@
 package io.docberg.job.load.typed.convert;
 
 import io.docberg.error.DocbergException;
-import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.source.SourceFile;
 import io.docberg.source.columnar.FolderValue;
+import io.docberg.text.Notation;
 import java.nio.charset.StandardCharsets;
 
 /** Takes the values in the names of a file's folders as columns of its records. */
@@ -24,7 +24,7 @@ public final class FolderColumns {
   }
 
   private static void supply(FolderValue folder, int column, StructBuilder rows) {
-    TextParser parser = new TextParser(rows.type(column), Spelling.PLAIN);
+    TextParser parser = new TextParser(rows.type(column), Notation.PLAIN);
     rows.supply(
         column,
         folder

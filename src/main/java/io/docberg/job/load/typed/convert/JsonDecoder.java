@@ -1,7 +1,7 @@
 package io.docberg.job.load.typed.convert;
 
-import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.json.JsonText;
+import io.docberg.text.Notation;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.types.Type;
@@ -47,7 +47,7 @@ interface JsonDecoder {
 
   /** A string gives its value and anything else its JSON, so a string column takes any value. */
   private static JsonDecoder scalar(Type type) {
-    TextParser parser = new TextParser(type, Spelling.PLAIN);
+    TextParser parser = new TextParser(type, Notation.PLAIN);
     boolean binary = type.typeId() == Type.TypeID.BINARY || type.typeId() == Type.TypeID.FIXED;
     return json -> {
       if (binary) {
@@ -84,7 +84,7 @@ interface JsonDecoder {
   }
 
   private static JsonDecoder map(Types.MapType type) {
-    TextParser keys = new TextParser(type.keyType(), Spelling.PLAIN);
+    TextParser keys = new TextParser(type.keyType(), Notation.PLAIN);
     JsonDecoder values = of(type.valueType());
     return json -> {
       expect(json, '{', type);

@@ -1,8 +1,9 @@
 package io.docberg.job.load.typed.convert;
 
-import io.docberg.job.load.typed.text.NumberText;
-import io.docberg.job.load.typed.text.Spelling;
-import io.docberg.job.load.typed.text.TimeText;
+import io.docberg.text.Notation;
+import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
@@ -10,6 +11,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +22,16 @@ final class TextParser {
 
   private final Type type;
   private final Type.TypeID kind;
-  private final Spelling spelling;
+  private final Notation notation;
   private final NumberText number = new NumberText();
   private final TimeText time;
   private @Nullable JsonInText nested;
 
-  TextParser(Type type, Spelling spelling) {
+  TextParser(Type type, Notation notation) {
     this.type = type;
     this.kind = type.typeId();
-    this.spelling = spelling;
-    this.time = new TimeText(spelling);
+    this.notation = notation;
+    this.time = new TimeText(notation);
   }
 
   /**
@@ -42,9 +44,9 @@ final class TextParser {
     if (kind == Type.TypeID.STRING) {
       return UTF8String.fromBytes(text, from, to - from);
     }
-    int start = spelling.csv() ? Spelling.skipPadding(text, from, to) : from;
-    int end = spelling.csv() ? Spelling.dropPadding(text, start, to) : to;
-    if (start == end && spelling.csv() && kind != Type.TypeID.BINARY) {
+    int start = notation.csv() ? Notation.skipPadding(text, from, to) : from;
+    int end = notation.csv() ? Notation.dropPadding(text, start, to) : to;
+    if (start == end && notation.csv() && kind != Type.TypeID.BINARY) {
       return null;
     }
     if (type.isNestedType() || kind == Type.TypeID.VARIANT) {
@@ -63,15 +65,16 @@ final class TextParser {
   private @Nullable Object scalar(byte[] text, int from, int to) {
     return switch (kind) {
       case BOOLEAN -> truth(string(text, from, to));
-      case INTEGER, LONG, DECIMAL -> spelling.scan(number, text, from, to) ? exactNumber() : null;
+      case INTEGER, LONG, DECIMAL -> notation.scan(number, text, from, to) ? exactNumber() : null;
       case DOUBLE ->
-          spelling.scan(number, text, from, to)
+          notation.scan(number, text, from, to)
               ? number.toDouble()
               : NumberText.nonFinite(text, from, to);
       case FLOAT ->
-          spelling.scan(number, text, from, to) ? number.toFloat() : nonFiniteFloat(text, from, to);
+          notation.scan(number, text, from, to) ? number.toFloat() : nonFiniteFloat(text, from, to);
       case DATE -> time.scan(text, from, to) ? time.toDays() : null;
-      case TIMESTAMP -> time.scan(text, from, to) ? time.toMicroseconds() : null;
+      case TIMESTAMP ->
+          time.scan(text, from, to) && time.fitsMicroseconds() ? time.microseconds() : null;
       case UUID ->
           UUID.matcher(string(text, from, to)).matches()
               ? UTF8String.fromBytes(text, from, to - from).toLowerCase()
@@ -83,13 +86,24 @@ final class TextParser {
 
   private @Nullable Object exactNumber() {
     if (type instanceof Types.DecimalType decimal) {
-      return number.toDecimal(decimal.precision(), decimal.scale());
+      return decimal(decimal.precision(), decimal.scale());
     }
     Long value = number.toLong();
     if (value == null || kind == Type.TypeID.LONG) {
       return value;
     }
     return value == value.intValue() ? Integer.valueOf(value.intValue()) : null;
+  }
+
+  private @Nullable Decimal decimal(int precision, int scale) {
+    BigDecimal value = number.toDecimal(precision, scale);
+    if (value == null) {
+      return null;
+    }
+    // Spark keeps a decimal in a long, which is quicker, only if it is given one.
+    return value.precision() <= NumberText.LONG_DIGITS
+        ? Decimal.apply(value.scaleByPowerOfTen(scale).longValue(), precision, scale)
+        : Decimal.apply(value, precision, scale);
   }
 
   private static @Nullable Float nonFiniteFloat(byte[] text, int from, int to) {
@@ -101,8 +115,8 @@ final class TextParser {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true" -> Boolean.TRUE;
       case "false" -> Boolean.FALSE;
-      case "t", "y", "yes", "1" -> spelling.csv() ? Boolean.TRUE : null;
-      case "f", "n", "no", "0" -> spelling.csv() ? Boolean.FALSE : null;
+      case "t", "y", "yes", "1" -> notation.csv() ? Boolean.TRUE : null;
+      case "f", "n", "no", "0" -> notation.csv() ? Boolean.FALSE : null;
       default -> null;
     };
   }
@@ -119,13 +133,13 @@ final class TextParser {
   private String remedy(byte[] text, int from, int to) {
     String value = string(text, from, to);
     return switch (kind) {
-      case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE -> spelling.commaRemedy(value).orElse("");
+      case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE -> notation.commaRemedy(value).orElse("");
       case DATE, TIMESTAMP -> {
-        if (time.scan(text, from, to)) {
+        if (time.scan(text, from, to) && time.isInStoredYears()) {
           yield kind == Type.TypeID.DATE ? "it has a time of day" : "it is finer than microseconds";
         }
-        yield spelling.csv()
-            ? spelling.dateRemedy(value).orElse("give its pattern with --date-format")
+        yield notation.csv()
+            ? notation.dateRemedy(value).orElse("give its pattern with --date-format")
             : "write it in ISO 8601";
       }
       case BINARY, FIXED -> "write its bytes in base64";

@@ -1,11 +1,11 @@
 package io.docberg.job.load.typed.infer;
 
 import io.docberg.job.load.typed.infer.ScalarShape.Kind;
-import io.docberg.job.load.typed.text.NumberText;
-import io.docberg.job.load.typed.text.Spelling;
-import io.docberg.job.load.typed.text.TimeText;
 import io.docberg.source.csv.CsvReader;
 import io.docberg.source.csv.CsvScanner;
+import io.docberg.text.Notation;
+import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -13,15 +13,15 @@ import java.util.Optional;
 final class CsvSurvey {
   private final CsvReader csv;
   private final String file;
-  private final Spelling spelling;
+  private final Notation notation;
   private final NumberText number = new NumberText();
   private final TimeText time;
 
-  CsvSurvey(CsvReader csv, String file, Spelling spelling) {
+  CsvSurvey(CsvReader csv, String file, Notation notation) {
     this.csv = csv;
     this.file = file;
-    this.spelling = spelling;
-    this.time = new TimeText(spelling);
+    this.notation = notation;
+    this.time = new TimeText(notation);
   }
 
   void addTo(Shape records) throws IOException {
@@ -48,15 +48,15 @@ final class CsvSurvey {
 
   private void add(CsvScanner record, int field, ScalarShape scalars) {
     byte[] text = record.bytes(field);
-    int from = Spelling.skipPadding(text, record.from(field), record.to(field));
-    int to = Spelling.dropPadding(text, from, record.to(field));
+    int from = Notation.skipPadding(text, record.from(field), record.to(field));
+    int to = Notation.dropPadding(text, from, record.to(field));
     if (from == to) {
       if (record.isQuoted(field) && !record.isAllQuoted()) {
         scalars.add(Kind.TEXT);
       }
-    } else if (spelling.hasDateFormat() && time.scan(text, from, to)) {
+    } else if (notation.hasDateFormat() && time.scan(text, from, to)) {
       scalars.add(time);
-    } else if (spelling.scan(number, text, from, to)) {
+    } else if (notation.scan(number, text, from, to)) {
       if (number.isCode()) {
         scalars.add(Kind.TEXT);
       } else {
@@ -72,8 +72,8 @@ final class CsvSurvey {
   }
 
   private void addWord(String word, int field, ScalarShape scalars) {
-    Optional<String> commaRemedy = spelling.commaRemedy(word);
-    Optional<String> remedy = commaRemedy.or(() -> spelling.dateRemedy(word));
+    Optional<String> commaRemedy = notation.commaRemedy(word);
+    Optional<String> remedy = commaRemedy.or(() -> notation.dateRemedy(word));
     if (remedy.isPresent()) {
       scalars.addDoubt(
           commaRemedy.isPresent() ? Kind.DOUBTFUL_NUMBER : Kind.DOUBTFUL_DATE,

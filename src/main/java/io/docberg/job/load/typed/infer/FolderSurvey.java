@@ -1,10 +1,10 @@
 package io.docberg.job.load.typed.infer;
 
-import io.docberg.job.load.typed.text.NumberText;
-import io.docberg.job.load.typed.text.Spelling;
-import io.docberg.job.load.typed.text.TimeText;
 import io.docberg.source.SourceFile;
 import io.docberg.source.columnar.FolderValue;
+import io.docberg.text.Notation;
+import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
 import java.nio.charset.StandardCharsets;
 
 /** Notes the values in the names of a file's folders in a {@link Shape}. */
@@ -21,7 +21,7 @@ final class FolderSurvey {
 
   private static void addValue(byte[] text, ScalarShape scalars) {
     NumberText number = new NumberText();
-    TimeText time = new TimeText(Spelling.PLAIN);
+    TimeText time = new TimeText(Notation.PLAIN);
     if (number.scan(text, 0, text.length) && number.isIntegral() && !number.isCode()) {
       scalars.add(number);
     } else if (time.scan(text, 0, text.length)) {

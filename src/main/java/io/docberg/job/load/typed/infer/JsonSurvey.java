@@ -1,11 +1,11 @@
 package io.docberg.job.load.typed.infer;
 
 import io.docberg.job.load.typed.infer.ScalarShape.Kind;
-import io.docberg.job.load.typed.text.NumberText;
-import io.docberg.job.load.typed.text.Spelling;
-import io.docberg.job.load.typed.text.TimeText;
 import io.docberg.json.Document;
 import io.docberg.json.JsonText;
+import io.docberg.text.Notation;
+import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
 
 /** Notes the values of JSON records in a {@link Shape}. */
 final class JsonSurvey {
@@ -14,7 +14,7 @@ final class JsonSurvey {
 
   private final JsonText json = new JsonText();
   private final NumberText number = new NumberText();
-  private final TimeText time = new TimeText(Spelling.PLAIN);
+  private final TimeText time = new TimeText(Notation.PLAIN);
 
   /** A record that is no object tells nothing; it is rejected when rows are made. */
   void add(Document record, Shape records) {

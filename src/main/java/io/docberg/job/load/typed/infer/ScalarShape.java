@@ -1,7 +1,8 @@
 package io.docberg.job.load.typed.infer;
 
-import io.docberg.job.load.typed.text.NumberText;
-import io.docberg.job.load.typed.text.TimeText;
+import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
+import io.docberg.text.ValueKind;
 import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -66,10 +67,10 @@ final class ScalarShape implements Serializable {
   }
 
   void add(TimeText time) {
-    if (time.toMicroseconds() == null) {
+    if (!time.fitsMicroseconds()) {
       add(Kind.TEXT);
-    } else if (time.hasTime()) {
-      add(time.hasOffset() ? Kind.INSTANT : Kind.LOCAL_TIME);
+    } else if (time.kind() != ValueKind.DATE) {
+      add(time.kind() == ValueKind.INSTANT ? Kind.INSTANT : Kind.LOCAL_TIME);
     } else {
       add(Kind.DATE);
     }

@@ -44,7 +44,7 @@ record Survey(Storage storage, ReadSettings settings, CsvSettings csv, Types.Str
       case CSV ->
           new TabularInput(settings, csv)
               .forEachCsvFile(
-                  open, (file, offset) -> new CsvSurvey(file, name, csv.spelling()).addTo(records));
+                  open, (file, offset) -> new CsvSurvey(file, name, csv.notation()).addTo(records));
       case PARQUET, ORC -> {
         if (open.split().isFirst()) {
           ColumnarSurvey.add(TabularInput.columnarSchema(open), records);

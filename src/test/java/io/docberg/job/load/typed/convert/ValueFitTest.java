@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.docberg.job.load.typed.text.Spelling;
 import io.docberg.source.columnar.ValueText;
+import io.docberg.text.Notation;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ValueFitTest {
-  private static final Spelling CSV = new Spelling(true, Spelling.Comma.UNSETTLED, "");
+  private static final Notation CSV = new Notation(true, Notation.Comma.UNSETTLED, "");
 
   @ParameterizedTest
   @CsvSource(
@@ -48,7 +48,7 @@ class ValueFitTest {
           binary        | AAEC                        | AAEC
           """)
   void takesWhatAColumnHoldsExactly(String type, String text, String expected) {
-    assertThat(fit(type, text, Spelling.PLAIN)).isEqualTo(expected);
+    assertThat(fit(type, text, Notation.PLAIN)).isEqualTo(expected);
   }
 
   @ParameterizedTest
@@ -80,16 +80,16 @@ class ValueFitTest {
           binary       | a b
           """)
   void refusesWhatWouldChange(String type, String text) {
-    assertThatThrownBy(() -> fit(type, text, Spelling.PLAIN))
+    assertThatThrownBy(() -> fit(type, text, Notation.PLAIN))
         .isInstanceOf(Misfit.class)
         .hasMessageStartingWith(text + " does not fit " + type);
   }
 
   @Test
   void readsCommasAsTold() {
-    Spelling decimal = new Spelling(true, Spelling.Comma.DECIMAL, "");
+    Notation decimal = new Notation(true, Notation.Comma.DECIMAL, "");
     assertThat(fit("decimal(9,2)", " 1.234,5 ", decimal)).isEqualTo("1234.50");
-    assertThat(fit("double", "1,234.5", new Spelling(true, Spelling.Comma.GROUPING, "")))
+    assertThat(fit("double", "1,234.5", new Notation(true, Notation.Comma.GROUPING, "")))
         .isEqualTo("1234.5");
     assertThatThrownBy(() -> fit("double", "1.5", decimal)).isInstanceOf(Misfit.class);
     assertThatThrownBy(() -> fit("double", "1,234", CSV)).hasMessageContaining("--decimal-comma");
@@ -97,7 +97,7 @@ class ValueFitTest {
 
   @Test
   void readsDatesAsTold() {
-    Spelling dayFirst = new Spelling(true, Spelling.Comma.UNSETTLED, "dd/MM/yyyy");
+    Notation dayFirst = new Notation(true, Notation.Comma.UNSETTLED, "dd/MM/yyyy");
     assertThat(fit("date", "3/04/2026", dayFirst)).isEqualTo("2026-04-03");
     assertThat(fit("date", "2026-04-03", dayFirst)).isEqualTo("2026-04-03");
     assertThatThrownBy(() -> fit("date", "31/04/2026", dayFirst)).isInstanceOf(Misfit.class);
@@ -121,13 +121,13 @@ class ValueFitTest {
   }
 
   private static void assertReadsBack(String type, Object value) {
-    assertThat(fit(type, value.toString(), Spelling.PLAIN)).isEqualTo(value.toString());
+    assertThat(fit(type, value.toString(), Notation.PLAIN)).isEqualTo(value.toString());
   }
 
-  private static String fit(String typeName, String text, Spelling spelling) {
+  private static String fit(String typeName, String text, Notation notation) {
     Type type = Types.fromTypeName(typeName);
     byte[] bytes = text.getBytes(UTF_8);
-    Object value = new TextParser(type, spelling).parse(bytes, 0, bytes.length);
+    Object value = new TextParser(type, notation).parse(bytes, 0, bytes.length);
     return ValueText.of(value, SparkSchemaUtil.convert(type));
   }
 }

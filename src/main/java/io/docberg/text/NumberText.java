@@ -1,10 +1,9 @@
-package io.docberg.job.load.typed.text;
+package io.docberg.text;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.DoubleStream;
-import org.apache.spark.sql.types.Decimal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  * usual numbers are converted without a {@link BigDecimal}.
  */
 public final class NumberText {
+  /** Any number of this many digits fits a long. */
+  public static final int LONG_DIGITS = 18;
+
   private static final int MAX_LENGTH = 1000;
   private static final int MAX_EXPONENT = 100_000;
-  private static final int LONG_DIGITS = 18;
   private static final int DOUBLE_DIGITS = 15;
 
   /** The powers of ten that are exact in a double. */
@@ -111,7 +112,7 @@ public final class NumberText {
     if (scale == 0 && digits <= LONG_DIGITS) {
       return negative ? -unscaled : unscaled;
     }
-    BigDecimal whole = atScale(LONG_DIGITS + 1, 0);
+    BigDecimal whole = toDecimal(LONG_DIGITS + 1, 0);
     if (whole == null) {
       return null;
     }
@@ -119,17 +120,12 @@ public final class NumberText {
     return value.bitLength() < Long.SIZE ? Long.valueOf(value.longValue()) : null;
   }
 
-  public @Nullable Decimal toDecimal(int precision, int targetScale) {
+  public @Nullable BigDecimal toDecimal(int precision, int targetScale) {
     int padding = targetScale - scale;
     if (padding >= 0 && digits + padding <= Math.min(precision, LONG_DIGITS)) {
       long value = unscaled * (long) POWERS[padding];
-      return Decimal.apply(negative ? -value : value, precision, targetScale);
+      return BigDecimal.valueOf(negative ? -value : value, targetScale);
     }
-    BigDecimal value = atScale(precision, targetScale);
-    return value == null ? null : Decimal.apply(value, precision, targetScale);
-  }
-
-  private @Nullable BigDecimal atScale(int precision, int targetScale) {
     if (integerDigits() > precision - targetScale) {
       return null;
     }

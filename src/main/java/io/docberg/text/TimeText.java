@@ -1,7 +1,8 @@
-package io.docberg.job.load.typed.text;
+package io.docberg.text;
 
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
@@ -9,17 +10,24 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The date or timestamp last scanned. A time without an offset counts as UTC. */
+/**
+ * The one grammar of dates and timestamps, and the value last scanned. It sees every string of a
+ * table, so it works on bytes and fails without an exception. A time without an offset counts as
+ * UTC.
+ */
 public final class TimeText {
+  /** No longer text is a date or timestamp. */
+  public static final int MAX_LENGTH = 100;
+
   private static final int SECONDS_A_DAY = 86_400;
-  private static final int MAX_YEAR = 290_000;
-  private static final int MAX_LENGTH = 100;
+
+  /** Up to this year, before or after year 0, the microseconds since 1970 fit a long. */
+  private static final int MAX_STORED_YEAR = 290_000;
 
   private final Optional<DateTimeFormatter> format;
   private final boolean slashes;
@@ -27,15 +35,31 @@ public final class TimeText {
   private byte[] text = new byte[0];
   private int position;
   private int to;
+  private int year;
   private long localSecond;
   private int nanosecond;
   private int offsetSeconds;
   private boolean timed;
   private boolean zoned;
+  private boolean portable;
 
-  public TimeText(Spelling spelling) {
-    this.format = spelling.dateFormatter();
-    this.slashes = spelling.csv();
+  /** Reads ISO 8601 alone. */
+  public TimeText() {
+    this(Notation.PLAIN);
+  }
+
+  public TimeText(Notation notation) {
+    this.format = notation.dateFormatter();
+    this.slashes = notation.csv();
+  }
+
+  /** The instant that text spells, if it is a timestamp with an offset. */
+  public static Optional<Instant> instant(String text) {
+    TimeText time = new TimeText();
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return time.scan(bytes, 0, bytes.length) && time.zoned
+        ? Optional.of(Instant.ofEpochSecond(time.epochSecond(), time.nanosecond))
+        : Optional.empty();
   }
 
   /** Whether the text is a date or timestamp in the user's format, or else in ISO 8601. */
@@ -43,14 +67,15 @@ public final class TimeText {
     if (to - from > MAX_LENGTH) {
       return false;
     }
-    nanosecond = 0;
-    offsetSeconds = 0;
-    timed = false;
-    zoned = false;
+    portable = false;
     if (format.isPresent()
         && parse(format.get(), new String(text, from, to - from, StandardCharsets.UTF_8))) {
       return true;
     }
+    nanosecond = 0;
+    offsetSeconds = 0;
+    timed = false;
+    zoned = false;
     this.text = text;
     this.position = from;
     this.to = to;
@@ -67,10 +92,11 @@ public final class TimeText {
       zoned = zone != null;
       LocalTime clock = time == null ? LocalTime.MIDNIGHT : time;
       localSecond = date.toEpochSecond(clock, ZoneOffset.UTC);
-      nanosecond = clock.get(ChronoField.NANO_OF_SECOND);
+      nanosecond = clock.getNano();
       offsetSeconds =
           zone == null ? 0 : date.atTime(clock).atZone(zone).getOffset().getTotalSeconds();
-      return Math.abs(date.getYear()) <= MAX_YEAR;
+      year = date.getYear();
+      return isInStoredYears();
     } catch (DateTimeException e) {
       return false;
     }
@@ -78,7 +104,9 @@ public final class TimeText {
 
   private boolean scanDate() {
     boolean negative = take('-');
-    int year = number(4, negative || take('+') ? 6 : 4, MAX_YEAR);
+    boolean signed = negative || take('+');
+    year = number(4, signed ? 9 : 4, Year.MAX_VALUE);
+    portable = !signed && year > 0;
     char separator = slashes && position < to && text[position] == '/' ? '/' : '-';
     int month = year >= 0 && take(separator) ? number(2, 2, 12) : -1;
     int day = month > 0 && take(separator) ? number(2, 2, 31) : -1;
@@ -90,20 +118,23 @@ public final class TimeText {
   }
 
   private boolean scanTime() {
+    int start = position;
     int hour = take('T') || take(' ') ? number(1, 2, 23) : -1;
     int minute = hour >= 0 && take(':') ? number(2, 2, 59) : -1;
     boolean hasSeconds = take(':');
     int second = hasSeconds ? number(2, 2, 59) : 0;
+    portable &= position - start == "T00:00:00".length();
     if (hasSeconds && take('.')) {
       int first = position;
-      nanosecond = number(1, 9, Integer.MAX_VALUE);
+      nanosecond = number(0, 9, Integer.MAX_VALUE);
+      portable &= position > first;
       for (int digits = position - first; digits < 9; digits++) {
         nanosecond *= 10;
       }
     }
     localSecond += hour * 3600L + minute * 60L + second;
     timed = true;
-    return minute >= 0 && second >= 0 && nanosecond >= 0;
+    return minute >= 0 && second >= 0;
   }
 
   private boolean scanOffset() {
@@ -111,13 +142,18 @@ public final class TimeText {
     take(' ');
     if (take('Z')) {
       return position == to;
+    } else if (take('z')) {
+      portable = false;
+      return position == to;
     } else if (take('U')) {
+      portable = false;
       return take('T') && take('C') && position == to;
     }
     boolean west = take('-');
     int hours = west || take('+') ? number(2, 2, 18) : -1;
     int minutes = take(':') || position < to ? number(2, 2, 59) : 0;
     offsetSeconds = (west ? -60 : 60) * (hours * 60 + minutes);
+    portable &= Math.abs(offsetSeconds) <= ZoneOffset.MAX.getTotalSeconds();
     return hours >= 0 && minutes >= 0 && position == to;
   }
 
@@ -138,23 +174,45 @@ public final class TimeText {
     return position - first >= minDigits && value <= maxValue ? value : -1;
   }
 
-  public boolean hasTime() {
-    return timed;
+  /** Text, if no column holds it exactly. */
+  public ValueKind kind() {
+    if (!fitsMicroseconds()) {
+      return ValueKind.TEXT;
+    } else if (!timed) {
+      return ValueKind.DATE;
+    }
+    return zoned ? ValueKind.INSTANT : ValueKind.LOCAL_TIME;
   }
 
-  public boolean hasOffset() {
-    return zoned;
+  /**
+   * Whether it is an instant that a SQL cast reads too: of the years 1 to 9999, with seconds, and
+   * with {@code Z} or an offset in digits.
+   */
+  public boolean isPortableInstant() {
+    return portable && kind() == ValueKind.INSTANT;
+  }
+
+  public boolean isInStoredYears() {
+    return Math.abs(year) <= MAX_STORED_YEAR;
   }
 
   /** Days since 1970, if it is a date or the very start of one. */
   public @Nullable Integer toDays() {
-    boolean midnight = localSecond % SECONDS_A_DAY == 0 && nanosecond == 0;
+    boolean midnight = localSecond % SECONDS_A_DAY == 0 && nanosecond == 0 && isInStoredYears();
     return midnight ? Integer.valueOf((int) (localSecond / SECONDS_A_DAY)) : null;
   }
 
-  /** Microseconds since 1970, if it has no finer digits. */
-  public @Nullable Long toMicroseconds() {
-    long microseconds = (localSecond - offsetSeconds) * 1_000_000 + nanosecond / 1000;
-    return nanosecond % 1000 == 0 ? Long.valueOf(microseconds) : null;
+  /** Whether {@link #microseconds} is exact. */
+  public boolean fitsMicroseconds() {
+    return nanosecond % 1000 == 0 && isInStoredYears();
+  }
+
+  /** Microseconds since 1970. */
+  public long microseconds() {
+    return epochSecond() * 1_000_000 + nanosecond / 1000;
+  }
+
+  private long epochSecond() {
+    return localSecond - offsetSeconds;
   }
 }

@@ -1,0 +1,81 @@
+package io.docberg.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TimeTextTest {
+  private final TimeText time = new TimeText();
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2026-03-04                     | DATE       | false |
+          2026-03-04 05:06               | LOCAL_TIME | false |
+          2026-03-04T05:06:07Z           | INSTANT    | true  | 2026-03-04T05:06:07Z
+          2026-03-04 05:06:07.5+02       | INSTANT    | true  | 2026-03-04T03:06:07.500Z
+          2026-03-04 05:06:07 -0730      | INSTANT    | true  | 2026-03-04T12:36:07Z
+          2026-03-04 05:06:07 UTC        | INSTANT    | false | 2026-03-04T05:06:07Z
+          2026-03-04T05:06Z              | INSTANT    | false | 2026-03-04T05:06:00Z
+          2026-03-04T5:06:07Z            | INSTANT    | false | 2026-03-04T05:06:07Z
+          2026-03-04T05:06:07z           | INSTANT    | false | 2026-03-04T05:06:07Z
+          2026-03-04T05:06:07.Z          | INSTANT    | false | 2026-03-04T05:06:07Z
+          2026-03-04T18:30:00+18:30      | INSTANT    | false | 2026-03-04T00:00:00Z
+          0000-01-01T00:00:00Z           | INSTANT    | false | 0000-01-01T00:00:00Z
+          +10000-01-01T00:00:00Z         | INSTANT    | false | +10000-01-01T00:00:00Z
+          2026-03-04T05:06:07.000000001Z | TEXT       | false | 2026-03-04T05:06:07.000000001Z
+          +292278994-08-17T07:12:55Z     | TEXT       | false | +292278994-08-17T07:12:55Z
+          """)
+  void readsEveryForm(String text, ValueKind kind, boolean portable, Instant instant) {
+    assertThat(scan(text)).isTrue();
+    assertThat(time.kind()).isEqualTo(kind);
+    assertThat(time.isPortableInstant()).isEqualTo(portable);
+    assertThat(TimeText.instant(text)).isEqualTo(Optional.ofNullable(instant));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "2026-02-29",
+        "2026/03/04",
+        "20260304",
+        "2026-03-04Z",
+        "2026-03-04T24:00:00Z",
+        "2016-12-31T23:59:60Z",
+        "2026-03-04T05:06:07+19:00",
+        "2026-03-04T05:06:07ZZ",
+        "2026-03-04T05:06:07.1234567891Z"
+      })
+  void refusesTheRest(String text) {
+    assertThat(scan(text)).isFalse();
+  }
+
+  @Test
+  void readsWhatJavaPrints() {
+    Random random = new Random(8601);
+    for (int i = 0; i < 5000; i++) {
+      Instant instant =
+          Instant.ofEpochMilli(random.nextLong() >> random.nextInt(40))
+              .plusNanos(random.nextInt(1000));
+      ZoneOffset offset = ZoneOffset.ofTotalSeconds(60 * random.nextInt(-1080, 1081));
+      String text = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant.atOffset(offset));
+      assertThat(TimeText.instant(text)).as(text).contains(instant);
+    }
+  }
+
+  private boolean scan(String text) {
+    return time.scan(text.getBytes(UTF_8), 0, text.length());
+  }
+}
