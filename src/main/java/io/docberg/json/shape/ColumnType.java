@@ -1,5 +1,7 @@
 package io.docberg.json.shape;
 
+import io.docberg.text.NumberText;
+import io.docberg.text.ValueRange;
 import java.io.Serializable;
 
 /** The type of a flat column. Precision and scale are 0 unless it is a decimal. */
@@ -21,6 +23,17 @@ public record ColumnType(Base base, int precision, int scale) implements Seriali
     TIMESTAMP,
     /** Cells are {@code byte[]}: UTF-8. */
     STRING
+  }
+
+  /** Decimals come in two widths, so that a column's type seldom moves from run to run. */
+  static ColumnType ofNumbers(ValueRange numbers) {
+    boolean narrow = numbers.precision() <= NumberText.LONG_DIGITS;
+    int precision = narrow ? NumberText.LONG_DIGITS : ValueRange.DECIMAL_DIGITS;
+    return switch (numbers.fit()) {
+      case LONG -> BIGINT;
+      case DECIMAL -> new ColumnType(Base.DECIMAL, precision, numbers.scale());
+      default -> STRING;
+    };
   }
 
   /** The type as SQL spells it. */

@@ -42,7 +42,7 @@ final class FlatPlanner {
   private record TableDraft(Wish wish, Origin origin, long rowCount, List<ColumnDraft> columns) {}
 
   private record ColumnDraft(
-      Wish wish, String path, List<Key> keys, Kind kind, ColumnType type, Shape shape) {}
+      Wish wish, String path, List<Key> keys, JsonType kind, ColumnType type, Shape shape) {}
 
   private final List<TableDraft> tables = new ArrayList<>();
   private int columnCount;
@@ -75,11 +75,11 @@ final class FlatPlanner {
   private void visit(int table, Shape shape, List<Key> keys, String path) {
     List<String> words = keys.isEmpty() ? List.of(VALUE) : keys.stream().map(Key::text).toList();
     shape.cutSizes.values().forEach(size -> addCutCell(size, path));
-    Map<Kind, ColumnType> types = shape.types();
+    Map<JsonType, ColumnType> types = shape.types();
     if (shape.nulls > 0 && shape.nulls == shape.count()) {
-      types.put(Kind.STRING, ColumnType.STRING);
+      types.put(JsonType.STRING, ColumnType.STRING);
     }
-    List<Kind> kinds = List.copyOf(types.keySet());
+    List<JsonType> kinds = List.copyOf(types.keySet());
     types.forEach(
         (kind, type) -> {
           List<String> own = kind == kinds.get(0) ? words : plus(words, kind.label());
@@ -135,7 +135,7 @@ final class FlatPlanner {
               column.keys,
               column.kind,
               shape.types().size() > 1 || shape.objects + shape.arrays > 0,
-              column.kind == Kind.JSON && shape.opaqueIsCut));
+              column.kind == JsonType.JSON && shape.opaqueIsCut));
     }
     return new FlatTable(suffix, draft.origin, values, draft.rowCount);
   }

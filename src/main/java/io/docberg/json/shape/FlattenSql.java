@@ -131,10 +131,10 @@ public final class FlattenSql {
       String variant = dialect.descend("node", value.keys());
       ColumnType type = isJoined(value) ? ColumnType.STRING : value.column().type();
       String expression =
-          value.kind() == Kind.JSON
+          value.kind() == JsonType.JSON
               ? "to_json(" + variant + ")"
               : variant + "::" + dialect.type(type);
-      if (value.mixed() || value.kind() == Kind.JSON) {
+      if (value.mixed() || value.kind() == JsonType.JSON) {
         expression =
             "CASE WHEN %s THEN %s END".formatted(dialect.isKind(variant, value.kind()), expression);
       }
@@ -163,7 +163,7 @@ public final class FlattenSql {
 
   /** Whether a column's values may come in pieces, as only strings in chunks do. */
   private boolean isJoined(ValueColumn value) {
-    return source == Source.CHUNKS && value.kind() == Kind.STRING;
+    return source == Source.CHUNKS && value.kind() == JsonType.STRING;
   }
 
   private static String select(List<String> generated, List<String> values, String from) {

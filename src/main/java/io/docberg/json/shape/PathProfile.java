@@ -53,7 +53,7 @@ public record PathProfile(
   }
 
   private static Map<String, Long> types(Shape shape) {
-    ColumnType number = shape.numberRange.type();
+    ColumnType number = ColumnType.ofNumbers(shape.numberRange);
     Map<String, Long> types = new LinkedHashMap<>();
     types.put(shape.entries == null ? "object" : "map", shape.objects);
     types.put("array", shape.arrays);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
 import io.docberg.json.shape.FlatTable.Rows;
+import io.docberg.text.NumberText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of all the tables of a plan in one pass over documents and chunks. */
@@ -29,7 +31,7 @@ public final class RowMaker {
   /** What becomes of the values at one path. */
   private static final class Route {
     final Map<Key, Route> fields = new HashMap<>();
-    final Map<Kind, Cell> cells = new EnumMap<>(Kind.class);
+    final Map<JsonType, Cell> cells = new EnumMap<>(JsonType.class);
     @Nullable Target elements;
     @Nullable Target entries;
 
@@ -112,7 +114,7 @@ public final class RowMaker {
     }
     int end = portion.valueEnd(start);
     if (first != 'n') {
-      Kind kind = kindOf(first);
+      JsonType kind = kindOf(first);
       Cell cell = route.cells.get(kind);
       if (cell != null) {
         row[cell.position] = cell(portion, kind, cell.type, level, start, end);
@@ -167,22 +169,30 @@ public final class RowMaker {
     return child;
   }
 
-  private static Kind kindOf(byte first) {
+  private static JsonType kindOf(byte first) {
     return switch (first) {
-      case '"' -> Kind.STRING;
-      case 't', 'f' -> Kind.BOOLEAN;
-      case '{', '[' -> Kind.JSON;
-      default -> Kind.NUMBER;
+      case '"' -> JsonType.STRING;
+      case 't', 'f' -> JsonType.BOOLEAN;
+      case '{', '[' -> JsonType.JSON;
+      default -> JsonType.NUMBER;
     };
   }
 
+  private static NumberText number(byte[] json, int start, int end) {
+    NumberText number = new NumberText();
+    number.scan(json, start, end);
+    return number;
+  }
+
   private static Object cell(
-      Portion portion, Kind kind, ColumnType type, int level, int start, int end) {
+      Portion portion, JsonType kind, ColumnType type, int level, int start, int end) {
     byte[] json = portion.json();
     return switch (type.base()) {
       case BOOLEAN -> json[start] == 't';
-      case BIGINT -> NumberRange.toLong(json, start, end);
-      case DECIMAL -> NumberRange.toDecimal(json, start, end, type.scale());
+      case BIGINT -> Objects.requireNonNull(number(json, start, end).toLong());
+      case DECIMAL ->
+          Objects.requireNonNull(
+              number(json, start, end).toDecimal(type.precision(), type.scale()));
       case TIMESTAMP ->
           portion.isCut(level, start)
               ? JsonText.utf8(json, start, end)

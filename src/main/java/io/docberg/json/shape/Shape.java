@@ -1,5 +1,6 @@
 package io.docberg.json.shape;
 
+import io.docberg.text.ValueRange;
 import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -34,7 +35,7 @@ public final class Shape implements Serializable {
   /** The size of each string and opaque value that chunking cut, by its id. */
   final Map<Long, Long> cutSizes = new HashMap<>();
 
-  final NumberRange numberRange = new NumberRange();
+  final ValueRange numberRange = new ValueRange().ruleOutDouble();
   final StringRange stringRange = new StringRange();
 
   /** The first value that is neither null nor looked into, as JSON, shortened. */
@@ -107,19 +108,19 @@ public final class Shape implements Serializable {
   }
 
   /** The column type of each kind of value seen here. */
-  Map<Kind, ColumnType> types() {
-    Map<Kind, ColumnType> types = new EnumMap<>(Kind.class);
+  Map<JsonType, ColumnType> types() {
+    Map<JsonType, ColumnType> types = new EnumMap<>(JsonType.class);
     if (numbers > 0) {
-      types.put(Kind.NUMBER, numberRange.type());
+      types.put(JsonType.NUMBER, ColumnType.ofNumbers(numberRange));
     }
     if (booleans > 0) {
-      types.put(Kind.BOOLEAN, ColumnType.BOOLEAN);
+      types.put(JsonType.BOOLEAN, ColumnType.BOOLEAN);
     }
     if (strings > 0) {
-      types.put(Kind.STRING, stringRange.type());
+      types.put(JsonType.STRING, stringRange.type());
     }
     if (opaque > 0) {
-      types.put(Kind.JSON, ColumnType.STRING);
+      types.put(JsonType.JSON, ColumnType.STRING);
     }
     return types;
   }

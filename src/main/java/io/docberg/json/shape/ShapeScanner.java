@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.docberg.error.DocbergException;
 import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
+import io.docberg.text.NumberText;
+import io.docberg.text.ValueKind;
 
 /** Gathers the {@link Shape} of documents and chunks in one pass over their bytes. */
 public final class ShapeScanner {
@@ -17,6 +19,7 @@ public final class ShapeScanner {
   private static final int NEW_PATHS_BETWEEN_CHECKS = 100_000;
 
   private final Shape root = new Shape();
+  private final NumberText number = new NumberText();
   private final int maxDepth;
   private int newPaths;
 
@@ -65,7 +68,11 @@ public final class ShapeScanner {
       }
       default -> {
         shape.numbers++;
-        shape.numberRange.add(json, start, end);
+        if (number.scan(json, start, end)) {
+          shape.numberRange.add(number);
+        } else {
+          shape.numberRange.add(ValueKind.TEXT);
+        }
       }
     }
     if (portion.isCut(level, start)) {

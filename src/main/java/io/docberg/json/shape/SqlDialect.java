@@ -51,7 +51,7 @@ public enum SqlDialect {
     }
 
     @Override
-    String isKind(String variant, Kind kind) {
+    String isKind(String variant, JsonType kind) {
       String test =
           switch (kind) {
             case NUMBER -> "RLIKE '^(BIGINT|DECIMAL|DOUBLE)'";
@@ -105,7 +105,7 @@ public enum SqlDialect {
     }
 
     @Override
-    String isKind(String variant, Kind kind) {
+    String isKind(String variant, JsonType kind) {
       String names =
           switch (kind) {
             case NUMBER -> "'INTEGER', 'DECIMAL', 'DOUBLE'";
@@ -145,7 +145,7 @@ public enum SqlDialect {
   /** The position of {@code child} in its array. */
   abstract String position();
 
-  abstract String isKind(String variant, Kind kind);
+  abstract String isKind(String variant, JsonType kind);
 
   abstract String type(ColumnType type);
 

@@ -10,5 +10,5 @@ import java.util.List;
  * @param mixed whether the path also holds values of another kind
  * @param cutJson whether it holds an object or array that chunking cut
  */
-record ValueColumn(FlatColumn column, List<Key> keys, Kind kind, boolean mixed, boolean cutJson)
+record ValueColumn(FlatColumn column, List<Key> keys, JsonType kind, boolean mixed, boolean cutJson)
     implements Serializable {}

@@ -10,37 +10,37 @@ import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Notes the types that a Parquet or ORC file declares in a {@link Shape}. */
+/** Notes the types that a Parquet or ORC file declares in an {@link InferredType}. */
 final class ColumnarSurvey {
   private ColumnarSurvey() {}
 
-  static void add(DataType type, Shape shape) {
-    if (shape.isSettled() || type instanceof NullType) {
+  static void add(DataType type, InferredType inferred) {
+    if (inferred.isSettled() || type instanceof NullType) {
       return;
     }
     if (type instanceof StructType struct) {
-      shape.addObject(true);
+      inferred.addObject(true);
       for (StructField field : struct.fields()) {
-        addField(field, shape.member(field.name()));
+        addField(field, inferred.member(field.name()));
       }
     } else if (type instanceof ArrayType array) {
-      add(array.elementType(), shape.elements());
+      add(array.elementType(), inferred.elements());
     } else if (!(type instanceof MapType map)) {
-      shape.scalars().declare(SparkSchemaUtil.convert(type));
-    } else if (!shape.isStoredStruct()) {
-      add(map.keyType(), shape.keys());
-      add(map.valueType(), shape.values());
+      inferred.scalars().declare(SparkSchemaUtil.convert(type));
+    } else if (!inferred.isStoredStruct()) {
+      add(map.keyType(), inferred.keys());
+      add(map.valueType(), inferred.values());
     }
   }
 
-  private static void addField(StructField field, Shape shape) {
+  private static void addField(StructField field, InferredType inferred) {
     if (field.metadata().contains(ColumnarFile.NANOSECONDS_IN_UTC)) {
       boolean utc = field.metadata().getBoolean(ColumnarFile.NANOSECONDS_IN_UTC);
-      shape
+      inferred
           .scalars()
           .declare(utc ? Types.TimestampType.withZone() : Types.TimestampType.withoutZone());
     } else {
-      add(field.dataType(), shape);
+      add(field.dataType(), inferred);
     }
   }
 }

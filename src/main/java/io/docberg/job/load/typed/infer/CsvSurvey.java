@@ -1,15 +1,15 @@
 package io.docberg.job.load.typed.infer;
 
-import io.docberg.job.load.typed.infer.ScalarShape.Kind;
 import io.docberg.source.csv.CsvReader;
 import io.docberg.source.csv.CsvScanner;
 import io.docberg.text.Notation;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
+import io.docberg.text.ValueKind;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Notes the values of one CSV file in a {@link Shape}. */
+/** Notes the values of one CSV file in an {@link InferredType}. */
 final class CsvSurvey {
   private final CsvReader csv;
   private final String file;
@@ -24,9 +24,9 @@ final class CsvSurvey {
     this.time = new TimeText(notation);
   }
 
-  void addTo(Shape records) throws IOException {
+  void addTo(InferredType records) throws IOException {
     // A column without a name counts only once it holds a value.
-    Shape[] columns = new Shape[csv.names().size()];
+    InferredType[] columns = new InferredType[csv.names().size()];
     for (int field = 0; field < columns.length; field++) {
       if (!csv.names().get(field).isEmpty()) {
         columns[field] = records.member(csv.name(field));
@@ -46,37 +46,37 @@ final class CsvSurvey {
     }
   }
 
-  private void add(CsvScanner record, int field, ScalarShape scalars) {
+  private void add(CsvScanner record, int field, InferredScalar scalars) {
     byte[] text = record.bytes(field);
     int from = Notation.skipPadding(text, record.from(field), record.to(field));
     int to = Notation.dropPadding(text, from, record.to(field));
     if (from == to) {
       if (record.isQuoted(field) && !record.isAllQuoted()) {
-        scalars.add(Kind.TEXT);
+        scalars.add(ValueKind.TEXT);
       }
     } else if (notation.hasDateFormat() && time.scan(text, from, to)) {
-      scalars.add(time);
+      scalars.add(time.kind());
     } else if (notation.scan(number, text, from, to)) {
       if (number.isCode()) {
-        scalars.add(Kind.TEXT);
+        scalars.add(ValueKind.TEXT);
       } else {
         scalars.add(number);
       }
     } else if (time.scan(text, from, to)) {
-      scalars.add(time);
+      scalars.add(time.kind());
     } else if (NumberText.nonFinite(text, from, to) != null) {
-      scalars.add(Kind.NON_FINITE);
+      scalars.add(ValueKind.NON_FINITE);
     } else {
       addWord(record.text(field).strip(), field, scalars);
     }
   }
 
-  private void addWord(String word, int field, ScalarShape scalars) {
+  private void addWord(String word, int field, InferredScalar scalars) {
     Optional<String> commaRemedy = notation.commaRemedy(word);
     Optional<String> remedy = commaRemedy.or(() -> notation.dateRemedy(word));
     if (remedy.isPresent()) {
       scalars.addDoubt(
-          commaRemedy.isPresent() ? Kind.DOUBTFUL_NUMBER : Kind.DOUBTFUL_DATE,
+          commaRemedy.isPresent() ? ValueKind.FRACTION : ValueKind.DATE,
           ("Cannot load %s: column %s holds %s such as %s (record %d), which countries read"
                   + " differently. To load them, %s. To keep them as text, create the table first.")
               .formatted(
@@ -88,7 +88,7 @@ final class CsvSurvey {
                   remedy.get()));
     } else {
       boolean truth = word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false");
-      scalars.add(truth ? Kind.BOOLEAN : Kind.TEXT);
+      scalars.add(truth ? ValueKind.BOOLEAN : ValueKind.TEXT);
     }
   }
 }

@@ -20,11 +20,11 @@ import org.apache.iceberg.types.Types;
  * @param columns those that the table has already
  */
 record Survey(Storage storage, ReadSettings settings, CsvSettings csv, Types.StructType columns)
-    implements Tasks.Work<List<Split>, Shape> {
+    implements Tasks.Work<List<Split>, InferredType> {
 
   @Override
-  public Shape run(List<Split> splits) throws IOException {
-    Shape records = Shape.ofRecords(columns);
+  public InferredType run(List<Split> splits) throws IOException {
+    InferredType records = InferredType.ofRecords(columns);
     DocumentReader documents = new DocumentReader(settings);
     try (storage) {
       for (Split split : splits) {
@@ -37,7 +37,8 @@ record Survey(Storage storage, ReadSettings settings, CsvSettings csv, Types.Str
     return records;
   }
 
-  private void add(OpenSplit open, DocumentReader documents, Shape records) throws IOException {
+  private void add(OpenSplit open, DocumentReader documents, InferredType records)
+      throws IOException {
     String name = open.split().file().displayName();
     switch (open.split().format()) {
       case JSON, BSON -> documents.read(open, new Notes(new JsonSurvey(), records));
@@ -54,7 +55,7 @@ record Survey(Storage storage, ReadSettings settings, CsvSettings csv, Types.Str
   }
 
   /** Bad records and warnings come up again when rows are made, and are reported then. */
-  private record Notes(JsonSurvey survey, Shape records) implements RecordSink {
+  private record Notes(JsonSurvey survey, InferredType records) implements RecordSink {
     @Override
     public void document(Document document, long offset) {
       survey.add(document, records);

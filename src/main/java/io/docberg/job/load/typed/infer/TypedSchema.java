@@ -33,9 +33,9 @@ public record TypedSchema(
   /** A table's schema, followed at every depth by the optional columns that it lacks. */
   public Schema widen(Schema table, ReadPlan plan) {
     Survey survey = new Survey(storage, settings, csv, table.asStruct());
-    Supplier<List<Shape>> pass = () -> Tasks.map(spark, plan.tasks(), survey);
+    Supplier<List<InferredType>> pass = () -> Tasks.map(spark, plan.tasks(), survey);
     boolean readsOnce = plan.splits().stream().anyMatch(split -> split.file().isStandardInput());
-    Shape records = Shape.ofRecords(table.asStruct());
+    InferredType records = InferredType.ofRecords(table.asStruct());
     (readsOnce ? StandardInput.preview(pass) : pass.get()).forEach(records::merge);
 
     Optional<String> doubt = records.doubt();

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * All that was seen at one path of the source, and the type that holds it. Where the table has a
  * type for the path already, that type stands and can only gain members.
  */
-final class Shape implements Serializable {
+final class InferredType implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** An object with more distinct keys than this is used as a map. */
@@ -25,35 +25,36 @@ final class Shape implements Serializable {
 
   private static final int MAX_COLUMNS = 10_000;
 
-  private record Member(String name, Shape shape) implements Serializable {}
+  private record Member(String name, InferredType inferred) implements Serializable {}
 
   private final @Nullable Type stored;
-  private final ScalarShape scalars = new ScalarShape();
+  private final InferredScalar scalars = new InferredScalar();
   private final Map<String, Member> members = new LinkedHashMap<>();
   private boolean object;
   private boolean alwaysStruct;
-  private @Nullable Shape elements;
-  private @Nullable Shape keys;
-  private @Nullable Shape values;
+  private @Nullable InferredType elements;
+  private @Nullable InferredType keys;
+  private @Nullable InferredType values;
 
-  private Shape(@Nullable Type stored) {
+  private InferredType(@Nullable Type stored) {
     this.stored = stored;
     if (stored != null && stored.isStructType()) {
       alwaysStruct = true;
       for (Types.NestedField field : stored.asStructType().fields()) {
         members.putIfAbsent(
-            StructBuilder.fold(field.name()), new Member(field.name(), new Shape(field.type())));
+            StructBuilder.fold(field.name()),
+            new Member(field.name(), new InferredType(field.type())));
       }
     } else if (stored != null && stored.isListType()) {
-      elements = new Shape(stored.asListType().elementType());
+      elements = new InferredType(stored.asListType().elementType());
     } else if (stored != null && stored.isMapType()) {
-      values = new Shape(stored.asMapType().valueType());
+      values = new InferredType(stored.asMapType().valueType());
     }
   }
 
-  /** The shape of whole records, starting from a table's columns, or from none. */
-  static Shape ofRecords(Types.StructType columns) {
-    return new Shape(columns);
+  /** The type of whole records, starting from a table's columns, or from none. */
+  static InferredType ofRecords(Types.StructType columns) {
+    return new InferredType(columns);
   }
 
   /** Whether the table has a type for this path. */
@@ -66,7 +67,7 @@ final class Shape implements Serializable {
     return stored == null ? scalars.isText() : !stored.isNestedType();
   }
 
-  ScalarShape scalars() {
+  InferredScalar scalars() {
     return scalars;
   }
 
@@ -76,44 +77,44 @@ final class Shape implements Serializable {
     alwaysStruct |= declared;
   }
 
-  /** The shape under a key of this path's objects. */
-  Shape member(String key) {
+  /** The type under a key of this path's objects. */
+  InferredType member(String key) {
     if (values != null) {
       return values;
     }
     Member member =
         members.computeIfAbsent(
             StructBuilder.fold(key),
-            unused -> new Member(StructBuilder.columnName(key), new Shape(null)));
+            unused -> new Member(StructBuilder.columnName(key), new InferredType(null)));
     if (members.size() > MAX_COLUMNS) {
       throw DocbergException.data(
           "Cannot make a typed table: the records have over 10,000 distinct keys at one level."
               + " Load them as documents, with --layout documents.");
     }
-    return members.size() > MAX_KEYS && !alwaysStruct ? values() : member.shape();
+    return members.size() > MAX_KEYS && !alwaysStruct ? values() : member.inferred();
   }
 
-  /** The shape of the elements of this path's arrays. */
-  Shape elements() {
+  /** The type of the elements of this path's arrays. */
+  InferredType elements() {
     if (elements == null) {
-      elements = new Shape(null);
+      elements = new InferredType(null);
     }
     return elements;
   }
 
-  /** The shape of the keys of this path's declared maps. */
-  Shape keys() {
+  /** The type of the keys of this path's declared maps. */
+  InferredType keys() {
     if (keys == null) {
-      keys = new Shape(null);
+      keys = new InferredType(null);
     }
     return keys;
   }
 
-  /** The shape of the values of this path's objects, which are maps from now on. */
-  Shape values() {
+  /** The type of the values of this path's objects, which are maps from now on. */
+  InferredType values() {
     if (values == null) {
-      Shape all = new Shape(null);
-      members.values().forEach(member -> all.merge(member.shape()));
+      InferredType all = new InferredType(null);
+      members.values().forEach(member -> all.merge(member.inferred()));
       members.clear();
       object = true;
       values = all;
@@ -126,7 +127,7 @@ final class Shape implements Serializable {
     return stored != null && stored.isStructType();
   }
 
-  void merge(Shape other) {
+  void merge(InferredType other) {
     scalars.merge(other.scalars);
     object |= other.object;
     alwaysStruct |= other.alwaysStruct;
@@ -139,13 +140,13 @@ final class Shape implements Serializable {
     if (other.values != null) {
       values().merge(other.values);
     }
-    other.members.values().forEach(member -> member(member.name()).merge(member.shape()));
+    other.members.values().forEach(member -> member(member.name()).merge(member.inferred()));
   }
 
   /** The first thing that the user must settle about this record's new columns. */
   Optional<String> doubt() {
     return members.values().stream()
-        .flatMap(member -> member.shape().scalars.doubt().stream())
+        .flatMap(member -> member.inferred().scalars.doubt().stream())
         .findFirst();
   }
 
@@ -187,12 +188,13 @@ final class Shape implements Serializable {
       Member member = members.get(StructBuilder.fold(field.name()));
       fields.add(
           member != null && member.name().equals(field.name()) && field.type().isNestedType()
-              ? Types.NestedField.from(field).ofType(member.shape().type(ids)).build()
+              ? Types.NestedField.from(field).ofType(member.inferred().type(ids)).build()
               : field);
     }
     for (Member member : members.values()) {
-      if (!member.shape().isStored()) {
-        fields.add(Types.NestedField.optional(ids.get(), member.name(), member.shape().type(ids)));
+      if (!member.inferred().isStored()) {
+        fields.add(
+            Types.NestedField.optional(ids.get(), member.name(), member.inferred().type(ids)));
       }
     }
     return Types.StructType.of(fields);

@@ -2,8 +2,8 @@ package io.docberg.json.shape;
 
 import java.util.Locale;
 
-/** The kinds of value that get a column. Where a path holds several, the first has its name. */
-enum Kind {
+/** The JSON values that get a column each. Where a path holds several, the first has its name. */
+enum JsonType {
   NUMBER,
   BOOLEAN,
   STRING,
