@@ -19,7 +19,7 @@ final class JsonWriter implements RowWriter {
 
   @Override
   public void write(InternalRow row) throws IOException {
-    ValueJson.write(row, schema, json);
+    new ValueJson(json).write(row, schema);
     json.writeRaw('\n');
   }
 

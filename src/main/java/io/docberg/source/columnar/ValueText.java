@@ -1,7 +1,7 @@
 package io.docberg.source.columnar;
 
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -19,7 +19,6 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.VariantType;
-import org.apache.spark.unsafe.types.VariantVal;
 
 /** Spark's internal values as text that loses nothing and is the same in every zone and locale. */
 public final class ValueText {
@@ -54,8 +53,6 @@ public final class ValueText {
       return decimal.toJavaBigDecimal().toPlainString();
     } else if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
-    } else if (value instanceof VariantVal variant) {
-      return variant.toJson(ZoneOffset.UTC);
     } else if (type instanceof DateType) {
       return LocalDate.ofEpochDay((Integer) value).toString();
     } else if (type instanceof TimestampType) {
@@ -64,6 +61,8 @@ public final class ValueText {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
           DateTimeUtils.microsToLocalDateTime((Long) value));
     }
-    return isNested(type) ? ValueJson.text(value, type) : value.toString();
+    return isNested(type)
+        ? new String(ValueJson.bytes(value, type), StandardCharsets.UTF_8)
+        : value.toString();
   }
 }
