@@ -1,6 +1,6 @@
 package io.docberg.json;
 
-import static io.docberg.json.Tokens.NO;
+import static io.docberg.json.TokenScan.NO;
 
 import java.util.Arrays;
 
@@ -10,7 +10,7 @@ import java.util.Arrays;
  *
  * <p>Bytes are copied as they are checked: the byte at {@code at} goes to {@code at + shift}, and
  * only white space, escapes and wrappers change the shift. Each step takes the index at which its
- * token starts, and gives the index after it or {@link Tokens#NO}.
+ * token starts, and gives the index after it or {@link TokenScan#NO}.
  */
 final class FastNormalizer {
   /** Longer keys, numbers and rare objects send the whole record to the reference. */
@@ -194,9 +194,9 @@ final class FastNormalizer {
   private int string(int start) {
     int at = copyByte(start);
     while (true) {
-      long word = Tokens.word(in, at);
-      Tokens.putWord(out, at + shift, word);
-      long stops = Tokens.stringStops(word);
+      long word = TokenScan.word(in, at);
+      TokenScan.putWord(out, at + shift, word);
+      long stops = TokenScan.stringStops(word);
       if (stops == 0) {
         at += Long.BYTES;
         continue;
@@ -213,20 +213,20 @@ final class FastNormalizer {
   }
 
   private int nonAscii(int at) {
-    int end = Tokens.utf8End(in, at);
-    Tokens.putWord(out, at + shift, Tokens.word(in, at));
+    int end = TokenScan.utf8End(in, at);
+    TokenScan.putWord(out, at + shift, TokenScan.word(in, at));
     return end == NO ? decline(at) : end;
   }
 
   private int escape(int at) {
     boolean hex = in[at + 1] == 'u';
-    int codePoint = hex ? Tokens.hexValue(in, at + 2) : Escapes.ofLetter(in[at + 1]);
+    int codePoint = hex ? TokenScan.hexValue(in, at + 2) : Escapes.ofLetter(in[at + 1]);
     if (codePoint < 0) {
       return decline(at);
     }
     int end = at + (hex ? 6 : 2);
     if (Character.isHighSurrogate((char) codePoint) && in[end] == '\\' && in[end + 1] == 'u') {
-      char low = (char) Tokens.hexValue(in, end + 2);
+      char low = (char) TokenScan.hexValue(in, end + 2);
       if (Character.isLowSurrogate(low)) {
         codePoint = Character.toCodePoint((char) codePoint, low);
         end += 6;
@@ -237,18 +237,18 @@ final class FastNormalizer {
   }
 
   private int number(int start) {
-    int end = Tokens.numberEnd(in, start);
+    int end = TokenScan.numberEnd(in, start);
     if (end == NO || end - start > ORDINARY_LENGTH) {
       return decline(start);
     }
     for (int at = start; at < end; at += Long.BYTES) {
-      Tokens.putWord(out, at + shift, Tokens.word(in, at));
+      TokenScan.putWord(out, at + shift, TokenScan.word(in, at));
     }
     return end;
   }
 
   private int keyword(int at, Keyword keyword) {
-    Tokens.putWord(out, at + shift, keyword.low());
+    TokenScan.putWord(out, at + shift, keyword.low());
     return keyword.isAt(in, at) ? at + keyword.length() : decline(at);
   }
 
@@ -265,7 +265,7 @@ final class FastNormalizer {
     if (in[at] > ' ') {
       return at;
     }
-    int end = Tokens.whiteSpaceEnd(in, at);
+    int end = TokenScan.whiteSpaceEnd(in, at);
     shift -= end - at;
     return end;
   }

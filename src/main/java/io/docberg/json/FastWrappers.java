@@ -1,6 +1,6 @@
 package io.docberg.json;
 
-import static io.docberg.json.Tokens.NO;
+import static io.docberg.json.TokenScan.NO;
 
 import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;
@@ -59,7 +59,7 @@ final class FastWrappers {
       return NO;
     }
     boolean whole = in[key + 8] != 'D';
-    int end = whole ? Tokens.integerEnd(in, quote + 1) : Tokens.numberEnd(in, quote + 1);
+    int end = whole ? TokenScan.integerEnd(in, quote + 1) : TokenScan.numberEnd(in, quote + 1);
     int longest = !whole ? LONGEST : in[key + 8] == 'I' ? SURE_INT_LENGTH : SURE_LONG_LENGTH;
     if (end == NO || in[end] != '"' || end - quote - 1 > longest) {
       return NO;
@@ -91,7 +91,7 @@ final class FastWrappers {
     if (in[at] != '{') {
       return millis(in, at, out, to);
     }
-    int key = Tokens.whiteSpaceEnd(in, at + 1);
+    int key = TokenScan.whiteSpaceEnd(in, at + 1);
     int quote = LONG.isAt(in, key) ? valueOf(in, key, LONG) : NO;
     int end = quote != NO && in[quote] == '"' ? millis(in, quote + 1, out, to) : NO;
     return end != NO && in[end] == '"' ? close(in, end + 1) : NO;
@@ -111,7 +111,7 @@ final class FastWrappers {
   }
 
   private int millis(byte[] in, int at, byte[] out, int to) {
-    int end = Tokens.integerEnd(in, at);
+    int end = TokenScan.integerEnd(in, at);
     if (end == NO || end - at > SURE_LONG_LENGTH) {
       return NO;
     }
@@ -132,21 +132,21 @@ final class FastWrappers {
 
   private void copy(byte[] in, int from, int end, byte[] out, int to) {
     for (int done = 0; done < end - from; done += Long.BYTES) {
-      Tokens.putWord(out, to + done, Tokens.word(in, from + done));
+      TokenScan.putWord(out, to + done, TokenScan.word(in, from + done));
     }
     written = to + end - from;
   }
 
   private static int valueOf(byte[] in, int key, Keyword keyword) {
-    int colon = Tokens.whiteSpaceEnd(in, key + keyword.length());
-    return in[colon] == ':' ? Tokens.whiteSpaceEnd(in, colon + 1) : NO;
+    int colon = TokenScan.whiteSpaceEnd(in, key + keyword.length());
+    return in[colon] == ':' ? TokenScan.whiteSpaceEnd(in, colon + 1) : NO;
   }
 
   private static int close(byte[] in, int at) {
     if (at == NO) {
       return NO;
     }
-    int brace = Tokens.whiteSpaceEnd(in, at);
+    int brace = TokenScan.whiteSpaceEnd(in, at);
     return in[brace] == '}' ? brace + 1 : NO;
   }
 }

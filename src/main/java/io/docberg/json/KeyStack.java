@@ -15,9 +15,9 @@ final class KeyStack {
     long hash = 0;
     int index = from;
     for (; to - index > Long.BYTES; index += Long.BYTES) {
-      hash = Long.rotateLeft((hash ^ Tokens.word(bytes, index)) * MIXER, 29);
+      hash = Long.rotateLeft((hash ^ TokenScan.word(bytes, index)) * MIXER, 29);
     }
-    long last = Tokens.word(bytes, index) & (-1L >>> (Long.SIZE - Byte.SIZE * (to - index)));
+    long last = TokenScan.word(bytes, index) & (-1L >>> (Long.SIZE - Byte.SIZE * (to - index)));
     return (hash ^ last) * MIXER;
   }
 

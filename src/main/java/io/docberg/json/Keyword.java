@@ -11,15 +11,15 @@ record Keyword(long low, long lowMask, long high, long highMask, int length) {
     byte[] mask = new byte[bytes.length];
     Arrays.fill(mask, 0, text.length(), (byte) 0xff);
     return new Keyword(
-        Tokens.word(bytes, 0),
-        Tokens.word(mask, 0),
-        Tokens.word(bytes, Long.BYTES),
-        Tokens.word(mask, Long.BYTES),
+        TokenScan.word(bytes, 0),
+        TokenScan.word(mask, 0),
+        TokenScan.word(bytes, Long.BYTES),
+        TokenScan.word(mask, Long.BYTES),
         text.length());
   }
 
   boolean isAt(byte[] in, int at) {
-    return (Tokens.word(in, at) & lowMask) == low
-        && (highMask == 0 || (Tokens.word(in, at + Long.BYTES) & highMask) == high);
+    return (TokenScan.word(in, at) & lowMask) == low
+        && (highMask == 0 || (TokenScan.word(in, at + Long.BYTES) & highMask) == high);
   }
 }

@@ -40,7 +40,7 @@ public final class Normalizer {
     boolean more = window.fetch(LOOKAHEAD);
     while (wrappers != Wrappers.DYNAMODB) {
       int length = fast.scan(window, depth);
-      if (length != Tokens.NO) {
+      if (length != TokenScan.NO) {
         if (!ValueBounds.isWholeToken(window, length)) {
           break;
         }
@@ -64,7 +64,7 @@ public final class Normalizer {
   /** Reads a value that takes a whole array, but for white space. */
   public Document read(byte[] json) throws InvalidRecord {
     Window window = new Window(json);
-    int length = wrappers == Wrappers.DYNAMODB ? Tokens.NO : fast.scan(window, 0);
+    int length = wrappers == Wrappers.DYNAMODB ? TokenScan.NO : fast.scan(window, 0);
     if (length == window.available()) {
       taken(window, length);
     } else {

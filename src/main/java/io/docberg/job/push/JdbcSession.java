@@ -29,7 +29,7 @@ final class JdbcSession implements AutoCloseable {
   private final Driver driver;
   private final String url;
   private final Optional<String> user;
-  private final Tokens tokens;
+  private final BearerTokens tokens;
   private @Nullable Connection connection;
   private String password = "";
   private boolean everConnected;
@@ -40,7 +40,7 @@ final class JdbcSession implements AutoCloseable {
     T with(Statement statement) throws SQLException;
   }
 
-  JdbcSession(Driver driver, String url, Optional<String> user, Tokens tokens) {
+  JdbcSession(Driver driver, String url, Optional<String> user, BearerTokens tokens) {
     this.driver = driver;
     this.url = url;
     this.user = user;

@@ -44,11 +44,11 @@ public final class Push {
 
   private PushReceipt run() throws IOException {
     List<SourceFile> files = Listing.list(storage, request.input().sources());
-    files.forEach(file -> Backlog.formatOf(file, request.input()));
+    files.forEach(file -> UnsentFiles.formatOf(file, request.input()));
     PushRequest.Warehouse warehouse = request.warehouse();
     Driver driver = JdbcDrivers.find(warehouse.jdbcUrl(), warehouse.jdbcDriver());
     warnOfPlainText(warehouse.api());
-    Tokens tokens = new Tokens(warehouse.tokenCommand(), InstantSource.system());
+    BearerTokens tokens = new BearerTokens(warehouse.tokenCommand(), InstantSource.system());
     Retries retries = new Retries(request.backoff(), tokens, reporter);
     try (Journal journal = Journal.open(request);
         JdbcSession session =
@@ -60,37 +60,38 @@ public final class Push {
       Courier courier = new Courier(stage, table, journal, retries, reporter, request.register());
 
       courier.settle();
-      Backlog backlog = Backlog.of(files, request.input(), journal.done());
-      try (Packer packer = new Packer(request, backlog.start(), journal, courier, reporter)) {
-        send(backlog.items(), packer);
-        return packer.receipt(
-            backlog.items(), files.size(), Duration.between(started, Instant.now()));
+      UnsentFiles unsent = UnsentFiles.of(files, request.input(), journal.done());
+      try (ChunkFiller filler =
+          new ChunkFiller(request, unsent.start(), journal, courier, reporter)) {
+        send(unsent.items(), filler);
+        return filler.receipt(
+            unsent.items(), files.size(), Duration.between(started, Instant.now()));
       }
     }
   }
 
-  private void send(List<Backlog.Item> items, Packer packer) {
+  private void send(List<UnsentFiles.Item> items, ChunkFiller filler) {
     long totalBytes = items.stream().mapToLong(item -> item.file().size()).sum();
     DocumentReader reader = new DocumentReader(request.input().settings());
     try {
-      for (Backlog.Item item : items) {
-        Packer.FileSink sink = packer.sinkFor(item);
+      for (UnsentFiles.Item item : items) {
+        ChunkFiller.FileSink sink = filler.sinkFor(item);
         Split split = Split.whole(item.file(), item.format());
         try (OpenSplit open =
-            new OpenSplit(split, storage, bytes -> reportProgress(bytes, totalBytes, packer))) {
+            new OpenSplit(split, storage, bytes -> reportProgress(bytes, totalBytes, filler))) {
           reader.read(open, sink);
           open.finish();
         }
         sink.mark(true);
       }
-      packer.finish();
+      filler.finish();
     } catch (IOException | RuntimeException e) {
       boolean piped = items.stream().anyMatch(item -> item.file().isStandardInput());
       throw DocbergException.explain("push to " + request.table(), e)
           .followedBy(
               "This run has confirmed %,d rows in %s. %s"
                   .formatted(
-                      packer.rowsWritten(),
+                      filler.rowsWritten(),
                       request.table(),
                       piped
                           ? "Standard input cannot be resumed: another push would repeat them."
@@ -98,9 +99,9 @@ public final class Push {
     }
   }
 
-  private void reportProgress(long bytes, long totalBytes, Packer packer) {
+  private void reportProgress(long bytes, long totalBytes, ChunkFiller filler) {
     bytesRead += bytes;
-    reporter.progress(request.table(), bytesRead, totalBytes, packer.recordsRead());
+    reporter.progress(request.table(), bytesRead, totalBytes, filler.recordsRead());
   }
 
   private void warnOfPlainText(URI api) {

@@ -7,7 +7,7 @@ import java.time.Duration;
 /** Repeats a step for as long as its setbacks may pass. */
 final class Retries {
   private final Backoff backoff;
-  private final Tokens tokens;
+  private final BearerTokens tokens;
   private final Reporter reporter;
 
   /** One try at a step. */
@@ -16,7 +16,7 @@ final class Retries {
     T run() throws Setback;
   }
 
-  Retries(Backoff backoff, Tokens tokens, Reporter reporter) {
+  Retries(Backoff backoff, BearerTokens tokens, Reporter reporter) {
     this.backoff = backoff;
     this.tokens = tokens;
     this.reporter = reporter;

@@ -45,9 +45,9 @@ final class Stage {
   private final Set<String> reached = new HashSet<>();
   private final URI presign;
   private final String name;
-  private final Tokens tokens;
+  private final BearerTokens tokens;
 
-  Stage(URI api, String name, Tokens tokens) {
+  Stage(URI api, String name, BearerTokens tokens) {
     this.presign = URI.create(api.toString().replaceAll("/+$", "") + "/v1/stages/presign");
     this.name = name;
     this.tokens = tokens;

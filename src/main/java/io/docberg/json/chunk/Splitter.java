@@ -35,7 +35,7 @@ public final class Splitter {
   /** All the chunks of a document that is in memory. */
   public List<Chunk> split(String parentId, Document document) throws InvalidRecord {
     List<Chunk> chunks = new ArrayList<>();
-    new Packer(parentId, sourceFile, limit, chunks::add)
+    new ChunkPacker(parentId, sourceFile, limit, chunks::add)
         .document(document.bytes(), document.length());
     return chunks;
   }
@@ -51,12 +51,13 @@ public final class Splitter {
           "a DynamoDB item is unwrapped whole, and this one is over --max-document-size;"
               + " if it is a scan's answer, use --records-at /Items");
     }
-    Backlog backlog = new Backlog(new Packer(parentId, sourceFile, limit, sink), limit.bytes());
+    LookaheadBuffer lookahead =
+        new LookaheadBuffer(new ChunkPacker(parentId, sourceFile, limit, sink), limit.bytes());
     Normalizer normalizer = new Normalizer(settings.wrappers());
     int largestWhole =
         Math.max(settings.maxDocumentSize(), ReadSettings.DEFAULTS.maxDocumentSize());
     try {
-      new StreamingReader(window, normalizer, backlog, smallValue, largestWhole).read();
+      new StreamingReader(window, normalizer, lookahead, smallValue, largestWhole).read();
     } catch (InvalidRecord invalid) {
       throw new InvalidRecord(invalid.reason() + " (read up to byte " + window.offset() + ")");
     }

@@ -23,7 +23,7 @@ final class StreamingReader {
   private final Deque<Walked> walked = new ArrayDeque<>();
   private final Window window;
   private final Normalizer normalizer;
-  private final Backlog backlog;
+  private final LookaheadBuffer lookahead;
   private final int small;
   private final int largestWhole;
 
@@ -39,10 +39,14 @@ final class StreamingReader {
    * @param largestWhole the limit for what cannot be walked: keys, numbers and wrappers
    */
   StreamingReader(
-      Window window, Normalizer normalizer, Backlog backlog, int small, int largestWhole) {
+      Window window,
+      Normalizer normalizer,
+      LookaheadBuffer lookahead,
+      int small,
+      int largestWhole) {
     this.window = window;
     this.normalizer = normalizer;
-    this.backlog = backlog;
+    this.lookahead = lookahead;
     this.small = small;
     this.largestWhole = largestWhole;
   }
@@ -61,7 +65,7 @@ final class StreamingReader {
         expect(innermost.closer, "a comma or " + innermost.closer);
       }
       opened = false;
-      backlog.close();
+      lookahead.close();
       wasLarge[innermost.hint] = window.offset() - walked.removeLast().start > small;
     }
   }
@@ -80,9 +84,9 @@ final class StreamingReader {
     if (walked.size() >= Normalizer.MAX_DEPTH) {
       throw InvalidRecord.tooDeep();
     }
-    walked.addLast(new Walked(Packer.closer(first), window.offset(), hint));
+    walked.addLast(new Walked(ChunkPacker.closer(first), window.offset(), hint));
     window.skip(1);
-    backlog.open((byte) first);
+    lookahead.open((byte) first);
     return true;
   }
 
@@ -97,9 +101,9 @@ final class StreamingReader {
       throw new InvalidRecord("a number is too long to keep in one piece");
     }
     window.skip(1);
-    backlog.open((byte) first);
+    lookahead.open((byte) first);
     characters();
-    backlog.close();
+    lookahead.close();
   }
 
   private boolean readWhole(int limit) throws IOException, InvalidRecord {
@@ -108,7 +112,7 @@ final class StreamingReader {
       return false;
     }
     window.skip(length);
-    backlog.value(normalizer.document());
+    lookahead.value(normalizer.document());
     return true;
   }
 
@@ -123,7 +127,7 @@ final class StreamingReader {
       throw new InvalidRecord("a key is too long to keep in one piece");
     }
     window.skip(length);
-    long hash = backlog.key(normalizer.document());
+    long hash = lookahead.key(normalizer.document());
     expect(':', "a colon");
     return hash;
   }
@@ -145,7 +149,7 @@ final class StreamingReader {
       quoted[length + 1] = '"';
       Document piece = normalizer.read(quoted);
       window.skip(length);
-      backlog.text(piece);
+      lookahead.text(piece);
     }
     window.skip(1);
   }

@@ -21,7 +21,7 @@ import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Packs the records of one run into chunks, and hands each full chunk to the courier. */
-final class Packer implements Closeable {
+final class ChunkFiller implements Closeable {
   private final PushRequest request;
   private final Journal journal;
   private final Courier courier;
@@ -37,7 +37,8 @@ final class Packer implements Closeable {
   private long recordsRead;
   private long rejected;
 
-  Packer(PushRequest request, Checkpoint start, Journal journal, Courier courier, Reporter reporter)
+  ChunkFiller(
+      PushRequest request, Checkpoint start, Journal journal, Courier courier, Reporter reporter)
       throws IOException {
     this.request = request;
     this.journal = journal;
@@ -49,7 +50,7 @@ final class Packer implements Closeable {
     this.marks = new HashMap<>(start.files());
   }
 
-  FileSink sinkFor(Backlog.Item item) {
+  FileSink sinkFor(UnsentFiles.Item item) {
     return new FileSink(item);
   }
 
@@ -69,7 +70,7 @@ final class Packer implements Closeable {
     }
   }
 
-  PushReceipt receipt(List<Backlog.Item> sent, int filesListed, Duration elapsed) {
+  PushReceipt receipt(List<UnsentFiles.Item> sent, int filesListed, Duration elapsed) {
     return new PushReceipt(
         request.table(),
         start.runId(),
@@ -133,10 +134,10 @@ final class Packer implements Closeable {
 
   /** Takes one file's records, and passes over those that an interrupted run dealt with. */
   final class FileSink implements RecordSink {
-    private final Backlog.Item item;
+    private final UnsentFiles.Item item;
     private long number;
 
-    private FileSink(Backlog.Item item) {
+    private FileSink(UnsentFiles.Item item) {
       this.item = item;
     }
 

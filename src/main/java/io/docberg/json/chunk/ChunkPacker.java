@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  *
  * <p>A member is an array's element, or an object's key with its colon and value.
  */
-final class Packer {
+final class ChunkPacker {
   private static final byte[] NO_DOC = new byte[0];
 
   /** An object, array or string that is being cut. */
@@ -56,7 +56,7 @@ final class Packer {
   /** How many of the stack's values are open in {@link #doc}. Heads wait for their content. */
   private int written;
 
-  Packer(String parentId, String sourceFile, ChunkLimit limit, Consumer<Chunk> sink) {
+  ChunkPacker(String parentId, String sourceFile, ChunkLimit limit, Consumer<Chunk> sink) {
     this.parentId = parentId;
     this.sourceFile = sourceFile;
     this.limit = limit;

@@ -9,14 +9,14 @@ import java.util.HexFormat;
  * Finds the ends of tokens in a {@link Window}'s array, whose closing zero stops every loop here. A
  * method that gives an index gives {@link #NO} for what is not valid.
  */
-final class Tokens {
+final class TokenScan {
   static final int NO = -1;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long EACH_BYTE = 0x0101010101010101L;
 
-  private Tokens() {}
+  private TokenScan() {}
 
   /** Eight bytes, the first one lowest. */
   static long word(byte[] bytes, int at) {

@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Holds a streamed value back from the {@link Packer} until it has either ended or outgrown the
- * cap, because a value that fits in a chunk must not be cut.
+ * Holds a streamed value back from the {@link ChunkPacker} until it has either ended or outgrown
+ * the cap, because a value that fits in a chunk must not be cut.
  *
  * <p>The bytes are a run of finished members of the innermost value that the packer is cutting, and
  * then the values that are still undecided. Every finished member has a comma after it.
  */
-final class Backlog {
+final class LookaheadBuffer {
   /** Members go to the packer in runs of about this many bytes, which it need not look into. */
   private static final int RUN = 16 << 10;
 
@@ -37,7 +37,7 @@ final class Backlog {
     }
   }
 
-  private final Packer packer;
+  private final ChunkPacker packer;
   private final int cap;
   private final Bytes bytes = new Bytes();
   private final List<Open> stack = new ArrayList<>();
@@ -47,7 +47,7 @@ final class Backlog {
 
   private int keyLength;
 
-  Backlog(Packer packer, int cap) {
+  LookaheadBuffer(ChunkPacker packer, int cap) {
     this.packer = packer;
     this.cap = cap;
   }
@@ -95,7 +95,7 @@ final class Backlog {
     }
     Open closed = stack.remove(stack.size() - 1);
     bytes.setLength(bytes.length() - (closed.members > 0 ? 1 : 0));
-    bytes.append(Packer.closer(closed.opener));
+    bytes.append(ChunkPacker.closer(closed.opener));
     if (hasRepeats(closed.keyHashes.build().sorted().toArray())) {
       byte[] object = Arrays.copyOfRange(bytes.array(), closed.openerAt, bytes.length());
       Document normal = new Normalizer(Wrappers.NONE).read(object);

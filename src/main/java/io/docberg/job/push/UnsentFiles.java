@@ -17,12 +17,12 @@ import java.util.Map;
  *
  * @param start where the run starts from: the interrupted run's checkpoint, or a new run's
  */
-record Backlog(Checkpoint start, List<Item> items) {
+record UnsentFiles(Checkpoint start, List<Item> items) {
 
   /** A file to send, after the records that its mark counts. */
   record Item(SourceFile file, FileFormat format, FileMark mark) {}
 
-  static Backlog of(List<SourceFile> files, PushRequest.Input input, Checkpoint done) {
+  static UnsentFiles of(List<SourceFile> files, PushRequest.Input input, Checkpoint done) {
     Map<String, FileMark> marks = new HashMap<>(done.files());
     List<Item> items = new ArrayList<>();
     for (SourceFile file : files) {
@@ -48,7 +48,7 @@ record Backlog(Checkpoint start, List<Item> items) {
         items.add(new Item(file, format, mark));
       }
     }
-    return new Backlog(done.continuedWith(marks), items);
+    return new UnsentFiles(done.continuedWith(marks), items);
   }
 
   static FileFormat formatOf(SourceFile file, PushRequest.Input input) {

@@ -10,14 +10,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TokensTest {
+class BearerTokensTest {
   private Instant now = Instant.parse("2026-03-01T00:00:00Z");
 
   @Test
   void renewsAJwtShortlyBeforeItExpires(@TempDir Path folder) {
     TokenIssuer issuer = new TokenIssuer(folder);
     issuer.issue(now.plusSeconds(600));
-    Tokens tokens = new Tokens(issuer.command(), () -> now);
+    BearerTokens tokens = new BearerTokens(issuer.command(), () -> now);
     String first = tokens.current();
     issuer.issue(now.plusSeconds(1500));
 
@@ -30,7 +30,7 @@ class TokensTest {
 
   @Test
   void takesAnyOtherTokenToLastFifteenMinutes() {
-    Tokens tokens = new Tokens("echo opaque-$$", () -> now);
+    BearerTokens tokens = new BearerTokens("echo opaque-$$", () -> now);
     String first = tokens.current();
 
     now = now.plusSeconds(12 * 60);
@@ -41,7 +41,7 @@ class TokensTest {
 
   @Test
   void keepsTheTokenOutOfQuotedAnswers() {
-    Tokens tokens = new Tokens("printf 'canary\\r\\n'", () -> now);
+    BearerTokens tokens = new BearerTokens("printf 'canary\\r\\n'", () -> now);
 
     assertThat(tokens.quote("bad token\n" + tokens.current())).isEqualTo("bad token ***");
   }
@@ -59,7 +59,7 @@ class TokensTest {
           yes canary 2>/dev/null  | printed something else
           """)
   void explainsACommandThatGivesNoToken(String command, String reason) {
-    assertThatThrownBy(() -> new Tokens(command, () -> now).current())
+    assertThatThrownBy(() -> new BearerTokens(command, () -> now).current())
         .hasMessageContaining(reason)
         .hasMessageNotContaining("canary");
   }
