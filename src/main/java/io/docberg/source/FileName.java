@@ -34,7 +34,7 @@ record FileName(String stem, String numbering, FileFormat format, boolean compre
         compressed = true;
       } else if (format == null && FORMAT_SUFFIXES.containsKey(suffix)) {
         format = FORMAT_SUFFIXES.get(suffix);
-      } else if (!suffix.isEmpty() && suffix.chars().allMatch(NaturalOrder::isDigit)) {
+      } else if (suffix.matches("[0-9]+")) {
         numbering = "." + suffix + numbering;
       } else {
         break;

@@ -1,8 +1,9 @@
 package io.docberg.source;
 
+import io.docberg.json.Window;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * How a JSON file begins, which decides whether it may be cut.
@@ -10,7 +11,6 @@ import java.util.Arrays;
  * @param firstByte the first decompressed byte after a UTF-8 byte order mark and white space, or -1
  */
 record FileOpening(Codec codec, int firstByte) {
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final int BYTES_TO_LOOK_AT = 4096;
 
   static FileOpening read(Storage storage, SourceFile file) throws IOException {
@@ -27,15 +27,8 @@ record FileOpening(Codec codec, int firstByte) {
     }
   }
 
-  private static int firstByte(byte[] text) {
-    int at =
-        Arrays.equals(Arrays.copyOf(text, BYTE_ORDER_MARK.length), BYTE_ORDER_MARK)
-            ? BYTE_ORDER_MARK.length
-            : 0;
-    while (at < text.length && RecordRange.isSpace(text[at])) {
-      at++;
-    }
-    return at < text.length ? text[at] : -1;
+  private static int firstByte(byte[] head) throws IOException {
+    return new Window(BOMInputStream.builder().setByteArray(head).get(), 0).skipWhiteSpace();
   }
 
   boolean allowsCuts(SplitPolicy.JsonCuts cuts) {

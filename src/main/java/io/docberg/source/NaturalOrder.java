@@ -1,5 +1,7 @@
 package io.docberg.source;
 
+import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
+
 import java.util.Comparator;
 
 /** Orders paths as people number them: {@code part-10} comes after {@code part-9}. */
@@ -14,7 +16,7 @@ final class NaturalOrder {
     int rightAt = 0;
     while (leftAt < left.length() && rightAt < right.length()) {
       int order;
-      if (isDigit(left.charAt(leftAt)) && isDigit(right.charAt(rightAt))) {
+      if (isAsciiNumeric(left.charAt(leftAt)) && isAsciiNumeric(right.charAt(rightAt))) {
         leftAt = skip(left, leftAt, '0');
         rightAt = skip(right, rightAt, '0');
         int digits = skip(left, leftAt, '9') - leftAt;
@@ -32,10 +34,6 @@ final class NaturalOrder {
     int rest = (left.length() - leftAt) - (right.length() - rightAt);
     // Names that differ only in leading zeros are still different files.
     return rest != 0 ? rest : left.compareTo(right);
-  }
-
-  static boolean isDigit(int character) {
-    return character >= '0' && character <= '9';
   }
 
   /** The position after the run of digits from 0 to {@code highest} that starts at {@code from}. */

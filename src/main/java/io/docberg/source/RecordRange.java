@@ -1,5 +1,6 @@
 package io.docberg.source;
 
+import io.docberg.json.Window;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -41,10 +42,6 @@ final class RecordRange extends BulkInputStream {
     this.phase = isFirst ? Phase.INSIDE : Phase.BEFORE_FIRST_CUT;
   }
 
-  static boolean isSpace(int character) {
-    return character == ' ' || character == '\n' || character == '\r' || character == '\t';
-  }
-
   @Override
   int readSome(byte[] target, int offset, int length) throws IOException {
     if (phase == Phase.BEFORE_FIRST_CUT) {
@@ -79,7 +76,7 @@ final class RecordRange extends BulkInputStream {
         text.unread(next);
         return Phase.BEYOND;
       }
-      afterBracket = isSpace(next);
+      afterBracket = Window.isWhiteSpace(next);
     }
     return Phase.DONE;
   }
@@ -106,7 +103,7 @@ final class RecordRange extends BulkInputStream {
   private boolean isCutBefore(int next) {
     boolean cut = afterBracket && afterNewline && (next == '{' || next == '[');
     afterNewline = next == '\n';
-    afterBracket = next == '}' || next == ']' || (afterBracket && isSpace(next));
+    afterBracket = next == '}' || next == ']' || (afterBracket && Window.isWhiteSpace(next));
     return cut;
   }
 

@@ -124,7 +124,7 @@ public final class TimeText {
     boolean hasSeconds = take(':');
     int second = hasSeconds ? number(2, 2, 59) : 0;
     portable &= position - start == "T00:00:00".length();
-    if (hasSeconds && take('.')) {
+    if (hasSeconds && position + 1 < to && take('.')) {
       int first = position;
       nanosecond = number(0, 9, Integer.MAX_VALUE);
       portable &= position > first;

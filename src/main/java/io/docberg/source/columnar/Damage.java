@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 
 /** Tells a damaged file, which no retry mends, from storage that failed to deliver it. */
@@ -26,16 +27,11 @@ final class Damage {
   }
 
   private static boolean isDamage(Throwable thrown) {
-    boolean inputFailed = false;
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-      if (cause.getCause() == null) {
-        String name = cause.getClass().getName();
-        if (cause instanceof EOFException || DECODERS.stream().anyMatch(name::startsWith)) {
-          return true;
-        }
-      }
-      inputFailed |= cause instanceof IOException || cause instanceof InterruptedException;
-    }
-    return !inputFailed;
+    Throwable root = ExceptionUtils.getRootCause(thrown);
+    return root instanceof EOFException
+        || DECODERS.stream().anyMatch(root.getClass().getName()::startsWith)
+        || ExceptionUtils.getThrowableList(thrown).stream()
+            .noneMatch(
+                cause -> cause instanceof IOException || cause instanceof InterruptedException);
   }
 }

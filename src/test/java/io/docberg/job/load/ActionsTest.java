@@ -86,6 +86,16 @@ class ActionsTest {
   }
 
   @Test
+  void ranksAnInstantWithASpaceByItsTime() {
+    String later = "{'id':1,'at':'2026-01-01 00:00:00 UTC'}";
+    Path file = loads.file("a.json", later, "{'id':1,'at':'2026-01-01 01:00:00+02'}");
+
+    loads.load(file, "--action", "merge", "--order-by", "at");
+
+    assertThat(loads.docs()).containsExactly(later);
+  }
+
+  @Test
   void mergesEqualIdTextsIntoOneRow() {
     Path file = loads.file("a.json", "{'id':1}", "{'id':'1'}", "{'id':{'k':1}}");
 
