@@ -1,6 +1,11 @@
 package io.docberg.error;
 
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,15 @@ public final class DocbergException extends RuntimeException {
     /** Anything else: storage, the catalog, the network. */
     OTHER
   }
+
+  private static final List<Class<?>> BUGS =
+      List.of(
+          NullPointerException.class,
+          ClassCastException.class,
+          IndexOutOfBoundsException.class,
+          NoSuchElementException.class,
+          ArithmeticException.class,
+          AssertionError.class);
 
   private final Fault fault;
 
@@ -53,7 +67,22 @@ public final class DocbergException extends RuntimeException {
    * The explained failure within {@code thrown}, else "Cannot {@code what}: " and its root cause.
    */
   public static DocbergException explain(String what, Throwable thrown) {
-    return find(thrown).orElseGet(() -> other("Cannot " + what + ": " + rootCause(thrown), thrown));
+    return find(thrown)
+        .orElseGet(
+            () -> other("Cannot " + what + ": " + rootCause(thrown) + blame(thrown), thrown));
+  }
+
+  /** Tells an outage, which a later run may not meet, from a bug, which it will. */
+  private static String blame(Throwable thrown) {
+    List<Throwable> causes = ExceptionUtils.getThrowableList(thrown);
+    if (causes.stream()
+        .anyMatch(cause -> cause instanceof IOException || cause instanceof SQLException)) {
+      return "\nStorage or the catalog failed. Run it again once they are back.";
+    }
+    Throwable root = causes.get(causes.size() - 1);
+    return BUGS.stream().anyMatch(type -> type.isInstance(root))
+        ? "\nThat is a bug, and a retry will not help. Please report it with the stack trace."
+        : "";
   }
 
   /** The first line of the innermost cause's message. */

@@ -1,5 +1,6 @@
 package io.docberg.job;
 
+import io.docberg.job.adopt.AdoptCommand;
 import io.docberg.job.command.Command;
 import io.docberg.job.export.ExportCommand;
 import io.docberg.job.flatten.FlattenCommand;
@@ -28,6 +29,7 @@ public final class Commands {
         ProfileCommand.COMMAND,
         FlattenCommand.COMMAND,
         PushCommand.COMMAND,
+        AdoptCommand.COMMAND,
         SqlCommand.COMMAND);
   }
 }

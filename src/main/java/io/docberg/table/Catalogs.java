@@ -5,11 +5,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.spark.SparkSQLProperties;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.NamespaceAlreadyExistsException;
 import org.apache.spark.sql.connector.catalog.CatalogPlugin;
@@ -28,6 +32,30 @@ public record Catalogs(SparkSession spark) {
     } catch (NoSuchTableException | NoSuchNamespaceException absent) {
       return Optional.empty();
     }
+  }
+
+  /** The branch that the user named or else that Spark's write-audit-publish settings choose. */
+  public TableVersion version(Table table, Optional<String> named) {
+    return new TableVersion(table, branch(table, named));
+  }
+
+  /** The name of that branch, which need not exist. */
+  public String branch(Table table, Optional<String> named) {
+    Optional<String> audited = auditSetting(table, SparkSQLProperties.WAP_BRANCH);
+    if (named.isPresent() && audited.isPresent() && !named.equals(audited)) {
+      throw DocbergException.usage(
+          "Cannot use the branch %s: %s names %s. Give only one."
+              .formatted(named.get(), SparkSQLProperties.WAP_BRANCH, audited.get()));
+    }
+    return named.or(() -> audited).orElse(SnapshotRef.MAIN_BRANCH);
+  }
+
+  /** One of the session's write-audit-publish settings, if the table heeds them. */
+  public Optional<String> auditSetting(Table table, String key) {
+    return PropertyUtil.propertyAsBoolean(
+            table.properties(), TableProperties.WRITE_AUDIT_PUBLISH_ENABLED, false)
+        ? Optional.of(spark.conf().get(key, "")).filter(value -> !value.isEmpty())
+        : Optional.empty();
   }
 
   /** The table, or a usage error. */

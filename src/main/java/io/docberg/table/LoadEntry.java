@@ -11,9 +11,4 @@ import java.util.Map;
  * @param files the files that it loaded and that the ledger lacked in that version
  */
 public record LoadEntry(
-    String time, Map<String, Object> receipt, boolean restarts, List<LoadedFile> files) {
-
-  LoadEntry withoutFiles() {
-    return new LoadEntry(time, receipt, restarts, List.of());
-  }
-}
+    String time, Map<String, Object> receipt, boolean restarts, List<LoadedFile> files) {}

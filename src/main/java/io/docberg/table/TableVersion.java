@@ -1,32 +1,54 @@
 package io.docberg.table;
 
+import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 
-/** A table as it was at one moment, whatever is committed later. */
+/** One branch of a table as it was at one moment, whatever is committed later. */
 public final class TableVersion {
   private final TableMetadata metadata;
   private final Table table;
+  private final String branch;
 
   public TableVersion(Table live) {
+    this(live, SnapshotRef.MAIN_BRANCH);
+  }
+
+  /** A branch that does not exist yet has the rows of main, from which it would start. */
+  public TableVersion(Table live, String branch) {
     this.metadata = ((HasTableOperations) live).operations().current();
+    this.branch = branch;
+    EncryptionManager encryption = live.encryption();
     this.table =
         new BaseTable(
-            new StaticTableOperations(metadata, live.io(), live.locationProvider()), live.name());
+            new StaticTableOperations(metadata, live.io(), live.locationProvider()) {
+              @Override
+              public EncryptionManager encryption() {
+                return encryption;
+              }
+            },
+            live.name());
   }
 
   /** A table that can be read, and never changes. */
@@ -34,8 +56,21 @@ public final class TableVersion {
     return table;
   }
 
+  public TableMetadata metadata() {
+    return metadata;
+  }
+
+  /** The branch that has these rows. */
+  public String branch() {
+    return metadata.ref(branch) == null ? SnapshotRef.MAIN_BRANCH : branch;
+  }
+
   public Optional<Snapshot> snapshot() {
-    return Optional.ofNullable(metadata.currentSnapshot());
+    return Optional.ofNullable(table.snapshot(branch()));
+  }
+
+  public Optional<Long> snapshotId() {
+    return snapshot().map(Snapshot::snapshotId);
   }
 
   /** Every data file, whole and with its deletes, for a {@link TableReader}. */
@@ -47,7 +82,7 @@ public final class TableVersion {
   public List<FileScanTask> files(Expression filter) {
     List<FileScanTask> files = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =
-        table.newScan().filter(filter).ignoreResiduals().planFiles()) {
+        table.newScan().useRef(branch()).filter(filter).ignoreResiduals().planFiles()) {
       tasks.forEach(files::add);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -55,12 +90,24 @@ public final class TableVersion {
     return files;
   }
 
-  /** Where the data files lie, which for registered ones is outside the table's folder. */
-  public Stream<String> fileLocations() {
-    return files().stream().map(task -> task.file().location());
-  }
-
-  TableMetadata metadata() {
-    return metadata;
+  /**
+   * The data and delete files of every snapshot on any branch. Registered ones lie outside the
+   * table's folder.
+   */
+  public Set<String> heldFiles() {
+    Set<ManifestFile> manifests = new HashSet<>();
+    table.snapshots().forEach(snapshot -> manifests.addAll(snapshot.allManifests(table.io())));
+    Set<String> locations = new HashSet<>();
+    for (ManifestFile manifest : manifests) {
+      try (CloseableIterable<? extends ContentFile<?>> files =
+          manifest.content() == ManifestContent.DATA
+              ? ManifestFiles.read(manifest, table.io(), table.specs())
+              : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
+        files.forEach(file -> locations.add(file.location()));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return locations;
   }
 }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.connector.catalog.View;
@@ -64,6 +65,7 @@ public final class Views {
       return Optional.of("the catalog has no views");
     }
     String[] namespace = table.sparkIdentifier().namespace();
+    boolean exists = views.viewExists(view.sparkIdentifier());
     ViewInfo definition =
         new ViewInfo(
             view.sparkIdentifier(),
@@ -75,8 +77,8 @@ public final class Views {
             columns.fieldNames(),
             new String[0],
             new String[0],
-            Map.of(OURS, "1"));
-    if (!views.viewExists(view.sparkIdentifier())) {
+            exists ? Map.of(OURS, "1") : newProperties(catalogs, view, table));
+    if (!exists) {
       if (catalogs.find(view).isPresent()) {
         return Optional.of("a table has that name");
       }
@@ -94,5 +96,15 @@ public final class Views {
       views.replaceView(definition, false);
     }
     return Optional.empty();
+  }
+
+  /** A table that was renamed from {@code x} to {@code x_raw} still has the folder of the view. */
+  private static Map<String, String> newProperties(
+      Catalogs catalogs, TableName view, TableName table) {
+    Table source = catalogs.require(table);
+    String usual = Folders.parentOf(source.location()) + "/" + view.name();
+    return view.equals(table.sibling(view.name())) && Folders.isTaken(source.io(), usual)
+        ? Map.of(OURS, "1", "location", Folders.beside(usual))
+        : Map.of(OURS, "1");
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
 import io.docberg.testing.Cli;
+import io.docberg.testing.OtherEngine;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -71,5 +72,26 @@ class StoredFormatsTest {
         .set("docberg.setting.wrappers", "none")
         .commit();
     table.updateProperties().set("docberg.ledger", segment).commit();
+  }
+
+  @Test
+  void aDeletedRecordOfVersion1HasAWayForward() throws IOException {
+    store(1);
+    OtherEngine.deleteUnnamedFiles(loads.iceberg().orElseThrow());
+    assertThat(loads.run(loads.folder()).exited(1).err()).contains("--action merge --files all");
+
+    loads.load(loads.folder(), "--action=merge", "--files=all");
+
+    assertThat(counts(loads.load(loads.folder()))).startsWith(0, 1);
+    assertThat(loads.ids()).containsExactly("old");
+  }
+
+  @Test
+  void theFirstWriteMakesARecordOfVersion1Safe() throws IOException {
+    store(1);
+    loads.load(loads.file("b.json", "{'sku':'new'}"));
+    OtherEngine.deleteUnnamedFiles(loads.iceberg().orElseThrow());
+
+    assertThat(counts(loads.load(loads.folder()))).startsWith(0, 2);
   }
 }

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
 /** One run of the real command line, in this process and on the shared session. */
 public record Cli(int status, String out, String err) {
@@ -22,10 +23,14 @@ public record Cli(int status, String out, String err) {
 
   /** Runs a command line; each word may be a path, a number or the like. */
   public static Cli run(Object... words) {
+    return runIn(SharedSpark.session(), words);
+  }
+
+  public static Cli runIn(SparkSession spark, Object... words) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
-        new Program(out, err, false, request -> Session.borrow(SharedSpark.session()))
+        new Program(out, err, false, request -> Session.borrow(spark))
             .run(Arrays.stream(words).map(String::valueOf).toArray(String[]::new));
     return new Cli(status, out.toString(), err.toString());
   }

@@ -38,6 +38,13 @@ public final class Values {
     return Integer.parseInt(text.strip());
   }
 
+  public static String name(String text) {
+    if (text.isBlank()) {
+      throw new IllegalArgumentException("a name");
+    }
+    return text.strip();
+  }
+
   static boolean bool(String text) {
     return switch (text.strip().toLowerCase(Locale.ROOT)) {
       case "true" -> true;

@@ -12,23 +12,30 @@ import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.task.Tasks;
 import java.io.IOException;
+import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import org.apache.iceberg.Table;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.FileRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.VariantType;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Writes a table or view as files. Spark only reads the rows: the target and its keys are in no
@@ -56,14 +63,13 @@ public final class Export {
 
   private ExportReceipt writeTo(Storage storage) throws IOException {
     Catalogs catalogs = new Catalogs(spark);
-    Optional<Table> table =
-        catalogs.isView(request.table())
-            ? Optional.empty()
-            : Optional.of(catalogs.require(request.table()));
+    if (!catalogs.isView(request.table())) {
+      catalogs.require(request.table());
+    }
     Dataset<Row> rows = rows();
     try (OutputFolder folder =
         new OutputFolder(storage, request.target(), request.overwrite(), "--overwrite")) {
-      table.ifPresent(own -> folder.spare(new TableVersion(own)::fileLocations));
+      folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
       String suffix = "-" + exportId + "." + request.format().name().toLowerCase(Locale.ROOT);
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(rows));
       List<PartWriter.Part> written =
@@ -83,6 +89,23 @@ public final class Export {
           parts.stream().mapToLong(PartWriter.Part::bytes).sum(),
           stopwatch.seconds());
     }
+  }
+
+  /** The files of every table that a query reads, through views and in subqueries too. */
+  private static Stream<String> filesOf(LogicalPlan plan) {
+    Stream<String> own = Stream.empty();
+    if (plan instanceof DataSourceV2Relation relation
+        && relation.table() instanceof SparkTable iceberg) {
+      own = new TableVersion(iceberg.table()).heldFiles().stream();
+    } else if (plan instanceof LogicalRelation relation
+        && relation.relation() instanceof FileRelation files) {
+      own = Stream.of(files.inputFiles()).map(uri -> new Path(URI.create(uri)).toString());
+    }
+    return Stream.concat(
+        own,
+        Stream.of(plan.children(), plan.subqueries())
+            .flatMap(plans -> CollectionConverters.asJava(plans).stream())
+            .flatMap(Export::filesOf));
   }
 
   private Dataset<Row> rows() {

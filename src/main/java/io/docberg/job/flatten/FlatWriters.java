@@ -1,7 +1,8 @@
 package io.docberg.job.flatten;
 
-import io.docberg.table.Destination;
-import io.docberg.table.TableWriter;
+import io.docberg.json.shape.RowMaker;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -16,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's writers, one for each table that it has rows of. */
 final class FlatWriters implements Closeable {
-  private final List<Destination> destinations;
+  private final List<DataFileFactory> destinations;
   private final @Nullable TableWriter[] writers;
 
-  FlatWriters(List<Destination> destinations) {
+  FlatWriters(List<DataFileFactory> destinations) {
     this.destinations = destinations;
     this.writers = new TableWriter[destinations.size()];
   }

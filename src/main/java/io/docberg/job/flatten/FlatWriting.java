@@ -5,11 +5,12 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import com.google.common.primitives.Longs;
 import io.docberg.job.scan.Portions;
 import io.docberg.json.shape.FlatPlan;
+import io.docberg.json.shape.RowIds;
 import io.docberg.json.shape.RowMaker;
 import io.docberg.json.shape.RowPart;
-import io.docberg.table.Destination;
-import io.docberg.table.TableReader;
-import io.docberg.table.TableWriter;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
 import io.docberg.task.GroupingSorter;
 import io.docberg.task.Tasks;
 import java.io.IOException;
@@ -37,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param destinations by the table's number in the plan
  */
-record FlatWriting(FlatPlan plan, List<Destination> destinations) implements Serializable {
+record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> destinations)
+    implements Serializable {
   private static final Schema PARTS =
       new Schema(
           required(1, "row", Types.BinaryType.get()), required(2, "part", Types.BinaryType.get()));
@@ -82,7 +84,7 @@ record FlatWriting(FlatPlan plan, List<Destination> destinations) implements Ser
               parts.write(new GenericInternalRow(fields));
             }
           };
-      feed.forEach(new RowMaker(plan, feed.number(), sink)::flatten);
+      feed.forEach(new RowMaker(plan, ids, feed.number(), sink)::flatten);
       return new Written(rows.finish(), parts.finish());
     }
   }

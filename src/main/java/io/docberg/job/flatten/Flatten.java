@@ -7,9 +7,11 @@ import io.docberg.job.scan.SourceTable;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
 import io.docberg.json.shape.FlattenSql;
+import io.docberg.json.shape.RowIds;
 import io.docberg.json.shape.SqlDialect;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
+import io.docberg.table.commit.Committer;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,10 +30,17 @@ public final class Flatten {
       family.requireFree(root);
       Portions portions = source.portions();
       FlatPlan plan = FlatPlan.of(portions.shape(request.maxDepth()));
-      try (Replacement replacement = new Replacement(family, plan, context.reporter()::warn)) {
-        FlatWriting writing = new FlatWriting(plan, replacement.open());
-        return replacement.commit(writing.run(context.spark(), portions));
-      }
+      return Committer.untilDone(
+          root,
+          () -> {
+            try (Replacement replacement =
+                new Replacement(family, plan, context.reporter()::warn)) {
+              FlatWriting writing =
+                  new FlatWriting(
+                      plan, RowIds.fresh(portions.tasks()), replacement.open(source.table()));
+              return replacement.commit(writing.run(context.spark(), portions));
+            }
+          });
     } catch (RuntimeException e) {
       throw DocbergException.explain("flatten " + request.table(), e);
     }

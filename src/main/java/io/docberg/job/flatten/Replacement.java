@@ -3,23 +3,25 @@ package io.docberg.job.flatten;
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
-import io.docberg.table.Blueprint;
-import io.docberg.table.Change;
-import io.docberg.table.Commit;
-import io.docberg.table.Destination;
 import io.docberg.table.TableName;
-import io.docberg.table.Target;
-import io.docberg.table.Workspace;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateProperties;
 
 /**
@@ -29,7 +31,7 @@ import org.apache.iceberg.UpdateProperties;
 final class Replacement implements AutoCloseable {
   private static final String RUN_ID = "docberg.flatten_id";
 
-  private record Member(FlatTable table, Target target, Workspace workspace) {}
+  private record Member(FlatTable table, Committer committer) {}
 
   private final Family family;
   private final FlatPlan plan;
@@ -44,39 +46,53 @@ final class Replacement implements AutoCloseable {
   }
 
   /** Prepares every table, and tells where its files go. */
-  List<Destination> open() {
+  List<DataFileFactory> open(Table source) {
     plan.tables().forEach(table -> family.requireFree(family.nameOf(table)));
     Map<String, String> properties = FlatSchema.properties(plan);
     for (FlatTable table : plan.tables()) {
-      Target target = target(table, properties);
-      members.add(new Member(table, target, new Workspace(target, runId, warnings)));
+      TableName name = family.nameOf(table);
+      TableDefinition definition = definition(table, properties).asSecretAs(source);
+      Committer committer =
+          new Committer(family.catalogs(), name, Optional.empty(), definition, warnings);
+      members.add(new Member(table, committer));
+      if (!committer.branch().equals(SnapshotRef.MAIN_BRANCH)) {
+        throw DocbergException.usage(
+            "Cannot flatten into a branch of %s: its columns may change, and all branches share them. Unset spark.wap.branch, or flatten into other tables."
+                .formatted(name));
+      }
     }
-    return members.stream().map(member -> member.workspace().destination()).toList();
+    return members.stream().map(member -> member.committer().files()).toList();
   }
 
-  private Target target(FlatTable table, Map<String, String> writing) {
-    TableName name = family.nameOf(table);
+  private TableDefinition definition(FlatTable table, Map<String, String> writing) {
     Schema schema = FlatSchema.of(table);
-    // Only the first column, which every flat table has: a target would add the others by name.
-    Schema first = new Schema(schema.columns().get(0));
-    Target target = Target.open(family.catalogs(), name, new Blueprint(first, family.marks(name)));
-    FlatSchema.reshape(target.table(), schema);
-    UpdateProperties update = target.table().updateProperties();
-    writing.forEach(update::set);
-    update.commit();
-    return target;
+    // Only the first column, which every flat table has: a commit would add the others by name.
+    return new TableDefinition(
+        new Schema(schema.columns().get(0)),
+        family.marks(family.nameOf(table)),
+        pending -> {
+          FlatSchema.reshape(pending, schema);
+          UpdateProperties update = pending.updateProperties();
+          writing.forEach(update::set);
+          update.commit();
+        });
   }
 
   /**
    * Commits each table's files, the root's last, and drops the tables that no longer apply.
    *
    * @param files by the table's number in the plan
+   * @return nothing if another writer has changed a table so that its files no longer fit
    */
-  List<FlatReceipt> commit(List<List<DataFile>> files) {
+  Optional<List<FlatReceipt>> commit(List<List<DataFile>> files) {
     Deque<FlatReceipt> receipts = new ArrayDeque<>();
     try {
       for (int number = members.size() - 1; number >= 0; number--) {
-        receipts.addFirst(commit(members.get(number), files.get(number)));
+        Optional<FlatReceipt> receipt = commit(members.get(number), files.get(number));
+        if (receipt.isEmpty()) {
+          return Optional.empty();
+        }
+        receipts.addFirst(receipt.get());
       }
     } catch (RuntimeException e) {
       throw DocbergException.explain("commit the tables of " + family.root(), e)
@@ -87,27 +103,31 @@ final class Replacement implements AutoCloseable {
     family
         .dropAllBut(receipts.stream().map(FlatReceipt::table).collect(Collectors.toSet()))
         .forEach(name -> warnings.accept("Dropped " + name + ", which no longer applies."));
-    return List.copyOf(receipts);
+    return Optional.of(List.copyOf(receipts));
   }
 
-  private FlatReceipt commit(Member member, List<DataFile> files) {
-    Change change = Change.adding(files);
-    Commit commit = new Commit(member.target(), change, true, Map.of(RUN_ID, runId));
-    if (!member.workspace().commit(commit, change)) {
-      throw DocbergException.other(
-          "Cannot replace " + member.target().name() + ": another writer changed it meanwhile.",
-          null);
+  private Optional<FlatReceipt> commit(Member member, List<DataFile> files) {
+    TableName name = member.committer().name();
+    Proposal proposal = new Proposal(Change.adding(files), true, Map.of(RUN_ID, runId));
+    try {
+      return member
+          .committer()
+          .commit(attempt -> Optional.of(proposal))
+          .map(
+              snapshot ->
+                  new FlatReceipt(
+                      name,
+                      member.table().path(),
+                      snapshot,
+                      member.table().columns().size(),
+                      files.stream().mapToLong(DataFile::recordCount).sum()));
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(name, "It is not counted below.");
     }
-    return new FlatReceipt(
-        member.target().name(),
-        member.table().path(),
-        commit.snapshotId(),
-        member.table().columns().size(),
-        files.stream().mapToLong(DataFile::recordCount).sum());
   }
 
   @Override
   public void close() {
-    members.forEach(member -> member.workspace().close());
+    members.forEach(member -> member.committer().close());
   }
 }

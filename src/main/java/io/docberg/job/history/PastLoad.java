@@ -1,13 +1,14 @@
 package io.docberg.job.history;
 
+import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.table.Catalogs;
-import io.docberg.table.Ledger;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.ledger.Ledger;
 import java.text.NumberFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,10 +21,21 @@ public record PastLoad(LoadEntry entry, boolean listsFiles) implements Result {
 
   /** The loads behind a table's present rows, oldest first. A rollback takes loads away. */
   public static List<PastLoad> of(JobContext context, TableName table, boolean listsFiles) {
-    TableVersion version = new TableVersion(new Catalogs(context.spark()).require(table));
-    return Ledger.of(Optional.of(version)).loads().stream()
-        .map(entry -> new PastLoad(entry, listsFiles))
-        .toList();
+    return of(context, table, listsFiles, Optional.empty());
+  }
+
+  /** The same for a branch, which must exist. */
+  public static List<PastLoad> of(
+      JobContext context, TableName table, boolean listsFiles, Optional<String> branch) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    TableVersion version = catalogs.version(catalogs.require(table), branch);
+    if (!branch.orElse(version.branch()).equals(version.branch())) {
+      throw DocbergException.usage(
+          "Cannot read %s: it has no branch %s.".formatted(table, branch.get()));
+    }
+    Ledger ledger = Ledger.of(Optional.of(version));
+    ledger.caveat().ifPresent(context.reporter()::warn);
+    return ledger.loads().stream().map(entry -> new PastLoad(entry, listsFiles)).toList();
   }
 
   @Override

@@ -3,9 +3,10 @@ package io.docberg.job.ingest;
 import io.docberg.error.DocbergException;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
-import io.docberg.table.Ledger;
 import io.docberg.table.LoadedFile;
+import io.docberg.table.ledger.Ledger;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Which of the listed files a load takes. */
@@ -19,7 +20,8 @@ public enum FileSelection {
     if (this == ALL) {
       return files;
     }
-    List<SourceFile> fresh = files.stream().filter(file -> isFresh(file, ledger, action)).toList();
+    Map<String, LoadedFile> known = ledger.find(files.stream().map(SourceFile::uri).toList());
+    List<SourceFile> fresh = files.stream().filter(file -> isFresh(file, known, action)).toList();
     if (action == Action.OVERWRITE) {
       // Leaving a file out would drop its rows, so it is all of them or no overwrite at all.
       return fresh.isEmpty() && ledger.fileCount() == files.size() ? List.of() : files;
@@ -32,8 +34,8 @@ public enum FileSelection {
     return files.stream().filter(file -> !file.isStandardInput()).map(FileSelection::of).toList();
   }
 
-  private static boolean isFresh(SourceFile file, Ledger ledger, Action action) {
-    Optional<LoadedFile> loaded = ledger.find(file.uri());
+  private static boolean isFresh(SourceFile file, Map<String, LoadedFile> known, Action action) {
+    Optional<LoadedFile> loaded = Optional.ofNullable(known.get(file.uri()));
     if (loaded.isPresent() && loaded.get().equals(of(file))) {
       return false;
     }

@@ -17,6 +17,7 @@ import java.util.Optional;
  */
 public record IngestRequest(
     TableName table,
+    Optional<String> branch,
     List<SourceFile> files,
     SplitPolicy policy,
     Action action,
@@ -27,6 +28,11 @@ public record IngestRequest(
 
   FileSelection effectiveSelection() {
     return selection.orElse(action == Action.APPEND ? FileSelection.NEW : FileSelection.ALL);
+  }
+
+  /** Whether the user has said that it does not matter which files are loaded. */
+  boolean doesWithoutLedger() {
+    return action == Action.OVERWRITE || selection.equals(Optional.of(FileSelection.ALL));
   }
 
   RejectLimit effectiveLimit() {

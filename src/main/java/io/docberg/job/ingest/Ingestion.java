@@ -8,18 +8,17 @@ import io.docberg.source.SourceFile;
 import io.docberg.source.SplitPlanner;
 import io.docberg.source.Storage;
 import io.docberg.table.Action;
-import io.docberg.table.Blueprint;
 import io.docberg.table.Catalogs;
-import io.docberg.table.Change;
-import io.docberg.table.Commit;
-import io.docberg.table.Destination;
-import io.docberg.table.Ledger;
-import io.docberg.table.Publication;
-import io.docberg.table.Rejects;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
-import io.docberg.table.Target;
-import io.docberg.table.Workspace;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.DeadRuns;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.table.ledger.LoadCommit;
 import io.docberg.table.merge.Merge;
 import io.docberg.table.merge.MergeRehearsal;
 import io.docberg.table.merge.MergeRule;
@@ -44,11 +43,11 @@ public final class Ingestion {
    * What an ingestion did.
    *
    * @param rows the rows that the good records came to, before any were superseded
-   * @param schema the table's columns
+   * @param table the table's columns and properties, unless this was a dry run
    * @param refusal why the load would fail, if this was a dry run
    */
   public record Outcome(
-      Receipt receipt, long rows, Schema schema, Optional<DocbergException> refusal) {}
+      Receipt receipt, long rows, Optional<Table> table, Optional<DocbergException> refusal) {}
 
   /** The files to read and their layout, as chosen from one state of the table. */
   private record Choice(Ledger ledger, Layout layout, List<SourceFile> files) {}
@@ -60,7 +59,7 @@ public final class Ingestion {
   private final Catalogs catalogs;
   private final TableName table;
   private final Stopwatch stopwatch = new Stopwatch();
-  private String loadId = UUID.randomUUID().toString();
+  private String loadId = "";
 
   private Ingestion(
       JobContext context, Storage storage, IngestRequest request, Layout.Chooser layouts) {
@@ -77,11 +76,8 @@ public final class Ingestion {
       JobContext context, Storage storage, IngestRequest request, Layout.Chooser layouts) {
     try {
       return new Ingestion(context, storage, request, layouts).run();
-    } catch (Commit.Uncertain e) {
-      throw DocbergException.other(
-          "Cannot tell whether the commit to %s took place: %s. Look at `docberg history` before you run it again."
-              .formatted(request.table(), DocbergException.rootCause(e)),
-          e);
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(request.table(), "Look at `docberg history` before you run it again.");
     } catch (RuntimeException e) {
       DocbergException failure = DocbergException.explain("load " + request.table(), e);
       throw failure.fault() == DocbergException.Fault.USAGE
@@ -91,97 +87,116 @@ public final class Ingestion {
   }
 
   private Outcome run() {
-    for (int lost = 1; ; lost++) {
-      Optional<Outcome> outcome = attempt();
-      if (outcome.isPresent()) {
-        return outcome.get();
-      }
-      if (readsStandardInput()) {
-        throw DocbergException.other(
-            "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
-            null);
-      }
-      Commit.pauseAfter(lost, table);
-      loadId = UUID.randomUUID().toString();
-    }
+    return Committer.untilDone(
+        table,
+        () -> {
+          loadId = UUID.randomUUID().toString();
+          Optional<Outcome> outcome = attempt();
+          if (outcome.isEmpty() && readsStandardInput()) {
+            throw DocbergException.other(
+                "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
+                null);
+          }
+          return outcome;
+        });
   }
 
   /** Reads and publishes; gives nothing if another writer has made the reading worthless. */
   private Optional<Outcome> attempt() {
     Optional<Table> existing = catalogs.find(table);
-    Optional<TableVersion> version = existing.map(TableVersion::new);
+    Optional<TableVersion> version =
+        existing.map(found -> catalogs.version(found, request.branch()));
     Ledger ledger = ledgerOf(version);
     Choice choice = new Choice(ledger, layouts.choose(existing, ledger), select(ledger));
+    ledger.caveat().ifPresent(context.reporter()::warn);
     if (choice.files().isEmpty()) {
-      // Only a table that exists can have loaded every file.
-      Blueprint unchanged = Blueprint.of(existing.orElseThrow());
       if (!request.dryRun()) {
-        Workspace.clearAbandoned(Target.open(catalogs, table, unchanged), context.reporter()::warn);
+        // Only a table that exists can have loaded every file.
+        DeadRuns.clear(catalogs, table, existing.orElseThrow(), context.reporter()::warn);
       }
-      return Optional.of(
-          new Outcome(receipt(choice, 0, 0, 0), 0, unchanged.schema(), Optional.empty()));
+      return Optional.of(new Outcome(receipt(choice, 0, 0, 0), 0, existing, Optional.empty()));
     }
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(context.spark().sparkContext());
     ReadPlan plan = SplitPlanner.plan(spark, storage, choice.files(), request.policy());
-    Blueprint blueprint = choice.layout().blueprint(plan);
+    TableDefinition definition = choice.layout().definition(plan);
     if (request.dryRun()) {
-      return Optional.of(rehearse(choice, plan, blueprint.schema(), version));
+      return Optional.of(rehearse(choice, plan, definition.schema(), version));
     }
-    Target target = Target.open(catalogs, table, blueprint);
-    try (Workspace workspace = new Workspace(target, loadId, context.reporter()::warn)) {
-      return load(choice, plan, target, workspace);
+    try (Committer committer =
+        new Committer(catalogs, table, request.branch(), definition, context.reporter()::warn)) {
+      return new Landing(choice, plan, committer).commit();
     }
   }
 
-  private Optional<Outcome> load(Choice choice, ReadPlan plan, Target first, Workspace workspace) {
-    ReadStage stage = stage(choice, first.table().schema());
-    Destination destination = workspace.destination();
-    Optional<Merge> merge =
-        Optional.ofNullable(stage.merge()).map(rule -> new Merge(first, rule, destination));
-    Tally tally =
-        stage.write(
-            context,
-            table.toString(),
-            plan,
-            merge.map(Merge::staging).orElse(destination),
-            merge.filter(Merge::carriesRows).isPresent());
-    for (int lost = 0; ; Commit.pauseAfter(++lost, table)) {
-      Target target = first.reopen();
-      boolean moved = !target.baseSnapshotId().equals(choice.ledger().snapshotId());
-      Ledger ledger = moved ? ledgerOf(target.base()) : choice.ledger();
-      if (!target.acceptsFilesOf(first) || !stillHolds(choice, ledger)) {
+  /** The files that were read into the table's folder, on their way to its commit. */
+  private final class Landing {
+    private final Choice choice;
+    private final Committer committer;
+    private final ReadStage stage;
+    private final Optional<Merge> merge;
+    private final Tally tally;
+    private boolean judged;
+    private Optional<Receipt> proposed = Optional.empty();
+    private List<String> surprises = List.of();
+
+    Landing(Choice choice, ReadPlan plan, Committer committer) {
+      this.choice = choice;
+      this.committer = committer;
+      this.stage = stage(choice, committer.table().schema());
+      this.merge =
+          Optional.ofNullable(stage.merge())
+              .map(rule -> new Merge(context.spark(), committer, rule));
+      this.tally =
+          stage.write(
+              context,
+              table.toString(),
+              plan,
+              merge.map(Merge::staging).orElseGet(committer::files),
+              merge.filter(Merge::carriesRows).isPresent());
+    }
+
+    Optional<Outcome> commit() {
+      Optional<Long> snapshot = committer.commit(this::propose);
+      snapshot.ifPresent(committed -> surprises.forEach(context.reporter()::warn));
+      return snapshot.map(
+          id ->
+              new Outcome(
+                  proposed.orElseThrow().committedAs(id),
+                  tally.rows(),
+                  Optional.of(committer.table()),
+                  Optional.empty()));
+    }
+
+    private Optional<Proposal> propose(CommitAttempt attempt) {
+      boolean moved = !attempt.baseSnapshotId().equals(choice.ledger().snapshotId());
+      Ledger ledger = moved ? ledgerOf(attempt.base()) : choice.ledger();
+      if (!stillHolds(choice, ledger)) {
         return Optional.empty();
       }
-      if (lost == 0) {
-        RejectKeeper.keep(context, first, loadId, tally);
+      if (!judged) {
+        RejectKeeper.keep(context, committer, loadId, tally, ledger);
         Optional<DocbergException> refusal = refusal(tally);
-        report(tally, "; they are kept in " + Rejects.nameFor(table), refusal.isPresent());
+        report(tally, "; they are kept in " + RejectsTable.nameFor(table), refusal.isPresent());
         if (refusal.isPresent()) {
           throw refusal.get();
         }
+        judged = true;
       }
       Merge.Outcome outcome =
           merge
-              .map(upsert -> upsert.run(target.base(), tally.dataFiles()))
+              .map(upsert -> upsert.run(attempt.base(), tally.dataFiles()))
               .orElseGet(() -> new Merge.Outcome(Change.adding(tally.dataFiles()), 0, true));
       Receipt receipt = receipt(choice, tally.records(), tally.rejected(), outcome.superseded());
-      Publication publication =
-          new Publication(
+      proposed = Optional.of(receipt);
+      surprises = surprises(stage.merge(), outcome, moved);
+      LoadCommit load =
+          new LoadCommit(
               outcome.change(),
               request.action() == Action.OVERWRITE,
               receipt.fields(),
               FileSelection.recorded(choice.files()),
               choice.layout().settings());
-      Optional<Long> snapshot = publication.attempt(target, ledger, workspace);
-      if (snapshot.isPresent()) {
-        warnOfSurprises(stage.merge(), outcome, moved);
-        return Optional.of(
-            new Outcome(
-                receipt.committedAs(snapshot.get()),
-                tally.rows(),
-                stage.schema(),
-                Optional.empty()));
-      }
+      return Optional.of(load.propose(committer, attempt, ledger));
     }
   }
 
@@ -200,7 +215,7 @@ public final class Ingestion {
           MergeRehearsal.superseded(context.spark(), rule, schema, base, plan.tasks(), stage::feed);
     }
     Receipt receipt = receipt(choice, tally.records(), tally.rejected(), superseded);
-    return new Outcome(receipt, tally.rows(), schema, refusal);
+    return new Outcome(receipt, tally.rows(), Optional.empty(), refusal);
   }
 
   private ReadStage stage(Choice choice, Schema schema) {
@@ -209,7 +224,7 @@ public final class Ingestion {
   }
 
   private Ledger ledgerOf(Optional<TableVersion> version) {
-    return request.action() == Action.OVERWRITE ? Ledger.whatIsLeftOf(version) : Ledger.of(version);
+    return request.doesWithoutLedger() ? Ledger.whatIsLeftOf(version) : Ledger.of(version);
   }
 
   private List<SourceFile> select(Ledger ledger) {
@@ -241,15 +256,13 @@ public final class Ingestion {
     }
   }
 
-  private void warnOfSurprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
+  private List<String> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
     if (rule != null && !rule.rankColumn().isEmpty() && !outcome.ranked()) {
-      context.reporter().warn("No record has a value for --order-by, so all ranked lowest.");
+      return List.of("No record has a value for --order-by, so all ranked lowest.");
     }
-    if (moved && request.action() == Action.OVERWRITE) {
-      context
-          .reporter()
-          .warn("Another writer committed during the overwrite. Its snapshot precedes this one.");
-    }
+    return moved && request.action() == Action.OVERWRITE
+        ? List.of("Another writer committed during the overwrite. Its snapshot precedes this one.")
+        : List.of();
   }
 
   private Optional<DocbergException> refusal(Tally tally) {

@@ -1,8 +1,8 @@
 package io.docberg.job.ingest;
 
 import io.docberg.source.ReadPlan;
-import io.docberg.table.Blueprint;
-import io.docberg.table.Ledger;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.ledger.Ledger;
 import io.docberg.table.merge.MergeRule;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,7 @@ public interface Layout {
   }
 
   /** The table that these splits need. May read them to find out. */
-  Blueprint blueprint(ReadPlan plan);
+  TableDefinition definition(ReadPlan plan);
 
   /** Makes rows of the table's schema. */
   RowSource rows(Schema schema);

@@ -5,7 +5,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.Split;
 import io.docberg.source.Storage;
-import io.docberg.table.Destination;
+import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.merge.MergeRehearsal.RowConsumer;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.RowKeys;
@@ -28,7 +28,11 @@ record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable Mer
 
   /** Reads every split into files, which no table has yet. */
   Tally write(
-      JobContext context, String subject, ReadPlan plan, Destination files, boolean marksAbsent) {
+      JobContext context,
+      String subject,
+      ReadPlan plan,
+      DataFileFactory files,
+      boolean marksAbsent) {
     boolean spareCore = plan.hasSpareCore();
     return run(
         context,

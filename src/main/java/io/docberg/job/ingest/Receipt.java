@@ -2,7 +2,6 @@ package io.docberg.job.ingest;
 
 import io.docberg.job.command.Result;
 import io.docberg.table.Action;
-import io.docberg.table.Rejects;
 import io.docberg.table.TableName;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -85,7 +84,7 @@ public record Receipt(
         recordsRead,
         rowsWritten(),
         rejected,
-        rejected > 0 && snapshotId.isPresent() ? ", kept in " + Rejects.nameFor(table) : "",
+        rejected > 0 && snapshotId.isPresent() ? ", kept in " + RejectsTable.nameFor(table) : "",
         superseded,
         seconds);
   }

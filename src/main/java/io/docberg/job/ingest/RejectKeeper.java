@@ -1,52 +1,102 @@
 package io.docberg.job.ingest;
 
+import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Tally.Origin;
-import io.docberg.source.SourceFile;
 import io.docberg.table.Catalogs;
-import io.docberg.table.Destination;
-import io.docberg.table.Rejects;
-import io.docberg.table.TableReader;
-import io.docberg.table.TableWriter;
-import io.docberg.table.Target;
-import io.docberg.table.Workspace;
+import io.docberg.table.LoadedFile;
+import io.docberg.table.TableName;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
+import io.docberg.table.ledger.Ledger;
 import io.docberg.task.Tasks;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers a load's rejects within their files, and commits them to the rejects table. */
 final class RejectKeeper {
   private RejectKeeper() {}
 
-  static void keep(JobContext context, Target table, String loadId, Tally tally) {
-    Catalogs catalogs = table.catalogs();
-    if (tally.rejected() == 0
-        && catalogs.find(Rejects.nameFor(table.name())).filter(Rejects::fits).isEmpty()) {
+  /** Commits a load's rejects in place of all earlier ones of the same versions of its files. */
+  static void keep(JobContext context, Committer load, String loadId, Tally tally, Ledger ledger) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    TableName name = RejectsTable.nameFor(load.name());
+    Optional<Boolean> fits = catalogs.find(name).map(RejectsTable::fits);
+    if (tally.rejected() == 0 && !fits.orElse(false)) {
       return;
+    } else if (!fits.orElse(true)) {
+      throw DocbergException.usage(
+          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two."
+              .formatted(load.name(), name));
     }
+    TableDefinition definition = RejectsTable.definition(load.table());
+    Committer.untilDone(
+        name,
+        () -> {
+          try (Committer rejects =
+              new Committer(
+                  catalogs, name, Optional.empty(), definition, context.reporter()::warn)) {
+            Change news = write(context.spark(), load.table(), loadId, tally, rejects.files());
+            return Optional.of(name).filter(done -> commit(rejects, news, tally, ledger));
+          } catch (Committer.UnknownOutcome e) {
+            throw e.explain(name, "Run it again: it keeps no reject twice.");
+          }
+        });
+  }
+
+  /** Gives false if the files no longer fit the table. */
+  private static boolean commit(Committer rejects, Change news, Tally tally, Ledger ledger) {
+    List<LoadedFile> files =
+        FileSelection.recorded(tally.origins().stream().map(Origin::file).distinct().toList());
+    AtomicBoolean needless = new AtomicBoolean();
+    Optional<Long> snapshot =
+        rejects.commit(
+            attempt -> {
+              Change earlier =
+                  attempt
+                      .base()
+                      .map(
+                          base ->
+                              RejectsTable.deleteEarlier(
+                                  attempt.catalogs().spark(), base, rejects.files(), files, ledger))
+                      .orElse(Change.NONE);
+              Change change = Change.sum(List.of(earlier, news));
+              needless.set(change.equals(Change.NONE));
+              return needless.get()
+                  ? Optional.empty()
+                  : Optional.of(new Proposal(change, false, Map.of()));
+            });
+    return snapshot.isPresent() || needless.get();
+  }
+
+  private static Change write(
+      SparkSession spark, Table loaded, String loadId, Tally tally, DataFileFactory destination) {
+    TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
     List<Origin> origins = tally.origins();
-    Set<String> files =
-        origins.stream().map(origin -> name(origin.file(), loadId)).collect(Collectors.toSet());
-    Target target = Rejects.open(catalogs, table.name());
-    try (Workspace workspace = new Workspace(target, loadId, context.reporter()::warn)) {
-      TableReader pending = new TableReader(table.table(), TaskSink.PENDING_REJECTS);
-      Destination destination = workspace.destination();
-      List<DataFile> scratch =
-          tally.reports().stream().flatMap(task -> task.rejectFiles().stream()).toList();
-      List<List<DataFile>> written =
-          Tasks.map(
-              context.spark(),
-              Tasks.deal(context.spark(), scratch),
-              some -> number(some, pending, origins, loadId, destination));
-      Rejects.replace(target, workspace, files, written.stream().flatMap(List::stream).toList());
-    }
+    List<DataFile> scratch =
+        tally.reports().stream().flatMap(task -> task.rejectFiles().stream()).toList();
+    return Change.sum(
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, scratch),
+            some -> Change.adding(number(some, pending, origins, loadId, destination))));
   }
 
   private static List<DataFile> number(
@@ -54,13 +104,14 @@ final class RejectKeeper {
       TableReader pending,
       List<Origin> origins,
       String loadId,
-      Destination destination)
+      DataFileFactory destination)
       throws IOException {
     try (TableWriter writer = new TableWriter(destination)) {
       for (DataFile file : scratch) {
         try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
           for (InternalRow reject : rejects) {
-            writer.write(numbered(reject, origins.get(reject.getInt(0)), loadId));
+            writer.write(
+                numbered(reject, origins.get(reject.getInt(0)), loadId, destination.schema()));
           }
         }
       }
@@ -68,21 +119,26 @@ final class RejectKeeper {
     }
   }
 
-  private static InternalRow numbered(InternalRow reject, Origin origin, String loadId) {
+  private static InternalRow numbered(
+      InternalRow reject, Origin origin, String loadId, Schema table) {
     long offset = reject.getLong(2);
-    return new GenericInternalRow(
-        new Object[] {
-          UTF8String.fromString(loadId),
-          UTF8String.fromString(name(origin.file(), loadId)),
-          origin.records() + reject.getLong(1),
-          offset == RowSink.NO_OFFSET ? null : origin.bytes() + offset,
-          reject.getUTF8String(3),
-          reject.getBinary(4)
-        });
-  }
-
-  /** Each load's standard input is a file of its own, so its rejects replace no others. */
-  private static String name(SourceFile file, String loadId) {
-    return file.isStandardInput() ? "stdin:" + loadId : file.uri();
+    // Each load's standard input is a file of its own, so its rejects replace no others.
+    Optional<LoadedFile> file = FileSelection.recorded(List.of(origin.file())).stream().findAny();
+    @Nullable Object[] values = {
+      UTF8String.fromString(loadId),
+      UTF8String.fromString(file.map(LoadedFile::uri).orElse("stdin:" + loadId)),
+      origin.records() + reject.getLong(1),
+      offset == RowSink.NO_OFFSET ? null : origin.bytes() + offset,
+      reject.getUTF8String(3),
+      reject.getBinary(4),
+      file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null)
+    };
+    InternalRow row = new GenericInternalRow(table.columns().size());
+    for (int index = 0; index < values.length; index++) {
+      row.update(
+          table.columns().indexOf(table.findField(RejectsTable.SCHEMA.columns().get(index).name())),
+          values[index]);
+    }
+    return row;
   }
 }

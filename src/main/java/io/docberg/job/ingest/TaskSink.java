@@ -7,8 +7,8 @@ import io.docberg.job.ingest.TaskReport.SplitReport;
 import io.docberg.json.InvalidRecord;
 import io.docberg.source.Split;
 import io.docberg.source.Storage;
-import io.docberg.table.Destination;
-import io.docberg.table.TableWriter;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableWriter;
 import io.docberg.table.merge.MergeRehearsal.RowConsumer;
 import io.docberg.table.merge.RowKeys;
 import io.docberg.task.Tasks;
@@ -61,7 +61,7 @@ final class TaskSink implements RowSink, Closeable {
   TaskSink(
       Optional<RowKeys> keys,
       Progress.Meter meter,
-      Destination files,
+      DataFileFactory files,
       boolean marksAbsent,
       boolean spareCore)
       throws IOException {

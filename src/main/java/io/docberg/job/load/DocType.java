@@ -1,10 +1,8 @@
 package io.docberg.job.load;
 
-import io.docberg.table.Blueprint;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 
 /** The type of a document table's {@code doc} column. */
@@ -23,20 +21,6 @@ public enum DocType {
       return Optional.of(VARIANT);
     }
     return isText(doc) ? Optional.of(STRING) : Optional.empty();
-  }
-
-  /** A new document table. VARIANT came with Iceberg's format 3. */
-  Blueprint blueprint() {
-    Schema schema =
-        new Schema(
-            Types.NestedField.optional(1, "id", Types.StringType.get()),
-            Types.NestedField.optional(
-                2, "doc", this == VARIANT ? Types.VariantType.get() : Types.StringType.get()));
-    return Blueprint.withWideColumn(schema, "doc", this == VARIANT ? 3 : 2)
-        // Smaller than level 1 by a twentieth, in about the same time. Chunks gain nothing by it.
-        .with(TableProperties.PARQUET_COMPRESSION_LEVEL, "2")
-        // Ids do not repeat, so each row group would build a dictionary and throw it away.
-        .with(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + "id", "false");
   }
 
   private static boolean isText(Types.NestedField column) {

@@ -2,9 +2,10 @@ package io.docberg.job.load;
 
 import io.docberg.job.ingest.Layout;
 import io.docberg.job.ingest.RowSource;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.ReadPlan;
 import io.docberg.table.Action;
-import io.docberg.table.Blueprint;
+import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
 import java.util.List;
 import java.util.Map;
@@ -12,12 +13,12 @@ import java.util.Optional;
 import org.apache.iceberg.Schema;
 
 /** Lays each record out as an id and a document. */
-record DocumentLayout(LoadRequest request, DocType type, DocumentSettings documents)
+record DocumentLayout(LoadRequest request, DocumentTable table, DocumentSettings documents)
     implements Layout {
 
   @Override
-  public Blueprint blueprint(ReadPlan plan) {
-    return type.blueprint();
+  public TableDefinition definition(ReadPlan plan) {
+    return table.definition();
   }
 
   @Override
@@ -27,8 +28,7 @@ record DocumentLayout(LoadRequest request, DocType type, DocumentSettings docume
         request.csv(),
         documents.idFields(),
         request.action() == Action.MERGE,
-        type,
-        schema.columns().get(0).name().equals("id"));
+        new DocumentTable(schema, table.type()));
   }
 
   @Override

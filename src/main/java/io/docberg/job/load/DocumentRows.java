@@ -12,6 +12,7 @@ import io.docberg.json.IdReader;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.RecordSink;
+import io.docberg.layout.document.DocumentTable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -20,20 +21,19 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.variant.VariantExpressionEvalUtils;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns splits of any format into the rows of a document table.
  *
  * @param needsIds whether a document without an id is a reject
- * @param idFirst whether the table has {@code id} before {@code doc}
  */
 record DocumentRows(
     ReadSettings reading,
     CsvSettings csv,
     List<String> idFields,
     boolean needsIds,
-    DocType type,
-    boolean idFirst)
+    DocumentTable table)
     implements RowSource {
 
   /** No document up to this size has too long a string, or outgrows a VARIANT's 128 MiB. */
@@ -60,7 +60,9 @@ record DocumentRows(
   private final class Maker implements TabularDocuments.Sink {
     private final RowSink sink;
     private final IdReader ids = new IdReader(idFields, needsIds);
-    private final Object[] values = new Object[2];
+    private final @Nullable Object[] values = table.blankRow();
+    private final int idAt = table.positionOf(DocumentTable.ID);
+    private final int docAt = table.positionOf(DocumentTable.DOC);
     private final InternalRow row = new GenericInternalRow(values);
     private final BitSet noneAbsent = new BitSet();
 
@@ -70,8 +72,8 @@ record DocumentRows(
 
     @Override
     public void take(Document document, Optional<String> id) throws IOException, InvalidRecord {
-      values[idFirst ? 0 : 1] = id.isPresent() ? UTF8String.fromString(id.get()) : idOf(document);
-      values[idFirst ? 1 : 0] = type == DocType.VARIANT ? Variants.of(document) : textOf(document);
+      values[idAt] = id.isPresent() ? UTF8String.fromString(id.get()) : idOf(document);
+      values[docAt] = table.type() == DocType.VARIANT ? Variants.of(document) : textOf(document);
       sink.row(row, noneAbsent);
     }
 

@@ -3,8 +3,8 @@ package io.docberg.job.load;
 import io.docberg.error.DocbergException;
 import io.docberg.json.Wrappers;
 import io.docberg.table.Action;
-import io.docberg.table.Ledger;
 import io.docberg.table.TableName;
+import io.docberg.table.ledger.Ledger;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,6 +43,11 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
           "Cannot merge DynamoDB items without --id-fields: an export does not say which attributes are the key. Name the partition key and any sort key.");
     }
     return wanted;
+  }
+
+  /** Whether the table's rows were loaded as documents. */
+  static boolean isIn(Ledger ledger) {
+    return ledger.settings().containsKey(WRAPPERS);
   }
 
   Map<String, String> toRemember() {

@@ -5,11 +5,12 @@ import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Layout;
 import io.docberg.job.load.typed.TypedLayout;
 import io.docberg.json.Wrappers;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.SourceFile;
 import io.docberg.source.SplitPolicy;
 import io.docberg.source.Storage;
-import io.docberg.table.Ledger;
 import io.docberg.table.TableName;
+import io.docberg.table.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,12 @@ record LayoutChoice(
   @Override
   public Layout choose(Optional<Table> existing, Ledger ledger) {
     Mapping mapping = request.mapping();
-    Optional<DocType> stored = existing.flatMap(found -> DocType.of(found.schema()));
+    Optional<DocumentTable> stored = existing.flatMap(DocumentTable::of);
+    if (stored.isEmpty() && DocumentSettings.isIn(ledger)) {
+      throw DocbergException.usage(
+          "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table."
+              .formatted(table));
+    }
     Mapping.Kind kind =
         existing.isEmpty()
             ? mapping.layout().orElseGet(this::kindOfFiles)
@@ -41,11 +47,17 @@ record LayoutChoice(
     if (kind == Mapping.Kind.COLUMNS) {
       return columns(existing);
     }
-    DocType type = stored.or(mapping::docType).orElse(DocType.STRING);
-    if (mapping.docType().orElse(type) != type) {
-      throw refusal("--doc-type", "its doc is a " + type);
+    DocumentTable documents =
+        stored.orElseGet(() -> DocumentTable.empty(mapping.docType().orElse(DocType.STRING)));
+    if (mapping.docType().orElse(documents.type()) != documents.type()) {
+      throw refusal("--doc-type", "its doc is a " + documents.type());
     }
-    return new DocumentLayout(request, type, DocumentSettings.settle(request, table, ledger));
+    if (documents.unfilledColumn().isPresent()) {
+      throw DocbergException.usage(
+          "Cannot load %s: its column %s is required, and a load fills only id and doc. Let it be null."
+              .formatted(table, documents.unfilledColumn().get()));
+    }
+    return new DocumentLayout(request, documents, DocumentSettings.settle(request, table, ledger));
   }
 
   private Layout columns(Optional<Table> existing) {

@@ -3,6 +3,7 @@ package io.docberg.job.load;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Ingestion;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
@@ -11,11 +12,12 @@ import io.docberg.table.TableName;
 import io.docberg.table.Views;
 import java.util.List;
 import java.util.Optional;
-import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataTypes;
 
 /** Loads files into one table, and gives the table its view. */
 public final class Load {
-  static final String RAW_SUFFIX = "_raw";
 
   private Load() {}
 
@@ -51,26 +53,33 @@ public final class Load {
       return new LoadResult(
           outcome.receipt(), Optional.empty(), Optional.empty(), outcome.refusal());
     }
+    Table loaded = outcome.table().orElseThrow();
     Optional<TableName> made =
-        view.or(() -> DocType.of(outcome.schema()).flatMap(documents -> viewOfRaw(table)))
-            .filter(name -> addView(context, name, table, outcome.schema()));
-    String query = "SELECT * FROM " + made.orElse(table).withoutDefaultCatalog() + " LIMIT 3";
-    return new LoadResult(outcome.receipt(), made, Optional.of(query), Optional.empty());
-  }
-
-  private static Optional<TableName> viewOfRaw(TableName table) {
-    String name = table.name();
-    return name.matches("(?is).*[^.]" + RAW_SUFFIX)
-        ? Optional.of(table.sibling(name.substring(0, name.length() - RAW_SUFFIX.length())))
-        : Optional.empty();
+        view.or(() -> DocumentTable.of(loaded).flatMap(documents -> DocumentTable.usualView(table)))
+            .filter(name -> addView(context, name, table, loaded));
+    String from =
+        request
+            .branch()
+            .map(
+                branch ->
+                    table.withoutDefaultCatalog()
+                        + " VERSION AS OF "
+                        + Literal.create(branch, DataTypes.StringType).sql())
+            .orElse(made.orElse(table).withoutDefaultCatalog());
+    return new LoadResult(
+        outcome.receipt(),
+        made,
+        Optional.of("SELECT * FROM " + from + " LIMIT 3"),
+        Optional.empty());
   }
 
   /** The rows are committed by now, so a view that cannot be made is worth only a warning. */
   private static boolean addView(
-      JobContext context, TableName view, TableName table, Schema schema) {
-    boolean parses = DocType.of(schema).equals(Optional.of(DocType.STRING));
+      JobContext context, TableName view, TableName table, Table loaded) {
+    boolean parses =
+        DocumentTable.of(loaded).map(DocumentTable::type).equals(Optional.of(DocType.STRING));
     Optional<String> obstacle =
-        Views.ensure(new Catalogs(context.spark()), view, table, schema, parses);
+        Views.ensure(new Catalogs(context.spark()), view, table, loaded.schema(), parses);
     obstacle.ifPresent(
         reason ->
             context

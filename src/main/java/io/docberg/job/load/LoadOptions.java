@@ -3,6 +3,7 @@ package io.docberg.job.load;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.StorageOptions;
+import io.docberg.job.command.Values;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.job.load.tabular.CsvOptions;
 import io.docberg.source.FileFormat;
@@ -73,12 +74,20 @@ public final class LoadOptions {
       Option.size(
           "split-size", "Cut files into ranges of this many stored bytes, one for each task.");
 
+  public static final Option<String> BRANCH =
+      Option.of(
+          "branch",
+          "NAME",
+          "Commit to this Iceberg branch, which starts from main if it is missing.",
+          Values::name);
+
   static final List<Option<?>> ALL =
       Stream.<List<? extends Option<?>>>of(
               List.of(TABLE, NAMESPACE, ACTION, FILE_FORMAT, LAYOUT),
               List.of(ReadOptions.ID_FIELDS, ID_COLUMNS, ORDER_BY, DOC_TYPE, VIEW),
               List.of(
                   ReadOptions.MAX_REJECTS, FILES, ALLOW_EMPTY, ADD_COLUMNS, DRY_RUN, SPLIT_SIZE),
+              List.of(BRANCH),
               ReadOptions.ALL,
               CsvOptions.ALL,
               StorageOptions.ALL)

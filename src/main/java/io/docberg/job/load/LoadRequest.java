@@ -30,6 +30,7 @@ import java.util.OptionalLong;
  * @param splitSize the stored bytes for each task, in place of the planner's choice
  * @param files by default, new files under append and all under the other actions
  * @param maxRejects by default, none under overwrite and the usual limit otherwise
+ * @param branch the Iceberg branch to commit to, in place of main
  */
 public record LoadRequest(
     List<String> sources,
@@ -43,7 +44,8 @@ public record LoadRequest(
     Optional<FileSelection> files,
     Optional<RejectLimit> maxRejects,
     boolean allowsEmpty,
-    boolean dryRun) {
+    boolean dryRun,
+    Optional<String> branch) {
 
   public LoadRequest {
     sources = List.copyOf(sources);
@@ -52,6 +54,36 @@ public record LoadRequest(
           "Cannot use --order-by with --action %s: it decides which row a merge keeps."
               .formatted(action));
     }
+  }
+
+  /** A request for main. */
+  public LoadRequest(
+      List<String> sources,
+      S3Access s3,
+      Optional<FileFormat> format,
+      ReadSettings reading,
+      CsvSettings csv,
+      OptionalLong splitSize,
+      Mapping mapping,
+      Action action,
+      Optional<FileSelection> files,
+      Optional<RejectLimit> maxRejects,
+      boolean allowsEmpty,
+      boolean dryRun) {
+    this(
+        sources,
+        s3,
+        format,
+        reading,
+        csv,
+        splitSize,
+        mapping,
+        action,
+        files,
+        maxRejects,
+        allowsEmpty,
+        dryRun,
+        Optional.empty());
   }
 
   /** The request that {@link LoadOptions} spell, with the sources as operands. */
@@ -79,7 +111,8 @@ public record LoadRequest(
         arguments.find(LoadOptions.FILES),
         arguments.find(ReadOptions.MAX_REJECTS),
         arguments.get(LoadOptions.ALLOW_EMPTY),
-        arguments.get(LoadOptions.DRY_RUN));
+        arguments.get(LoadOptions.DRY_RUN),
+        arguments.find(LoadOptions.BRANCH));
   }
 
   SplitPolicy policy() {
@@ -88,6 +121,6 @@ public record LoadRequest(
 
   IngestRequest into(TableName table, List<SourceFile> listed) {
     return new IngestRequest(
-        table, listed, policy(), action, files, maxRejects, allowsEmpty, dryRun);
+        table, branch, listed, policy(), action, files, maxRejects, allowsEmpty, dryRun);
   }
 }

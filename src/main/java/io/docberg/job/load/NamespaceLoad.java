@@ -5,11 +5,12 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
+import io.docberg.job.ingest.RejectsTable;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Dataset;
 import io.docberg.source.Datasets;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.table.Rejects;
 import io.docberg.table.TableName;
 import java.util.Collections;
 import java.util.Comparator;
@@ -85,7 +86,7 @@ public final class NamespaceLoad {
       LoadRequest request,
       Dataset dataset,
       Function<String, TableName> namespace) {
-    TableName table = namespace.apply(dataset.name() + Load.RAW_SUFFIX);
+    TableName table = namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
     Optional<TableName> view = Optional.of(namespace.apply(dataset.name()));
     try {
       LoadResult result = Load.run(context, storage, request, dataset.files(), table, view);
@@ -102,7 +103,7 @@ public final class NamespaceLoad {
   private static void requireRoomForRejects(List<Dataset> datasets) {
     Set<String> names = datasets.stream().map(Dataset::name).collect(Collectors.toSet());
     for (Dataset dataset : datasets) {
-      String rejects = dataset.name() + Load.RAW_SUFFIX + Rejects.SUFFIX;
+      String rejects = dataset.name() + DocumentTable.RAW_SUFFIX + RejectsTable.SUFFIX;
       if (names.contains(rejects)) {
         throw DocbergException.usage(
             "Cannot load both %s and %s: the view of the second would have the name of the first's rejects table. Rename one."

@@ -3,11 +3,13 @@ package io.docberg.job.output;
 import io.docberg.error.DocbergException;
 import io.docberg.source.Storage;
 import java.io.Closeable;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -18,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * The folder that a job fills with files. New files gather in a hidden folder, which readers pass
@@ -53,6 +56,24 @@ public final class OutputFolder implements Closeable {
     this.overwriteOption = overwriteOption;
     this.old = entries();
     inspect(old, overwrite);
+    for (Path above = path.getParent(); holdsFiles && above != null; above = above.getParent()) {
+      if (isTable(above)) {
+        throw refusal(
+            "it lies in the folder of an Iceberg table, whose files %s would delete. Name another folder."
+                .formatted(overwriteOption));
+      }
+    }
+  }
+
+  private boolean isTable(Path folder) throws IOException {
+    try {
+      return fileSystem.listStatus(
+                  new Path(folder, "metadata"), file -> file.getName().endsWith(".metadata.json"))
+              .length
+          > 0;
+    } catch (FileNotFoundException | AccessDeniedException | AccessControlException notToBeSeen) {
+      return false;
+    }
   }
 
   private List<FileStatus> entries() throws IOException {
@@ -91,15 +112,29 @@ public final class OutputFolder implements Closeable {
 
   /** Refuses the folder if publishing would delete one of the files that the job reads. */
   public void spare(Supplier<Stream<String>> inputs) {
-    if (holdsFiles && inputs.get().anyMatch(this::holds)) {
+    if (holdsFiles
+        && inputs.get().map(file -> new Path(file).getParent()).distinct().anyMatch(this::holds)) {
       throw refusal("it holds the files that are to be read. Name another folder.");
     }
   }
 
-  private boolean holds(String location) {
-    URI file = new Path(location).toUri();
-    return Objects.equals(file.getAuthority(), path.toUri().getAuthority())
-        && file.getPath().startsWith(path.toUri().getPath().replaceFirst("/?$", "/"));
+  private boolean holds(Path other) {
+    URI file = resolved(other);
+    URI folder = resolved(path);
+    return Objects.equals(file.getAuthority(), folder.getAuthority())
+        && (file.getPath() + "/").startsWith(folder.getPath().replaceFirst("/?$", "/"));
+  }
+
+  /** A local folder may go by several names, through symbolic links. */
+  private static URI resolved(Path place) {
+    URI uri = place.toUri();
+    try {
+      return uri.getScheme() == null || uri.getScheme().equals("file")
+          ? new File(uri.getPath()).getCanonicalFile().toURI()
+          : uri;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private DocbergException refusal(String reason) {

@@ -9,16 +9,15 @@ import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.table.Action;
-import io.docberg.table.Blueprint;
 import io.docberg.table.Catalogs;
-import io.docberg.table.Change;
-import io.docberg.table.Commit;
-import io.docberg.table.Ledger;
 import io.docberg.table.LoadedFile;
-import io.docberg.table.Publication;
-import io.docberg.table.TableVersion;
-import io.docberg.table.Target;
-import io.docberg.table.Workspace;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.table.ledger.LoadCommit;
 import io.docberg.task.Tasks;
 import java.net.URI;
 import java.util.List;
@@ -35,7 +34,6 @@ import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.MappingUtil;
-import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.mapping.NameMappingParser;
 
 /** Makes Parquet files a table's data files where they lie, in one commit and never twice. */
@@ -46,6 +44,7 @@ public final class Register {
   private final Storage storage;
   private final RegisterRequest request;
   private final Stopwatch stopwatch = new Stopwatch();
+  private Optional<Receipt> receipt = Optional.empty();
 
   private Register(JobContext context, Storage storage, RegisterRequest request) {
     this.context = context;
@@ -60,70 +59,81 @@ public final class Register {
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
       List<SourceFile> files = Listing.list(storage, List.of(request.path()));
       Register register = new Register(context, storage, request);
-      for (int lost = 1; ; lost++) {
-        Optional<Receipt> receipt = register.attempt(files);
-        if (receipt.isPresent()) {
-          return receipt.get();
-        }
-        Commit.pauseAfter(lost, request.table());
-      }
-    } catch (Commit.Uncertain e) {
-      throw DocbergException.other(
-          "Cannot tell whether the commit to %s took place: %s. Run it again: it adds no file twice."
-              .formatted(request.table(), DocbergException.rootCause(e)),
-          e);
+      return Committer.untilDone(request.table(), () -> register.commit(files));
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(request.table(), "Run it again: it adds no file twice.");
     } catch (RuntimeException e) {
       throw DocbergException.explain("register files in " + request.table(), e);
     }
   }
 
-  /** Gives nothing if another writer committed first, and may have taken the same files. */
-  private Optional<Receipt> attempt(List<SourceFile> listed) {
-    Target target = open();
-    TableVersion base = target.base().orElseThrow();
-    Ledger ledger = Ledger.of(target.base());
-    Set<String> present = base.fileLocations().map(Register::place).collect(Collectors.toSet());
+  /** Gives nothing if another writer has changed the table's columns or partitions. */
+  private Optional<Receipt> commit(List<SourceFile> listed) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    Table table =
+        catalogs
+            .find(request.table())
+            .orElseThrow(
+                () ->
+                    DocbergException.usage(
+                        "Cannot register files in %s: there is no such table. Create it first, or use load."
+                            .formatted(request.table())));
+    if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw DocbergException.usage(
+          "Cannot register files in %s: it is encrypted, and they are not. Use load, which encrypts the rows."
+              .formatted(request.table()));
+    }
+    TableDefinition definition = TableDefinition.of(table).altering(Register::addNameMapping);
+    receipt = Optional.empty();
+    try (Committer committer =
+        new Committer(
+            catalogs, request.table(), request.branch(), definition, context.reporter()::warn)) {
+      Optional<Long> snapshot = committer.commit(attempt -> propose(committer, attempt, listed));
+      return snapshot.isPresent()
+          ? receipt.map(proposed -> proposed.committedAs(snapshot.get()))
+          : receipt.filter(proposed -> proposed.filesLoaded() == 0);
+    }
+  }
+
+  private Optional<Proposal> propose(
+      Committer committer, CommitAttempt attempt, List<SourceFile> listed) {
+    Ledger ledger = Ledger.of(attempt.base());
+    ledger.caveat().ifPresent(context.reporter()::warn);
+    Map<String, LoadedFile> known = ledger.find(listed.stream().map(SourceFile::uri).toList());
+    Set<String> present =
+        attempt.base().orElseThrow().files().stream()
+            .map(task -> place(task.file().location()))
+            .collect(Collectors.toSet());
     List<SourceFile> files =
         listed.stream()
-            .filter(file -> !isRecorded(file, ledger) && !present.contains(place(file.uri())))
+            .filter(file -> !isRecorded(file, known) && !present.contains(place(file.uri())))
             .toList();
-    if (files.isEmpty()) {
-      return Optional.of(receipt(listed, files, List.of()));
-    }
-
+    Table table = attempt.table();
     Adoption adoption =
         new Adoption(
-            storage, SerializableTable.copyOf(target.table()), nameMapping(target.table()));
+            storage,
+            SerializableTable.copyOf(table),
+            NameMappingParser.fromJson(
+                table.properties().get(TableProperties.DEFAULT_NAME_MAPPING)));
     List<List<SourceFile>> tasks =
         ListUtils.partition(files, FILES_A_TASK).stream().map(List::copyOf).toList();
     List<DataFile> adopted =
         Tasks.map(context.spark(), tasks, adoption).stream().flatMap(List::stream).toList();
-    Receipt receipt = receipt(listed, files, adopted);
-    Publication publication =
-        new Publication(
+    receipt = Optional.of(receipt(listed, files, adopted));
+    LoadCommit load =
+        new LoadCommit(
             Change.adding(adopted),
             false,
-            receipt.fields(),
+            receipt.get().fields(),
             FileSelection.recorded(files),
             Map.of());
-    try (Workspace workspace = new Workspace(target, receipt.loadId(), context.reporter()::warn)) {
-      return publication.attempt(target, ledger, workspace).map(receipt::committedAs);
-    }
+    return files.isEmpty()
+        ? Optional.empty()
+        : Optional.of(load.propose(committer, attempt, ledger));
   }
 
-  private Target open() {
-    Catalogs catalogs = new Catalogs(context.spark());
-    Optional<Table> table = catalogs.find(request.table());
-    if (table.isEmpty()) {
-      throw DocbergException.usage(
-          "Cannot register files in %s: there is no such table. Create it first, or use load."
-              .formatted(request.table()));
-    }
-    return Target.open(catalogs, request.table(), Blueprint.of(table.get()));
-  }
-
-  private static boolean isRecorded(SourceFile file, Ledger ledger) {
-    Optional<LoadedFile> recorded = ledger.find(file.uri());
+  private static boolean isRecorded(SourceFile file, Map<String, LoadedFile> known) {
+    Optional<LoadedFile> recorded = Optional.ofNullable(known.get(file.uri()));
     if (recorded.isPresent() && !FileSelection.recorded(List.of(file)).contains(recorded.get())) {
       throw DocbergException.data(
           "Cannot register %s: the table took it before, and it has changed since. Restore it, and give the new rows a file of another name."
@@ -138,18 +148,16 @@ public final class Register {
     return Objects.toString(uri.getAuthority(), "") + uri.getPath();
   }
 
-  /** The table's name mapping. One that it lacks comes with the same commit as the files. */
-  private static NameMapping nameMapping(Table pending) {
-    String stored = pending.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
-    if (stored != null) {
-      return NameMappingParser.fromJson(stored);
+  /** A name mapping that the table lacks comes with the same commit as the files. */
+  private static void addNameMapping(Table pending) {
+    if (!pending.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING)) {
+      pending
+          .updateProperties()
+          .set(
+              TableProperties.DEFAULT_NAME_MAPPING,
+              NameMappingParser.toJson(MappingUtil.create(pending.schema())))
+          .commit();
     }
-    NameMapping mapping = MappingUtil.create(pending.schema());
-    pending
-        .updateProperties()
-        .set(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(mapping))
-        .commit();
-    return mapping;
   }
 
   private Receipt receipt(List<SourceFile> listed, List<SourceFile> taken, List<DataFile> adopted) {

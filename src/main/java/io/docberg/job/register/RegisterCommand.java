@@ -4,6 +4,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
+import io.docberg.job.load.LoadOptions;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ public final class RegisterCommand {
           "register",
           "Adopt Parquet files as a table's data files, without copying them.",
           Optional.of(new Command.Operand("PATH", "A Parquet file, a folder or a glob.", 1, 1)),
-          Stream.concat(Stream.of(TABLE), StorageOptions.ALL.stream()).toList(),
+          Stream.concat(Stream.of(TABLE, LoadOptions.BRANCH), StorageOptions.ALL.stream()).toList(),
           List.of("register s3a://bucket/orders --table shop.orders"),
           (context, arguments, results) ->
               results.accept(Register.run(context, request(arguments))));
@@ -28,6 +29,9 @@ public final class RegisterCommand {
 
   private static RegisterRequest request(Arguments arguments) {
     return new RegisterRequest(
-        arguments.operands().get(0), arguments.get(TABLE), StorageOptions.from(arguments));
+        arguments.operands().get(0),
+        arguments.get(TABLE),
+        StorageOptions.from(arguments),
+        arguments.find(LoadOptions.BRANCH));
   }
 }

@@ -3,7 +3,7 @@ package io.docberg.job.scan;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
 import io.docberg.json.chunk.Chunk;
-import io.docberg.table.Blueprint;
+import io.docberg.table.commit.TableDefinition;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -29,8 +29,8 @@ public final class ChunkTable {
 
   private ChunkTable() {}
 
-  public static Blueprint blueprint() {
-    return Blueprint.withWideColumn(SCHEMA, "doc", 2)
+  public static TableDefinition definition() {
+    return TableDefinition.withWideColumn(SCHEMA, "doc", 2)
         .with(VERSION, "1")
         // Spark's default of 5,000 rows a batch would be 80 GB of chunks.
         .with(TableProperties.PARQUET_BATCH_SIZE, "4");

@@ -92,6 +92,10 @@ public final class Portions {
     return hasRepeatedKeys;
   }
 
+  public int tasks() {
+    return feeds.size();
+  }
+
   /** Runs one task for each feed, and gives the results in the feeds' order. */
   public <O> List<O> map(Tasks.Work<Feed, O> work) {
     return Tasks.map(spark, feeds, work);

@@ -9,6 +9,7 @@ import io.docberg.json.Wrappers;
 import io.docberg.json.chunk.Chunk;
 import io.docberg.json.chunk.Portion;
 import io.docberg.json.shape.FlattenSql;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.columnar.ValueJson;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -43,11 +45,11 @@ public final class SourceTable {
           "Cannot read %s: it is a view. Name the table behind it, such as %s."
               .formatted(name, name.sibling(name.name() + "_raw")));
     }
-    TableVersion version = new TableVersion(catalogs.require(name));
+    TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
     if (ChunkTable.fits(version.table())) {
       return new SourceTable(spark, version, FlattenSql.Source.CHUNKS);
     }
-    Optional<DocType> doc = DocType.of(version.table().schema());
+    Optional<DocType> doc = DocumentTable.of(version.table()).map(DocumentTable::type);
     if (doc.isEmpty()) {
       throw DocbergException.usage(
           "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those."
@@ -67,7 +69,11 @@ public final class SourceTable {
 
   /** The locations of its data files. */
   public Stream<String> files() {
-    return version.fileLocations();
+    return version.heldFiles().stream();
+  }
+
+  public Table table() {
+    return version.table();
   }
 
   /** Its content. Chunks are read once here, to find how they fit together. */

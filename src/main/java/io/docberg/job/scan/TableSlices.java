@@ -1,7 +1,7 @@
 package io.docberg.job.scan;
 
-import io.docberg.table.TableReader;
 import io.docberg.table.TableVersion;
+import io.docberg.table.io.TableReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -6,7 +6,9 @@ import io.docberg.source.s3.S3Probe;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
@@ -49,7 +51,9 @@ public final class SqliteCatalog extends JdbcCatalog {
       // DriverManager does not find a driver that came with the application's jar by itself.
       Class.forName(JDBC.class.getName());
       initializeBesideOthers(name, jdbc);
-    } catch (IOException | ClassNotFoundException | UncheckedSQLException e) {
+      refuseIfCopied(
+          new CopiedWarehouse(database, properties.get(CatalogProperties.WAREHOUSE_LOCATION)));
+    } catch (IOException | ClassNotFoundException | SQLException | UncheckedSQLException e) {
       throw DocbergException.other(
           "Cannot open the catalog %s: %s. Check that its folder can be written."
               .formatted(database, e instanceof IOException ? e : DocbergException.rootCause(e)),
@@ -71,6 +75,19 @@ public final class SqliteCatalog extends JdbcCatalog {
           throw e;
         }
       }
+    }
+  }
+
+  /** Reading is refused too, since Iceberg's procedures delete files without a commit. */
+  private void refuseIfCopied(CopiedWarehouse warehouse) throws SQLException, IOException {
+    List<CopiedWarehouse.Stray> strays = warehouse.strays();
+    if (!strays.isEmpty()) {
+      close();
+      throw DocbergException.usage(
+          "Cannot use the warehouse %s: it was copied or moved from %s, whose files its tables would still write and delete. Run `docberg adopt` with the same --warehouse to give them their own."
+              .formatted(
+                  CopiedWarehouse.localPath(warehouse.warehouse()),
+                  CopiedWarehouse.localPath(strays.get(0).from())));
     }
   }
 }

@@ -44,7 +44,11 @@ public final class SplitCommand {
           Optional.of(ReadOptions.SOURCES),
           Stream.<List<? extends Option<?>>>of(
                   List.of(TABLE, TO, MAX_CHUNK_SIZE, ACTION, LoadOptions.FILE_FORMAT),
-                  List.of(ReadOptions.MAX_REJECTS, LoadOptions.FILES, LoadOptions.ALLOW_EMPTY),
+                  List.of(
+                      ReadOptions.MAX_REJECTS,
+                      LoadOptions.FILES,
+                      LoadOptions.ALLOW_EMPTY,
+                      LoadOptions.BRANCH),
                   ReadOptions.ALL,
                   List.of(CsvOptions.DELIMITER, CsvOptions.SKIP_ROWS),
                   StorageOptions.ALL)
@@ -65,6 +69,9 @@ public final class SplitCommand {
       throw DocbergException.usage(
           "Cannot use --files with --to: only a table remembers which files it has taken.");
     }
+    if (arguments.has(TO) && arguments.has(LoadOptions.BRANCH)) {
+      throw DocbergException.usage("Cannot use --branch with --to: only a table has branches.");
+    }
     SplitRequest request =
         new SplitRequest(
             arguments.operands(),
@@ -77,7 +84,12 @@ public final class SplitCommand {
             CsvOptions.from(arguments),
             StorageOptions.from(arguments));
     return arguments.has(TABLE)
-        ? TableSplit.run(context, request, arguments.get(TABLE), arguments.find(LoadOptions.FILES))
+        ? TableSplit.run(
+            context,
+            request,
+            arguments.get(TABLE),
+            arguments.find(LoadOptions.FILES),
+            arguments.find(LoadOptions.BRANCH))
         : FolderSplit.run(context, request, arguments.get(TO));
   }
 

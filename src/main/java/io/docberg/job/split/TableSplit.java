@@ -11,8 +11,8 @@ import io.docberg.job.scan.ChunkTable;
 import io.docberg.source.Listing;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
-import io.docberg.table.Blueprint;
 import io.docberg.table.TableName;
+import io.docberg.table.commit.TableDefinition;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 
@@ -20,8 +20,8 @@ import org.apache.iceberg.Schema;
 public final class TableSplit {
   private record ChunkLayout(ChunkRows source) implements Layout {
     @Override
-    public Blueprint blueprint(ReadPlan plan) {
-      return ChunkTable.blueprint();
+    public TableDefinition definition(ReadPlan plan) {
+      return ChunkTable.definition();
     }
 
     @Override
@@ -38,10 +38,21 @@ public final class TableSplit {
       SplitRequest request,
       TableName table,
       Optional<FileSelection> selection) {
+    return run(context, request, table, selection, Optional.empty());
+  }
+
+  /** The same, on a branch of the table. */
+  public static SplitReceipt run(
+      JobContext context,
+      SplitRequest request,
+      TableName table,
+      Optional<FileSelection> selection,
+      Optional<String> branch) {
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
       IngestRequest ingest =
           new IngestRequest(
               table,
+              branch,
               Listing.list(storage, request.sources()),
               request.policy(),
               request.action(),

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of all the tables of a plan in one pass over documents and chunks. */
 public final class RowMaker {
-  /** Row ids below this are those of cut values; each maker counts in a range of its own above. */
-  private static final int ID_RANGE_BITS = 40;
 
   /** Takes rows, whose cells are as {@link ColumnType.Base} tells and are the sink's to keep. */
   public interface Sink {
@@ -56,10 +54,12 @@ public final class RowMaker {
 
   private final Target root;
   private final Sink sink;
-  private long nextRowId;
+  private final RowIds ids;
+  private final int number;
+  private long rows;
 
   /** Makers with different numbers make different row ids. */
-  public RowMaker(FlatPlan plan, int number, Sink sink) {
+  public RowMaker(FlatPlan plan, RowIds ids, int number, Sink sink) {
     List<Target> targets = new ArrayList<>();
     for (FlatTable table : plan.tables()) {
       Target target = new Target(targets.size(), table.columns().size(), new Route());
@@ -78,7 +78,8 @@ public final class RowMaker {
     }
     this.root = targets.get(0);
     this.sink = sink;
-    this.nextRowId = (number + 1L) << ID_RANGE_BITS;
+    this.ids = ids;
+    this.number = number;
   }
 
   /** Takes a document or chunk that went into the plan's shape. */
@@ -92,11 +93,11 @@ public final class RowMaker {
   private int row(Portion portion, Target target, @Nullable Object[] row, int level, int start)
       throws IOException {
     boolean cut = portion.isCut(level, start);
-    long id = cut ? portion.cutId(level, start) : nextRowId++;
-    row[ROW_ID] = id;
+    long cutId = cut ? portion.cutId(level, start) : 0;
+    row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(number, rows++);
     int end = value(portion, target.route, row, level, start);
     if (cut) {
-      sink.part(new RowPart(target.table, id, portion.chunkIndex(), row));
+      sink.part(new RowPart(target.table, cutId, portion.chunkIndex(), row));
     } else {
       sink.row(target.table, row);
     }

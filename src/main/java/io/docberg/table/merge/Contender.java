@@ -1,5 +1,6 @@
 package io.docberg.table.merge;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -14,6 +15,9 @@ import org.apache.spark.sql.types.StructType;
  * rows of equal rank, the one with the higher file and position wins.
  */
 record Contender(InternalRow fields) {
+  /** The number of the first incoming file. */
+  static final int FIRST_INCOMING = 1 << 30;
+
   static final StructType TYPE =
       new StructType()
           .add("key", DataTypes.BinaryType)
@@ -34,6 +38,10 @@ record Contender(InternalRow fields) {
     writer.write(4, row);
     writer.write(5, absent);
     return writer.getRow().getBytes();
+  }
+
+  static Contender of(byte[] packed) {
+    return new Contender(unpack(packed, TYPE.size()));
   }
 
   static UnsafeRow unpack(byte[] bytes, int fields) {
@@ -68,7 +76,7 @@ record Contender(InternalRow fields) {
   }
 
   boolean beats(Contender other) {
-    int order = Rank.compare(rank(), other.rank());
+    int order = Arrays.compareUnsigned(rank(), other.rank());
     if (order != 0) {
       return order > 0;
     }

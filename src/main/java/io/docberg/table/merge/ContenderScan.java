@@ -1,6 +1,6 @@
 package io.docberg.table.merge;
 
-import io.docberg.table.TableReader;
+import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;

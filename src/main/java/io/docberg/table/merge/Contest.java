@@ -1,7 +1,7 @@
 package io.docberg.table.merge;
 
-import io.docberg.table.Destination;
-import io.docberg.table.TableWriter;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableWriter;
 import io.docberg.task.GroupingSorter;
 import io.docberg.task.Tasks;
 import java.io.IOException;
@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -27,17 +29,19 @@ final class Contest {
    * What a task decided.
    *
    * @param losers the positions of the rows that go, by file number
+   * @param contested the stored files that have the key of an incoming row
    * @param ranked whether any incoming row had a rank
    * @param written the winners, where they were carried here to be written
    */
   record Verdict(
       Map<Integer, Roaring64NavigableMap> losers,
+      Set<Integer> contested,
       long superseded,
       boolean ranked,
       List<DataFile> written)
       implements Serializable {}
 
-  private final int storedFiles;
+  private final Set<Integer> contested = new HashSet<>();
   private final Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
   private final List<long[]> storedPlaces = new ArrayList<>();
   private @Nullable Contender bestStored;
@@ -45,22 +49,18 @@ final class Contest {
   private long superseded;
   private boolean ranked;
 
-  Contest(int storedFiles) {
-    this.storedFiles = storedFiles;
-  }
-
   /** Decides among rows that stay in their files. */
   Verdict decide(Iterator<byte[]> packed) throws IOException {
     run(packed, (winner, stored) -> {});
-    return new Verdict(losers, superseded, ranked, List.of());
+    return new Verdict(losers, contested, superseded, ranked, List.of());
   }
 
   /** Decides among rows that were carried here, and writes the incoming winners. */
-  Verdict decideAndWrite(Iterator<byte[]> packed, Destination destination) throws IOException {
+  Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory destination) throws IOException {
     StructType type = SparkSchemaUtil.convert(destination.schema());
     try (TableWriter writer = new TableWriter(destination)) {
       run(packed, (winner, stored) -> writer.write(complete(winner, stored, type)));
-      return new Verdict(losers, superseded, ranked, writer.finish());
+      return new Verdict(losers, contested, superseded, ranked, writer.finish());
     }
   }
 
@@ -87,7 +87,7 @@ final class Contest {
   }
 
   private void enter(Contender next) {
-    if (next.file() < storedFiles) {
+    if (next.file() < Contender.FIRST_INCOMING) {
       storedPlaces.add(new long[] {next.file(), next.position()});
       bestStored = bestStored == null || next.beats(bestStored) ? next : bestStored;
       return;
@@ -104,6 +104,9 @@ final class Contest {
   }
 
   private void closeKey(Winners winners) throws IOException {
+    if (bestIncoming != null) {
+      storedPlaces.forEach(place -> contested.add((int) place[0]));
+    }
     if (bestIncoming != null && bestStored != null && bestStored.beats(bestIncoming)) {
       supersede(bestIncoming);
     } else if (bestIncoming != null) {

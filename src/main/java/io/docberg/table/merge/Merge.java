@@ -1,34 +1,39 @@
 package io.docberg.table.merge;
 
 import io.docberg.error.DocbergException;
-import io.docberg.table.Change;
-import io.docberg.table.Destination;
-import io.docberg.table.RowDeletion;
 import io.docberg.table.TableVersion;
-import io.docberg.table.Target;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.RowDeletion;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
 import io.docberg.table.merge.Contest.Verdict;
 import io.docberg.task.Tasks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.sketch.BloomFilter;
 import org.apache.spark.util.sketch.IncompatibleMergeException;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 import scala.Tuple2;
 
@@ -39,6 +44,9 @@ import scala.Tuple2;
  * <p>Usually only keys are shuffled, and the incoming files join the table as they are. Where rows
  * must be completed from stored ones, or sorted into partitions, they are staged in scratch files,
  * carried through the shuffle and written again.
+ *
+ * <p>When another writer has come first, only the files that it touched are read. The other keys
+ * are still in Spark's shuffle files.
  */
 public final class Merge {
   private static final long ROWS_A_TASK = 500_000;
@@ -56,17 +64,24 @@ public final class Merge {
 
   private final SparkSession spark;
   private final MergeRule rule;
-  private final Destination destination;
+  private final DataFileFactory destination;
 
-  public Merge(Target target, MergeRule rule, Destination destination) {
+  private final StoredFiles stored = new StoredFiles();
+  private final List<NumberedFile> incoming = new ArrayList<>();
+  private final Set<Integer> contested = new HashSet<>();
+  private Optional<Broadcast<BloomFilter>> incomingKeys = Optional.empty();
+  private @Nullable JavaPairRDD<Integer, byte[]> shuffled;
+  private @Nullable Outcome outcome;
+
+  public Merge(SparkSession spark, Committer target, MergeRule rule) {
     if (TableUtil.formatVersion(target.table()) < 2) {
       throw DocbergException.usage(
           "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2')."
               .formatted(target.name()));
     }
-    this.spark = target.catalogs().spark();
+    this.spark = spark;
     this.rule = rule;
-    this.destination = destination;
+    this.destination = target.files();
   }
 
   /** Whether each incoming row is to be followed by the bit set of the columns that it lacks. */
@@ -75,27 +90,49 @@ public final class Merge {
   }
 
   /** Where the incoming rows are to be written, in source order. */
-  public Destination staging() {
+  public DataFileFactory staging() {
     return carriesRows()
         ? destination.scratch(withAbsentColumn(destination.schema()))
         : destination;
   }
 
-  /** Works out the change that the staged files make to a version of the table. */
+  /**
+   * Works out the change that the staged files, the same at each call, make to a version of the
+   * table.
+   */
   public Outcome run(Optional<TableVersion> base, List<DataFile> staged) {
     if (staged.isEmpty()) {
       return new Outcome(Change.NONE, 0, true);
     }
-    List<NumberedFile> files = number(base);
-    int storedFiles = files.size();
-    staged.forEach(file -> files.add(new NumberedFile(files.size(), file, null)));
-    List<Verdict> verdicts =
-        judge(files.subList(0, storedFiles), files.subList(storedFiles, files.size()));
+    if (outcome != null
+        && base.filter(now -> stored.isOnlyRearrangedIn(now, contested)).isPresent()) {
+      return outcome;
+    }
+    if (incoming.isEmpty()) {
+      staged.forEach(
+          file ->
+              incoming.add(
+                  new NumberedFile(Contender.FIRST_INCOMING + incoming.size(), file, null)));
+    }
+    try {
+      outcome = carryOut(judge(stored.advance(base)));
+      return outcome;
+    } catch (RuntimeException e) {
+      // Files that expiry has deleted meanwhile would fail every later reading of this shuffle.
+      outcome = null;
+      shuffled = null;
+      stored.advance(Optional.empty());
+      throw e;
+    }
+  }
 
+  private Outcome carryOut(List<Verdict> verdicts) {
     Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
+    contested.clear();
     List<DataFile> added = new ArrayList<>();
     for (Verdict verdict : verdicts) {
       added.addAll(verdict.written());
+      contested.addAll(verdict.contested());
       verdict
           .losers()
           .forEach(
@@ -103,21 +140,21 @@ public final class Merge {
                   losers.computeIfAbsent(file, none -> new Roaring64NavigableMap()).or(lost));
     }
     List<RowDeletion> deletions = new ArrayList<>();
-    for (NumberedFile file : carriesRows() ? files.subList(0, storedFiles) : files) {
+    List<NumberedFile> files = new ArrayList<>(stored.all());
+    files.addAll(carriesRows() ? List.of() : incoming);
+    for (NumberedFile file : files) {
       Roaring64NavigableMap lost = losers.get(file.number());
-      FileScanTask committed = file.committed();
       if (lost != null) {
-        deletions.add(
-            committed == null
-                ? RowDeletion.ofWritten(file.file(), lost)
-                : RowDeletion.ofCommitted(committed, lost));
-      } else if (committed == null) {
+        deletions.add(new RowDeletion(file.file(), file.committed(), lost));
+      } else if (file.committed() == null) {
         added.add(file.file());
       }
     }
+    boolean copies = RowDeletion.isCopyOnWrite(destination.table(), TableProperties.MERGE_MODE);
     return new Outcome(
         Change.sum(
-            List.of(Change.adding(added), RowDeletion.writeAll(spark, destination, deletions))),
+            List.of(
+                Change.adding(added), RowDeletion.writeAll(spark, destination, deletions, copies))),
         verdicts.stream().mapToLong(Verdict::superseded).sum(),
         verdicts.stream().anyMatch(Verdict::ranked));
   }
@@ -130,38 +167,62 @@ public final class Merge {
                 ABSENT_COLUMN_ID, "_docberg_absent", Types.BinaryType.get())));
   }
 
-  private List<Verdict> judge(List<NumberedFile> stored, List<NumberedFile> incoming) {
+  private List<Verdict> judge(List<NumberedFile> unread) {
+    JavaPairRDD<Integer, byte[]> earlier = shuffled;
     ContenderScan scan =
         new ContenderScan(destination.table(), destination.schema(), rule, carriesRows());
-    JavaRDD<byte[]> contenders = read(spark, scan, incoming);
     long rows = rows(incoming);
-    Optional<Broadcast<BloomFilter>> filter = Optional.empty();
-    if (rows <= MOST_KEYS_IN_FILTER && rows(stored) > Math.max(2 * rows, ROWS_A_TASK / 10)) {
-      Broadcast<BloomFilter> keys = keyFilter(contenders, rows);
-      filter = Optional.of(keys);
-      contenders =
-          contenders.union(
-              Tasks.distribute(spark, Tasks.deal(spark, stored))
-                  .flatMap(some -> scan.read(some, keys.value()::mightContainBinary)));
-    } else if (!stored.isEmpty()) {
-      rows += rows(stored);
-      contenders = contenders.union(read(spark, scan, stored));
+    if (incomingKeys.isEmpty()
+        && rows <= MOST_KEYS_IN_FILTER
+        && rows(unread) > Math.max(2 * rows, ROWS_A_TASK / 10)) {
+      incomingKeys = Optional.of(keyFilter(read(spark, scan, incoming), rows));
     }
+    Broadcast<BloomFilter> keys = incomingKeys.orElse(null);
+    List<JavaRDD<byte[]>> news = new ArrayList<>();
+    if (earlier == null) {
+      news.add(read(spark, scan, incoming));
+    }
+    if (!unread.isEmpty()) {
+      news.add(
+          Tasks.distribute(spark, Tasks.deal(spark, unread))
+              .flatMap(
+                  some ->
+                      scan.read(
+                          some, key -> keys == null || keys.value().mightContainBinary(key))));
+    }
+    int tasks =
+        earlier == null
+            ? tasksFor(rows + (keys == null ? rows(unread) : 0))
+            : earlier.getNumPartitions();
+    JavaPairRDD<Integer, byte[]> all =
+        Stream.concat(
+                Stream.ofNullable(earlier),
+                news.stream().reduce(JavaRDD::union).map(rdd -> shuffle(rdd, tasks)).stream())
+            .reduce(JavaPairRDD::union)
+            .orElseThrow();
+    shuffled = all;
+
+    JavaRDD<byte[]> current = all.values();
+    if (earlier != null) {
+      Set<Integer> present =
+          Stream.concat(stored.all().stream(), incoming.stream())
+              .map(NumberedFile::number)
+              .collect(Collectors.toSet());
+      current = current.filter(packed -> present.contains(Contender.of(packed).file()));
+    }
+    DataFileFactory winners = destination;
+    return Tasks.mapPartitions(
+        current,
+        carriesRows()
+            ? packed -> new Contest().decideAndWrite(packed, winners)
+            : packed -> new Contest().decide(packed),
+        new Tasks.Watcher<>() {});
+  }
+
+  private int tasksFor(long rows) {
     long carried =
         carriesRows() ? incoming.stream().mapToLong(one -> one.file().fileSizeInBytes()).sum() : 0;
-    long tasks = 1 + Math.max(rows / ROWS_A_TASK, carried / CARRIED_BYTES_A_TASK);
-    int storedFiles = stored.size();
-    Destination winners = destination;
-    try {
-      return shuffle(
-          contenders,
-          (int) tasks,
-          carriesRows()
-              ? packed -> new Contest(storedFiles).decideAndWrite(packed, winners)
-              : packed -> new Contest(storedFiles).decide(packed));
-    } finally {
-      filter.ifPresent(Broadcast::destroy);
-    }
+    return (int) (1 + Math.max(rows / ROWS_A_TASK, carried / CARRIED_BYTES_A_TASK));
   }
 
   /** Spares the shuffle nearly all the stored rows that no incoming row replaces. */
@@ -172,10 +233,7 @@ public final class Merge {
             incoming.coalesce(MOST_FILTER_TASKS),
             packed -> {
               BloomFilter part = BloomFilter.create(rows, 0.01);
-              packed.forEachRemaining(
-                  one ->
-                      part.putBinary(
-                          new Contender(Contender.unpack(one, Contender.TYPE.size())).key()));
+              packed.forEachRemaining(one -> part.putBinary(Contender.of(one).key()));
               return part;
             },
             new Tasks.Watcher<>() {});
@@ -189,31 +247,19 @@ public final class Merge {
     return JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(all);
   }
 
-  static List<NumberedFile> number(Optional<TableVersion> base) {
-    List<NumberedFile> files = new ArrayList<>();
-    for (FileScanTask task : base.map(TableVersion::files).orElse(List.of())) {
-      files.add(new NumberedFile(files.size(), task.file(), task));
-    }
-    return files;
-  }
-
   static JavaRDD<byte[]> read(SparkSession spark, ContenderScan scan, List<NumberedFile> files) {
     return Tasks.distribute(spark, Tasks.deal(spark, files))
         .flatMap(some -> scan.read(some, key -> true));
   }
 
-  static List<Verdict> shuffle(
-      JavaRDD<byte[]> contenders, int tasks, Tasks.Work<Iterator<byte[]>, Verdict> contest) {
-    JavaRDD<byte[]> byKey =
-        contenders
-            .mapToPair(
-                packed -> {
-                  byte[] key = new Contender(Contender.unpack(packed, Contender.TYPE.size())).key();
-                  return new Tuple2<>(Math.floorMod(Arrays.hashCode(key), tasks), packed);
-                })
-            .partitionBy(new HashPartitioner(tasks))
-            .values();
-    return Tasks.mapPartitions(byKey, contest, new Tasks.Watcher<>() {});
+  /** Brings equal keys into one partition, so that a union of two such is partitioned too. */
+  static JavaPairRDD<Integer, byte[]> shuffle(JavaRDD<byte[]> contenders, int tasks) {
+    return contenders
+        .mapToPair(
+            packed ->
+                new Tuple2<>(
+                    Math.floorMod(Arrays.hashCode(Contender.of(packed).key()), tasks), packed))
+        .partitionBy(new HashPartitioner(tasks));
   }
 
   private static long rows(List<NumberedFile> files) {

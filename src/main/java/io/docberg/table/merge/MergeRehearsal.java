@@ -43,14 +43,16 @@ public final class MergeRehearsal {
       Optional<TableVersion> base,
       List<I> inputs,
       Rows<I> rows) {
-    List<NumberedFile> stored = Merge.number(base);
-    int storedFiles = stored.size();
+    List<NumberedFile> stored =
+        base.map(TableVersion::files).orElse(List.of()).stream()
+            .map(task -> new NumberedFile(0, task.file(), task))
+            .toList();
     JavaRDD<byte[]> contenders =
         Tasks.distribute(spark, inputs)
             .flatMap(
                 input -> {
                   RowKeys keys = new RowKeys(rule, schema);
-                  int file = storedFiles + TaskContext.getPartitionId();
+                  int file = Contender.FIRST_INCOMING + TaskContext.getPartitionId();
                   // Only a buffer that can spill. Which of two equals wins changes no count.
                   GroupingSorter buffer = new GroupingSorter(Contender.TYPE);
                   rows.read(
@@ -68,10 +70,10 @@ public final class MergeRehearsal {
       ContenderScan scan = new ContenderScan(base.orElseThrow().table(), schema, rule, false);
       contenders = contenders.union(Merge.read(spark, scan, stored));
     }
-    return Merge.shuffle(
-            contenders,
-            spark.sparkContext().defaultParallelism(),
-            packed -> new Contest(storedFiles).decide(packed))
+    JavaRDD<byte[]> byKey =
+        Merge.shuffle(contenders, spark.sparkContext().defaultParallelism()).values();
+    return Tasks.mapPartitions(
+            byKey, packed -> new Contest().decide(packed), new Tasks.Watcher<>() {})
         .stream()
         .mapToLong(Verdict::superseded)
         .sum();

@@ -1,6 +1,5 @@
 package io.docberg.table.merge;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
@@ -8,16 +7,35 @@ import io.docberg.text.TimeText;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * The value that {@code --order-by} compares, as bytes: a kind and then the value. Missing is
- * lowest; then come numbers, instants, and other text by its UTF-8 bytes.
+ * The value that {@code --order-by} compares, as bytes whose unsigned order is that of the values.
+ * Missing is lowest; then come numbers, instants, other text and binary by their bytes, arrays, and
+ * objects. The last two rank member by member, so no rank is the start of another.
  */
 final class Rank {
-  private static final byte NUMBER = 1;
-  private static final byte INSTANT = 2;
-  private static final byte TEXT = 3;
+  private enum Kind {
+    NULL,
+    NAN,
+    MINUS_INFINITY,
+    NEGATIVE,
+    ZERO,
+    POSITIVE,
+    INFINITY,
+    INSTANT,
+    BYTES,
+    ARRAY,
+    OBJECT
+  }
+
+  private static final Map<String, Kind> NOT_FINITE =
+      Map.of("NaN", Kind.NAN, "-Infinity", Kind.MINUS_INFINITY, "Infinity", Kind.INFINITY);
 
   private Rank() {}
 
@@ -25,52 +43,107 @@ final class Rank {
     return new byte[0];
   }
 
-  /** The rank of the normalized JSON value in a range. */
+  /** The rank of the value that starts at {@code from} in a normalized document. */
   static byte[] ofJson(byte[] json, int from, int to) {
-    return json[from] == '"'
-        ? ofText(JsonText.unquote(json, from, to))
-        : ofLiteral(new String(json, from, to - from, UTF_8));
+    return next(new JsonText().reset(json, from, to));
   }
 
   /** The rank of a number, or of whatever else is written without quotes. */
   static byte[] ofLiteral(String text) {
     try {
-      return tagged(NUMBER, new BigDecimal(text).toString().getBytes(US_ASCII));
+      return ofNumber(new BigDecimal(text));
     } catch (NumberFormatException notANumber) {
-      return tagged(TEXT, text.getBytes(UTF_8));
+      return ofText(text);
     }
   }
 
+  /** JSON has only text for the numbers that are not finite. */
   static byte[] ofText(String text) {
-    return TimeText.instant(text)
-        .map(Rank::ofInstant)
-        .orElseGet(() -> tagged(TEXT, text.getBytes(UTF_8)));
+    Kind special = NOT_FINITE.get(text);
+    return special != null
+        ? start(special, 0).array()
+        : TimeText.instant(text)
+            .map(Rank::ofInstant)
+            .orElseGet(() -> ofBytes(text.getBytes(UTF_8)));
+  }
+
+  /** Two zeros end the bytes, so a zero among them is followed by a one. */
+  static byte[] ofBytes(byte[] value) {
+    ByteBuffer rank = start(Kind.BYTES, 2 * value.length + 2);
+    for (byte one : value) {
+      rank.put(one);
+      if (one == 0) {
+        rank.put((byte) 1);
+      }
+    }
+    return Arrays.copyOf(rank.array(), rank.position() + 2);
+  }
+
+  private static byte[] next(JsonText json) {
+    byte first = json.peek();
+    if (first == '{' || first == '[') {
+      return ofMembers(json, first == '{');
+    } else if (json.takeNull()) {
+      return start(Kind.NULL, 0).array();
+    } else if (first == '"') {
+      json.readString();
+      return ofText(json.string());
+    }
+    json.readJson();
+    return ofLiteral(json.string());
+  }
+
+  private static byte[] ofMembers(JsonText json, boolean isObject) {
+    List<String> keys = new ArrayList<>();
+    List<byte[]> members = new ArrayList<>();
+    for (boolean more = json.enter(); more; more = json.more()) {
+      if (isObject) {
+        json.readKey();
+        keys.add(json.string());
+      }
+      members.add(next(json));
+    }
+    // A VARIANT sorts keys, which puts the counter of a BSON timestamp before its seconds.
+    if (keys.equals(List.of("i", "t"))) {
+      Collections.reverse(members);
+    }
+    ByteBuffer rank =
+        start(
+            isObject ? Kind.OBJECT : Kind.ARRAY,
+            members.stream().mapToInt(member -> member.length).sum() + 1);
+    members.forEach(rank::put);
+    return rank.array();
+  }
+
+  /** The place of the first digit, then the digits. A negative number has every bit flipped. */
+  private static byte[] ofNumber(BigDecimal number) {
+    if (number.signum() == 0) {
+      return start(Kind.ZERO, 0).array();
+    }
+    byte[] digits =
+        StringUtils.stripEnd(number.unscaledValue().abs().toString(), "0").getBytes(UTF_8);
+    byte[] rank =
+        start(number.signum() < 0 ? Kind.NEGATIVE : Kind.POSITIVE, Long.BYTES + digits.length + 1)
+            .putLong(((long) number.precision() - number.scale()) ^ Long.MIN_VALUE)
+            .put(digits)
+            .array();
+    for (int index = 1; number.signum() < 0 && index < rank.length; index++) {
+      rank[index] = (byte) ~rank[index];
+    }
+    return rank;
   }
 
   private static byte[] ofInstant(Instant instant) {
     // With the sign bit flipped, unsigned order is the order of time.
-    return ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES)
-        .put(INSTANT)
+    return start(Kind.INSTANT, Long.BYTES + Integer.BYTES)
         .putLong(instant.getEpochSecond() ^ Long.MIN_VALUE)
         .putInt(instant.getNano())
         .array();
   }
 
-  static int compare(byte[] left, byte[] right) {
-    return isNumber(left) && isNumber(right)
-        ? number(left).compareTo(number(right))
-        : Arrays.compareUnsigned(left, right);
-  }
-
-  private static boolean isNumber(byte[] rank) {
-    return rank.length > 0 && rank[0] == NUMBER;
-  }
-
-  private static BigDecimal number(byte[] rank) {
-    return new BigDecimal(new String(rank, 1, rank.length - 1, US_ASCII));
-  }
-
-  private static byte[] tagged(byte kind, byte[] value) {
-    return ByteBuffer.allocate(1 + value.length).put(kind).put(value).array();
+  /** The kinds count from 1, so that the zero after the last member is below any further one. */
+  @SuppressWarnings("EnumOrdinal") // The kinds are declared in their order, and no rank is stored.
+  private static ByteBuffer start(Kind kind, int length) {
+    return ByteBuffer.allocate(1 + length).put((byte) (1 + kind.ordinal()));
   }
 }

@@ -85,7 +85,7 @@ public final class RowKeys {
           ? Rank.ofText(text.toString())
           : rankOfField(text.getBytes());
     }
-    return Rank.ofLiteral(value.toString());
+    return value instanceof byte[] binary ? Rank.ofBytes(binary) : Rank.ofLiteral(value.toString());
   }
 
   // Normalized again, since another writer's row may hold anything.
@@ -98,9 +98,7 @@ public final class RowKeys {
     }
     byte[] text = document.bytes();
     int at = rankField.find(text, document.length());
-    return at == JsonText.ABSENT
-        ? Rank.missing()
-        : Rank.ofJson(text, at, JsonText.valueEnd(text, at, document.length()));
+    return at == JsonText.ABSENT ? Rank.missing() : Rank.ofJson(text, at, document.length());
   }
 
   private byte[] bytes(InternalRow row, int position) {

@@ -155,4 +155,25 @@ class ExportTest {
     assertThat(names()).hasSize(2);
     return Files.readString(folder.resolve(names().get(1)));
   }
+
+  @Test
+  void overwritesNoFileOfATableThatAViewReads(@TempDir Path home) throws IOException {
+    String table = SharedSpark.newTable();
+    String view = SharedSpark.newTable();
+    Path lake = home.resolve("lake");
+    SharedSpark.session().range(3).write().parquet(lake.toString());
+    SharedSpark.rows("CREATE TABLE " + table + " (id bigint) USING iceberg");
+    Cli.run("register", lake, "--table", table).succeeded();
+    SharedSpark.rows(
+        "CREATE VIEW " + view + " AS SELECT 1 AS one WHERE EXISTS (SELECT * FROM " + table + ")");
+    SharedSpark.rows("INSERT INTO " + table + " VALUES (3)");
+    String own =
+        SharedSpark.warehouse().resolve(table.replace('.', '/')).resolve("data").toString();
+
+    for (Object target : List.of(lake, Files.createSymbolicLink(home.resolve("link"), lake), own)) {
+      Cli.run("export", "--table", view, "--to", target, "--file-format=csv", "--overwrite")
+          .exited(2);
+    }
+    assertThat(SharedSpark.column("SELECT sum(id) FROM " + table)).containsExactly("6");
+  }
 }

@@ -57,6 +57,19 @@ class RejectsTest {
   }
 
   @Test
+  void otherContentAtTheSamePathKeepsTheEarlierRejects() {
+    loads.load(loads.file("daily.json", "{'id':1}", "monday"), "--action=merge");
+    rows("ALTER TABLE " + loads.rejects() + " ADD COLUMN mended boolean FIRST");
+    loads.run(loads.file("daily.json", "tuesday"), "--action=merge").exited(3);
+    Path wednesday = loads.file("daily.json", "{'id':2}", "wednesday");
+    loads.load(wednesday, "--action=merge");
+    loads.load(wednesday, "--action=merge");
+
+    assertThat(column("SELECT string(raw) FROM " + loads.rejects()))
+        .containsExactlyInAnyOrder("monday", "tuesday", "wednesday");
+  }
+
+  @Test
   void allowsOneInAHundredButNotAFileOfNothingGood() {
     String[] lines =
         IntStream.range(0, 200)

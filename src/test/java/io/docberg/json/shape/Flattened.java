@@ -31,7 +31,7 @@ final class Flattened implements RowMaker.Sink {
     }
     plan = FlatPlan.of(shape);
     for (int task = 0; task < portions.size(); task++) {
-      new RowMaker(plan, task, this).flatten(portions.get(task));
+      new RowMaker(plan, new RowIds(0, portions.size()), task, this).flatten(portions.get(task));
     }
     for (List<RowPart> cut : parts.values()) {
       int table = cut.get(0).table();

@@ -10,7 +10,7 @@ import io.docberg.job.load.typed.infer.TypedSchema;
 import io.docberg.json.ReadSettings;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
-import io.docberg.table.Blueprint;
+import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,22 +44,28 @@ public record TypedLayout(
   private static final int VARIANT_FORMAT_VERSION = 3;
 
   @Override
-  public Blueprint blueprint(ReadPlan plan) {
+  public TableDefinition definition(ReadPlan plan) {
     existing.ifPresent(table -> requireSparkTypes(table.schema()));
     if (existing.isPresent() && !addColumns) {
-      return Blueprint.of(existing.get());
+      return TableDefinition.of(existing.get());
     }
     TypedSchema schemas = new TypedSchema(context.spark(), storage, reading, csv);
+    Schema stored = existing.map(Table::schema).orElseGet(Schema::new);
     Schema schema =
-        existing.isPresent() ? schemas.widen(existing.get().schema(), plan) : schemas.infer(plan);
+        ReservedNames.asInTable(
+            existing.isPresent()
+                ? schemas.widen(ReservedNames.asInSource(stored), plan)
+                : schemas.infer(plan),
+            stored,
+            context.reporter()::warn);
     if (TypeUtil.find(schema, Type::isVariantType) == null) {
-      return new Blueprint(schema, Map.of());
+      return new TableDefinition(schema, Map.of());
     }
     if (existing.isPresent() && TableUtil.formatVersion(existing.get()) < VARIANT_FORMAT_VERSION) {
       throw DocbergException.data(
           "Cannot add a VARIANT column: it needs format version 3. Set the table's 'format-version' to 3, or add the column as a string.");
     }
-    return new Blueprint(
+    return new TableDefinition(
         schema, Map.of(TableProperties.FORMAT_VERSION, String.valueOf(VARIANT_FORMAT_VERSION)));
   }
 
@@ -76,7 +82,7 @@ public record TypedLayout(
 
   @Override
   public RowSource rows(Schema schema) {
-    return new TypedRows(schema, reading, csv);
+    return new TypedRows(ReservedNames.asInSource(schema), reading, csv);
   }
 
   @Override
@@ -106,6 +112,10 @@ public record TypedLayout(
     for (String name : names) {
       Types.NestedField field =
           type.isStructType() ? type.asStructType().caseInsensitiveField(name) : null;
+      if (field == null && path.isEmpty()) {
+        Types.NestedField renamed = ReservedNames.asInSource(schema).asStruct().field(name);
+        field = renamed == null ? null : schema.findField(renamed.fieldId());
+      }
       if (field == null) {
         throw DocbergException.usage(
             "Cannot use %s %s: there is no such column. The columns are %s."

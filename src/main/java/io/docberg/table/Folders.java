@@ -1,0 +1,61 @@
+package io.docberg.table;
+
+import java.io.FileNotFoundException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.stream.Streams;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+
+/** Folders, as far as a table's {@link FileIO} has them. */
+public final class Folders {
+  private Folders() {}
+
+  /** The files at any depth of a folder, which need not exist. */
+  public static List<FileInfo> list(FileIO io, String folder) {
+    return files(io, folder).toList();
+  }
+
+  public static void delete(FileIO io, String folder) {
+    if (io instanceof SupportsPrefixOperations prefixes) {
+      prefixes.deletePrefix(folder);
+    }
+  }
+
+  /**
+   * Whether a table or view lives in or below a folder, or did. One that was renamed or dropped
+   * keeps its files there, and the orphan removal of either of two would delete the other's.
+   */
+  public static boolean isTaken(FileIO io, String folder) {
+    return files(io, folder + "/").anyMatch(file -> file.location().endsWith(".metadata.json"));
+  }
+
+  /** A folder beside one that is taken. */
+  public static String beside(String folder) {
+    return folder + "-" + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  public static String parentOf(String location) {
+    return location.substring(0, location.lastIndexOf('/'));
+  }
+
+  public static String nameOf(String location) {
+    return location.substring(location.lastIndexOf('/') + 1);
+  }
+
+  private static Stream<FileInfo> files(FileIO io, String folder) {
+    try {
+      if (io instanceof SupportsPrefixOperations prefixes) {
+        return Streams.of(prefixes.listPrefix(folder).iterator());
+      }
+    } catch (UncheckedIOException e) {
+      if (!(e.getCause() instanceof FileNotFoundException)) {
+        throw e;
+      }
+    }
+    return Stream.empty();
+  }
+}

@@ -1,0 +1,218 @@
+package io.docberg.table.commit;
+
+import io.docberg.error.DocbergException;
+import io.docberg.table.Catalogs;
+import io.docberg.table.Folders;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.io.Change;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.hadoop.HadoopTableOperations;
+import org.apache.iceberg.types.TypeUtil;
+
+/**
+ * One try at committing to a table, from the state that it had when the try began. A missing table,
+ * branch or column comes into being with that commit, and not before.
+ */
+public final class CommitAttempt {
+  /**
+   * Each metadata file repeats every snapshot, so old ones are most of a table's metadata. A few
+   * stay, in which the record of loaded files can follow snapshots that have just expired.
+   */
+  private static final Map<String, String> NEW_TABLE =
+      Map.of(
+          TableProperties.FORMAT_VERSION, "2",
+          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
+          TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "5");
+
+  private final Catalogs catalogs;
+  private final TableName name;
+  private final BaseTransaction transaction;
+  private final String branch;
+  private final Optional<TableVersion> base;
+
+  /** An attempt on the table as it is now. If that is missing, it is made in {@code folder}. */
+  CommitAttempt(
+      Catalogs catalogs,
+      TableName name,
+      Optional<String> branch,
+      TableDefinition definition,
+      Optional<String> folder) {
+    Optional<Table> existing = catalogs.find(name);
+    this.catalogs = catalogs;
+    this.name = name;
+    this.transaction =
+        (BaseTransaction)
+            existing.map(Table::newTransaction).orElseGet(() -> create(definition, folder));
+    this.branch = catalogs.branch(table(), branch);
+    this.base = existing.map(found -> new TableVersion(table(), this.branch));
+    if (base.isPresent() && lacksColumnsOf(definition.schema())) {
+      transaction.updateSchema().unionByNameWith(definition.schema()).commit();
+    }
+    definition.alteration().accept(table());
+  }
+
+  public Catalogs catalogs() {
+    return catalogs;
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public String branch() {
+    return branch;
+  }
+
+  /** The table as the commit will leave it, but for its rows. It cannot be scanned. */
+  public Table table() {
+    return transaction.table();
+  }
+
+  /** The table as this try found it, if there was one. */
+  public Optional<TableVersion> base() {
+    return base;
+  }
+
+  public Optional<Long> baseSnapshotId() {
+    return base.flatMap(TableVersion::snapshotId);
+  }
+
+  /** Whether files that were written for an earlier try belong here and still fit. */
+  boolean acceptsFilesOf(CommitAttempt earlier) {
+    Table now = table();
+    Table then = earlier.table();
+    String key = TableProperties.ENCRYPTION_TABLE_KEY;
+    return (earlier.base.isEmpty() || now.uuid().equals(then.uuid()))
+        && now.location().equals(then.location())
+        && now.schema().sameSchema(then.schema())
+        && now.spec().equals(then.spec())
+        && Objects.equals(now.properties().get(key), then.properties().get(key));
+  }
+
+  /** Whether this would make a table among the files of another. */
+  boolean wouldShareFolder() {
+    return base.isEmpty() && wouldShareFolder(transaction);
+  }
+
+  /** Writes the snapshot's manifests. No reader sees it yet. */
+  Snapshot stage(Proposal proposal) {
+    // Iceberg would start the branch by itself, but count its totals from zero.
+    baseSnapshotId()
+        .filter(head -> !table().refs().containsKey(branch))
+        .ifPresent(head -> transaction.manageSnapshots().createBranch(branch, head).commit());
+    Change change = proposal.change();
+    SnapshotUpdate<?> update =
+        proposal.replacesAll()
+            ? overwrite(change)
+            : change.onlyAdds() ? append(change) : delta(change);
+    proposal.summary().forEach(update::set);
+    update.toBranch(branch);
+    update.commit();
+    Snapshot snapshot = table().snapshot(branch);
+    proposal.companion().accept(snapshot);
+    return snapshot;
+  }
+
+  /** Whether the table is still as this try found it, which spares a commit that would fail. */
+  boolean isCurrent() {
+    try {
+      return base.isEmpty()
+          || Objects.equals(
+              operations().refresh().metadataFileLocation(),
+              transaction.startMetadata().metadataFileLocation());
+    } catch (NoSuchTableException | IllegalStateException droppedOrReplaced) {
+      return false;
+    }
+  }
+
+  /**
+   * Asks the catalog, once. The transaction's own commit would retry and clean up by itself, also
+   * after a commit that took place and was reported as lost.
+   */
+  void swap() {
+    operations().commit(base.isEmpty() ? null : transaction.startMetadata(), pending());
+  }
+
+  TableMetadata pending() {
+    return transaction.currentMetadata();
+  }
+
+  TableOperations operations() {
+    return transaction.underlyingOps();
+  }
+
+  private Transaction create(TableDefinition definition, Optional<String> folder) {
+    Catalog.TableBuilder builder =
+        catalogs
+            .build(name, definition.schema())
+            .withProperties(NEW_TABLE)
+            .withProperties(definition.properties());
+    if (folder.isPresent()) {
+      return builder.withLocation(folder.get()).createTransaction();
+    }
+    BaseTransaction usual = (BaseTransaction) builder.createTransaction();
+    String location = usual.table().location();
+    if (name.namespace().size() > 1
+        && Folders.isTaken(usual.table().io(), Folders.parentOf(location) + "/metadata")) {
+      throw DocbergException.usage(
+          "Cannot create %s: the folder of its namespace is that of a table. Choose another namespace."
+              .formatted(name));
+    }
+    return wouldShareFolder(usual)
+        ? builder.withLocation(Folders.beside(location)).createTransaction()
+        : usual;
+  }
+
+  /** In a Hadoop catalog the folder is the name, so no other table can have it. */
+  private static boolean wouldShareFolder(BaseTransaction creation) {
+    return !(creation.underlyingOps() instanceof HadoopTableOperations)
+        && Folders.isTaken(creation.table().io(), creation.table().location());
+  }
+
+  private boolean lacksColumnsOf(Schema wanted) {
+    Schema present = table().schema();
+    return TypeUtil.indexByName(wanted.asStruct()).keySet().stream()
+        .anyMatch(column -> present.findField(column) == null);
+  }
+
+  private AppendFiles append(Change change) {
+    AppendFiles append = transaction.newAppend();
+    change.added().forEach(append::appendFile);
+    return append;
+  }
+
+  private OverwriteFiles overwrite(Change change) {
+    OverwriteFiles overwrite = transaction.newOverwrite();
+    overwrite.overwriteByRowFilter(Expressions.alwaysTrue());
+    change.added().forEach(overwrite::addFile);
+    return overwrite;
+  }
+
+  private RowDelta delta(Change change) {
+    RowDelta delta = transaction.newRowDelta();
+    baseSnapshotId().ifPresent(delta::validateFromSnapshot);
+    change.added().forEach(delta::addRows);
+    change.removed().forEach(delta::removeRows);
+    change.addedDeletes().forEach(delta::addDeletes);
+    change.removedDeletes().forEach(delta::removeDeletes);
+    return delta;
+  }
+}

@@ -1,0 +1,301 @@
+package io.docberg.table.commit;
+
+import io.docberg.error.DocbergException;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import java.io.IOException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransientException;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StatisticsFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.io.FileIO;
+
+/**
+ * One run's write to one table, and the only code that commits. Files are written first, through
+ * {@link #files}. A snapshot then commits only if the table is still as its attempt found it, so
+ * whatever was worked out from that state, such as what to skip or to delete, is still true.
+ * Closing deletes the files that no table can hold.
+ */
+public final class Committer implements AutoCloseable {
+  private static final int MOST_TRIES = 50;
+  private static final int LONGEST_PAUSE_MILLIS = 2000;
+
+  private final Catalogs catalogs;
+  private final TableName name;
+  private final Optional<String> branch;
+  private final TableDefinition definition;
+  private final Consumer<String> warnings;
+  private final CommitAttempt first;
+  private final RunFiles run;
+  private final boolean deadRunsRemain;
+
+  /**
+   * Looks at the table, which need not exist, and refuses it if it cannot be written rightly.
+   *
+   * @param branch the branch that the user named
+   */
+  public Committer(
+      Catalogs catalogs,
+      TableName name,
+      Optional<String> branch,
+      TableDefinition definition,
+      Consumer<String> warnings) {
+    this.catalogs = catalogs;
+    this.name = name;
+    this.branch = branch;
+    this.definition = definition;
+    this.warnings = warnings;
+    this.first = new CommitAttempt(catalogs, name, branch, definition, Optional.empty());
+    WriteRules.check(first, warnings);
+    this.deadRunsRemain = !DeadRuns.clear(catalogs, name, table(), warnings);
+    this.run = new RunFiles(table());
+  }
+
+  /**
+   * Does work again for as long as other writers make it worthless, which it tells by giving
+   * nothing.
+   */
+  public static <T> T untilDone(TableName table, Supplier<Optional<T>> work) {
+    for (int lost = 1; ; pauseAfter(lost++, table)) {
+      Optional<T> result = work.get();
+      if (result.isPresent()) {
+        return result.get();
+      }
+    }
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  /** The table as the commit will leave it, but for its rows. It cannot be scanned. */
+  public Table table() {
+    return first.table();
+  }
+
+  /** The branch that the commit goes to. */
+  public String branch() {
+    return first.branch();
+  }
+
+  public DataFileFactory files() {
+    return run.dataFiles();
+  }
+
+  /** A place for a file that a proposal's companion registers in the table's metadata. */
+  public String newLedgerLocation() {
+    return run.newLedgerLocation();
+  }
+
+  /**
+   * Commits one snapshot, and asks for a new proposal whenever another writer has come first.
+   *
+   * @param plan gives nothing if the table's state leaves nothing to propose
+   * @return the snapshot's id; nothing if the plan gave up or the files no longer fit the table
+   * @throws UnknownOutcome if the catalog's answer was lost and the snapshot is not to be seen
+   */
+  public Optional<Long> commit(Function<CommitAttempt, Optional<Proposal>> plan) {
+    for (int lost = 1; ; pauseAfter(lost++, name)) {
+      CommitAttempt attempt = nextAttempt(lost == 1);
+      if (!attempt.acceptsFilesOf(first) || attempt.wouldShareFolder()) {
+        return Optional.empty();
+      }
+      Optional<Proposal> proposal;
+      try {
+        proposal = plan.apply(attempt);
+      } catch (RuntimeException e) {
+        if (hasExpired(attempt)) {
+          continue;
+        }
+        throw e;
+      }
+      if (proposal.isEmpty()) {
+        return Optional.empty();
+      }
+      if (attempt.isCurrent()) {
+        Snapshot snapshot = attempt.stage(proposal.get());
+        if (publish(attempt, snapshot, proposal.get().change())) {
+          tidyAfter(attempt);
+          return Optional.of(snapshot.snapshotId());
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    // A cancelled job must still be able to reach its files.
+    boolean interrupted = Thread.interrupted();
+    try {
+      run.close();
+      if (deadRunsRemain) {
+        DeadRuns.clear(catalogs, name, table(), warnings);
+      }
+    } catch (IOException | RuntimeException e) {
+      warnings.accept(DeadRuns.cannotClean(name, e));
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** A creation is staged once if it can be, since some catalogs give each staging a new folder. */
+  private CommitAttempt nextAttempt(boolean firstIsUnused) {
+    return firstIsUnused && first.base().isEmpty() && catalogs.find(name).isEmpty()
+        ? first
+        : new CommitAttempt(catalogs, name, branch, definition, Optional.of(table().location()));
+  }
+
+  /** Whether maintenance has taken away the snapshot that a plan was reading. */
+  private boolean hasExpired(CommitAttempt attempt) {
+    Optional<Long> base = attempt.baseSnapshotId();
+    return base.isPresent() && catalogs.find(name).map(now -> now.snapshot(base.get())).isEmpty();
+  }
+
+  /** Gives false if another writer came first. */
+  private boolean publish(CommitAttempt attempt, Snapshot snapshot, Change change) {
+    try {
+      if (Thread.currentThread().isInterrupted()) {
+        throw cancelled(name);
+      }
+      run.pledge(attempt, change);
+    } catch (RuntimeException e) {
+      discard(attempt, snapshot);
+      throw e;
+    }
+    try {
+      attempt.swap();
+    } catch (RuntimeException failure) {
+      if (!hasLanded(attempt, snapshot, failure)) {
+        // After any other failure the files stay, for a later run to judge.
+        if (failure instanceof CleanableFailure || failure instanceof AlreadyExistsException) {
+          run.settle(Set.of());
+          discard(attempt, snapshot);
+        }
+        if (failure instanceof CommitFailedException || failure instanceof AlreadyExistsException) {
+          return false;
+        }
+        throw failure;
+      }
+    }
+    Set<String> committed = new HashSet<>(change.newFiles());
+    committed.addAll(statisticsFiles(attempt.pending()));
+    run.settle(committed);
+    return true;
+  }
+
+  /** Whether a commit took place although it threw. */
+  private boolean hasLanded(CommitAttempt attempt, Snapshot snapshot, RuntimeException failure) {
+    Optional<Table> now;
+    try {
+      now = catalogs.find(name);
+    } catch (RuntimeException unreachable) {
+      throw new UnknownOutcome(failure);
+    }
+    if (now.map(table -> table.snapshot(snapshot.snapshotId())).isPresent()) {
+      return true;
+    }
+    boolean elsewhere =
+        attempt.base().isPresent()
+            && !now.map(Table::uuid).equals(Optional.of(attempt.table().uuid()));
+    if (mayStillLand(failure) || (elsewhere && !(failure instanceof CleanableFailure))) {
+      throw new UnknownOutcome(failure);
+    }
+    return false;
+  }
+
+  private static boolean mayStillLand(RuntimeException failure) {
+    return failure instanceof CommitStateUnknownException
+        || failure.getCause() instanceof SQLTransientException
+        || failure.getCause() instanceof SQLNonTransientConnectionException;
+  }
+
+  /** Deletes the manifests of a snapshot that no table has. */
+  private void discard(CommitAttempt attempt, Snapshot snapshot) {
+    FileIO io = attempt.table().io();
+    try {
+      snapshot.allManifests(io).stream()
+          .filter(manifest -> manifest.snapshotId() == snapshot.snapshotId())
+          .forEach(manifest -> io.deleteFile(manifest.path()));
+      io.deleteFile(snapshot.manifestListLocation());
+    } catch (RuntimeException e) {
+      warnings.accept(DeadRuns.cannotClean(name, e));
+    }
+  }
+
+  /** The commit stands whatever happens here, so a failure is only a warning. */
+  private void tidyAfter(CommitAttempt attempt) {
+    try {
+      Set<String> retired = new HashSet<>();
+      attempt.base().ifPresent(base -> retired.addAll(statisticsFiles(base.metadata())));
+      retired.removeAll(statisticsFiles(attempt.pending()));
+      retired.forEach(table().io()::deleteFile);
+      catalogs.refresh(name);
+    } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
+      warnings.accept(
+          "The commit to %s took place, but this session may not show it until REFRESH TABLE: %s"
+              .formatted(name, DocbergException.rootCause(e)));
+    }
+  }
+
+  static Set<String> statisticsFiles(TableMetadata metadata) {
+    return metadata.statisticsFiles().stream()
+        .map(StatisticsFile::path)
+        .collect(Collectors.toSet());
+  }
+
+  /** Waits before the try after a lost one, or gives up. Tries count from 1. */
+  private static void pauseAfter(int lostTries, TableName table) {
+    if (lostTries >= MOST_TRIES) {
+      throw DocbergException.other(
+          "Cannot commit to %s: other writers came first %d times. Run it again."
+              .formatted(table, lostTries),
+          null);
+    }
+    try {
+      Thread.sleep(
+          ThreadLocalRandom.current().nextInt(Math.min(50 * lostTries, LONGEST_PAUSE_MILLIS)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw cancelled(table);
+    }
+  }
+
+  private static DocbergException cancelled(TableName table) {
+    return DocbergException.other("Cannot commit to " + table + ": the job was cancelled.", null);
+  }
+
+  /** The commit may or may not have taken place, so none of its files is deleted. */
+  public static final class UnknownOutcome extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    UnknownOutcome(RuntimeException cause) {
+      super(cause);
+    }
+
+    /** The failure as the user is to hear of it, with what to do next. */
+    public DocbergException explain(TableName table, String remedy) {
+      return DocbergException.other(
+          "Cannot tell whether the commit to %s took place: %s. %s"
+              .formatted(table, DocbergException.rootCause(this), remedy),
+          this);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.docberg.table.commit;
+
+import io.docberg.error.DocbergException;
+import io.docberg.table.Catalogs;
+import io.docberg.table.Folders;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.commons.collections4.SetUtils;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.FileInfo;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** Deletes what dead runs wrote under a table's folder, where it is sure that no table holds it. */
+public final class DeadRuns {
+  private DeadRuns() {}
+
+  /**
+   * Cleaning up is never worth failing for, so its troubles are warnings.
+   *
+   * @return false if some run could not be judged yet
+   */
+  public static boolean clear(
+      Catalogs catalogs, TableName name, Table table, Consumer<String> warnings) {
+    if (!PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)) {
+      return true;
+    }
+    boolean all = true;
+    try {
+      for (FileInfo lease : Folders.list(table.io(), table.location() + RunFiles.LEASES)) {
+        Optional<Lease.Pledge> pledge = Lease.ofDeadRun(table.io(), lease, Lease.LIFETIME);
+        if (pledge.isPresent()) {
+          Optional<Set<String>> held = held(pledge.get(), catalogs, name);
+          all &= held.isPresent();
+          if (held.isPresent()) {
+            RunFiles.deleteAllBut(table, Folders.nameOf(lease.location()), held.get());
+            table.io().deleteFile(lease.location());
+          }
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      warnings.accept(cannotClean(name, e));
+    }
+    return all;
+  }
+
+  static String cannotClean(TableName table, Exception cause) {
+    return "Some files that are no part of %s could not be deleted: %s"
+        .formatted(table, DocbergException.rootCause(cause));
+  }
+
+  /**
+   * The files that must stay. Only the table that the run pledged them to can tell, and only once
+   * its branch has moved on: until then the catalog may yet carry out the commit.
+   */
+  private static Optional<Set<String>> held(
+      Lease.Pledge pledge, Catalogs catalogs, TableName name) {
+    if (pledge.equals(Lease.Pledge.NONE)) {
+      return Optional.of(Set.of());
+    }
+    // Looked up anew, since the run may have committed just before its death.
+    return catalogs
+        .find(name)
+        .filter(table -> table.uuid().toString().equals(pledge.table()))
+        .map(table -> new TableVersion(table, pledge.branch()))
+        .filter(now -> now.snapshotId().orElse(0L) != pledge.baseSnapshot())
+        .map(now -> SetUtils.union(now.heldFiles(), Committer.statisticsFiles(now.metadata())));
+  }
+}

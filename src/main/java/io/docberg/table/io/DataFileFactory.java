@@ -1,0 +1,69 @@
+package io.docberg.table.io;
+
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.encryption.EncryptedOutputFile;
+import org.apache.iceberg.types.TypeUtil;
+
+/** Where and how tasks write files for a table. All of one run's files are in one folder. */
+public record DataFileFactory(
+    Table table, String runId, Schema schema, PartitionSpec spec, FileFormat format)
+    implements Serializable {
+  private static final int MOST_ROWS_BETWEEN_SIZE_CHECKS = 100;
+
+  /** For the table's own rows. */
+  public static DataFileFactory of(Table table, String runId) {
+    String format =
+        table
+            .properties()
+            .getOrDefault(
+                TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT);
+    return new DataFileFactory(
+        SerializableTable.copyOf(table),
+        runId,
+        table.schema(),
+        table.spec(),
+        FileFormat.fromString(format));
+  }
+
+  /** For rows that are read back within the run, in the order in which they were written. */
+  public DataFileFactory scratch(Schema columns) {
+    return new DataFileFactory(
+        table, runId, columns, PartitionSpec.unpartitioned(), FileFormat.PARQUET);
+  }
+
+  /** A new file, in a subfolder of the run's unless {@code subfolder} is empty. */
+  public EncryptedOutputFile newFile(String subfolder, FileFormat kind) {
+    String folder = subfolder.isEmpty() ? runId : runId + "/" + subfolder;
+    String location =
+        table
+            .locationProvider()
+            .newDataLocation(kind.addExtension(folder + "/" + UUID.randomUUID()));
+    return table.encryption().encrypt(table.io().newOutputFile(location));
+  }
+
+  /**
+   * The table's properties over docberg's defaults. Parquet by itself looks at a page's size after
+   * 100 rows at the earliest, which a few large values do not survive.
+   */
+  Map<String, String> writerProperties() {
+    int columns = TypeUtil.indexById(schema.asStruct()).size();
+    Map<String, String> properties = new HashMap<>();
+    if (!table.properties().containsKey(TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT)) {
+      properties.put(TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, "1");
+      properties.put(
+          TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT,
+          Integer.toString(Math.min(2 * columns, MOST_ROWS_BETWEEN_SIZE_CHECKS)));
+    }
+    properties.putAll(table.properties());
+    return properties;
+  }
+}

@@ -1,0 +1,98 @@
+package io.docberg.table.io;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.encryption.EncryptedOutputFile;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows to one file at a time, and starts another at the table's target file size. */
+final class RollingWriter {
+  private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
+
+  private final DataFileFactory destination;
+  private final long targetSize;
+  private final List<String> started = new ArrayList<>();
+  private final List<DataFile> finished = new ArrayList<>();
+  private @Nullable StructLike partition;
+  private @Nullable DataWriter<InternalRow> file;
+  private long rows;
+
+  RollingWriter(DataFileFactory destination) {
+    this.destination = destination;
+    this.targetSize =
+        PropertyUtil.propertyAsLong(
+            destination.table().properties(),
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
+            TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+  }
+
+  /** Sends the rows that follow to this partition. */
+  void switchTo(StructLike next) throws IOException {
+    endFile();
+    partition = next;
+  }
+
+  void write(InternalRow row) throws IOException {
+    if (file == null) {
+      file = startFile();
+    }
+    file.write(row);
+    if (++rows % ROWS_BETWEEN_SIZE_CHECKS == 0 && file.length() >= targetSize) {
+      endFile();
+    }
+  }
+
+  /** The files since the last call, in the order in which they were written. */
+  List<DataFile> takeFiles() throws IOException {
+    endFile();
+    List<DataFile> files = new ArrayList<>(finished);
+    finished.clear();
+    return files;
+  }
+
+  /** Deletes every file that this writer made. */
+  void abort() throws IOException {
+    try {
+      endFile();
+    } finally {
+      started.forEach(destination.table().io()::deleteFile);
+    }
+  }
+
+  private DataWriter<InternalRow> startFile() throws IOException {
+    String subfolder = partition == null ? "" : destination.spec().partitionToPath(partition);
+    EncryptedOutputFile output = destination.newFile(subfolder, destination.format());
+    started.add(output.encryptingOutputFile().location());
+    return FormatModelRegistry.<InternalRow, StructType>dataWriteBuilder(
+            destination.format(), InternalRow.class, output)
+        .schema(destination.schema())
+        .engineSchema(SparkSchemaUtil.convert(destination.schema()))
+        .setAll(destination.writerProperties())
+        .metricsConfig(MetricsConfig.forTable(destination.table()))
+        .spec(destination.spec())
+        .partition(partition)
+        .keyMetadata(output.keyMetadata())
+        .overwrite()
+        .build();
+  }
+
+  private void endFile() throws IOException {
+    DataWriter<InternalRow> open = file;
+    if (open != null) {
+      file = null;
+      open.close();
+      finished.add(open.toDataFile());
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package io.docberg.table.io;
+
+import io.docberg.task.Tasks;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetricsConfig;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.data.BaseDeleteLoader;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.encryption.EncryptedOutputFile;
+import org.apache.iceberg.encryption.EncryptingFileIO;
+import org.apache.iceberg.encryption.EncryptionUtil;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * Rows to delete from one data file, by position: never by equality, which not every engine reads.
+ *
+ * @param committed the file with its deletes so far; null if the table is about to gain it
+ */
+public record RowDeletion(
+    DataFile file, @Nullable FileScanTask committed, Roaring64NavigableMap positions)
+    implements Serializable {
+  /** Whether one of a table's modes, such as {@code write.merge.mode}, is set to copy-on-write. */
+  public static boolean isCopyOnWrite(Table table, String modeProperty) {
+    return "copy-on-write".equalsIgnoreCase(table.properties().get(modeProperty));
+  }
+
+  /** Carries deletions out in Spark tasks. */
+  public static Change writeAll(
+      SparkSession spark, DataFileFactory destination, List<RowDeletion> all, boolean copyOnWrite) {
+    return Change.sum(
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, all),
+            some -> {
+              List<Change> changes = new ArrayList<>();
+              for (RowDeletion deletion : some) {
+                changes.add(deletion.write(destination, copyOnWrite));
+              }
+              return Change.sum(changes);
+            }));
+  }
+
+  /**
+   * Writes one delete file that replaces the data file's earlier ones. Where no row is left, or the
+   * table wants no delete files, the data file goes, and its other rows are written anew.
+   */
+  public Change write(DataFileFactory destination, boolean copyOnWrite) throws IOException {
+    Table table = destination.table();
+    List<DeleteFile> earlier = committed == null ? List.of() : committed.deletes();
+    List<DeleteFile> byPosition =
+        earlier.stream().filter(one -> one.content() == FileContent.POSITION_DELETES).toList();
+    Roaring64NavigableMap all = new Roaring64NavigableMap();
+    all.or(positions);
+    if (!byPosition.isEmpty()) {
+      new BaseDeleteLoader(EncryptingFileIO.combine(table.io(), table.encryption())::newInputFile)
+          .loadPositionDeletes(byPosition, file.location())
+          .forEach(all::addLong);
+    }
+    List<DeleteFile> replaced = byPosition.stream().filter(ContentFileUtil::isFileScoped).toList();
+    boolean emptied = all.getLongCardinality() == file.recordCount();
+    if (emptied || copyOnWrite) {
+      return new Change(
+          emptied ? List.of() : copyOtherRows(destination),
+          committed == null ? List.of() : List.of(file),
+          List.of(),
+          replaced);
+    }
+    PartitionSpec spec = table.specs().getOrDefault(file.specId(), table.spec());
+    List<DeleteFile> written =
+        TableUtil.formatVersion(table) >= 3
+            ? writeVector(destination, spec, all)
+            : writePositions(destination, spec, all);
+    return new Change(committed == null ? List.of(file) : List.of(), List.of(), written, replaced);
+  }
+
+  private List<DataFile> copyOtherRows(DataFileFactory destination) throws IOException {
+    TableReader reader =
+        new TableReader(destination.table(), TableReader.withPosition(destination.schema()));
+    int position = destination.schema().columns().size();
+    try (TableWriter writer = new TableWriter(destination);
+        CloseableIterable<InternalRow> rows =
+            committed == null ? reader.readWritten(file) : reader.read(committed)) {
+      for (InternalRow row : rows) {
+        if (!positions.contains(row.getLong(position))) {
+          writer.write(row);
+        }
+      }
+      return writer.finish();
+    }
+  }
+
+  private List<DeleteFile> writeVector(
+      DataFileFactory destination, PartitionSpec spec, Roaring64NavigableMap all)
+      throws IOException {
+    EncryptedOutputFile output = destination.newFile("", FileFormat.PUFFIN);
+    BaseDVFileWriter writer = new BaseDVFileWriter(output::encryptingOutputFile, location -> null);
+    try (writer) {
+      all.forEach(position -> writer.delete(file.location(), position, spec, file.partition()));
+    }
+    // That writer leaves out an encrypted file's key, which must also tell the file's length.
+    DeleteFile vector = writer.result().deleteFiles().get(0);
+    return List.of(
+        FileMetadata.deleteFileBuilder(spec)
+            .copy(vector)
+            .withEncryptionKeyMetadata(
+                EncryptionUtil.setFileLength(
+                    output.keyMetadata().buffer(), vector.fileSizeInBytes()))
+            .build());
+  }
+
+  private List<DeleteFile> writePositions(
+      DataFileFactory destination, PartitionSpec spec, Roaring64NavigableMap all)
+      throws IOException {
+    FileFormat format =
+        Optional.ofNullable(
+                destination.table().properties().get(TableProperties.DELETE_DEFAULT_FILE_FORMAT))
+            .map(FileFormat::fromString)
+            .orElse(destination.format());
+    EncryptedOutputFile output = destination.newFile("", format);
+    PositionDeleteWriter<Void> writer =
+        FormatModelRegistry.<Void>positionDeleteWriteBuilder(format, output)
+            .setAll(destination.table().properties())
+            .metricsConfig(MetricsConfig.forPositionDelete())
+            .spec(spec)
+            .partition(spec.isPartitioned() ? file.partition() : null)
+            .keyMetadata(output.keyMetadata())
+            .overwrite()
+            .build();
+    try (writer) {
+      PositionDelete<Void> delete = PositionDelete.create();
+      all.forEach(position -> writer.write(delete.set(file.location(), position)));
+    }
+    return List.of(writer.toDeleteFile());
+  }
+}

@@ -1,0 +1,100 @@
+package io.docberg.table.io;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SerializableTable;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.DeleteFilter;
+import org.apache.iceberg.deletes.DeleteCounter;
+import org.apache.iceberg.encryption.EncryptingFileIO;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.formats.ReadBuilder;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.spark.SparkUtil;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.util.PartitionUtil;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Reads data files within a task. A row starts with the columns that were asked for, may have more,
+ * and is valid until the next is taken.
+ */
+public final class TableReader implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Table table;
+  private final Schema columns;
+
+  /** A reader of some columns, such as {@code table.schema().select("doc")}. */
+  public TableReader(Table table, Schema columns) {
+    this.table = table instanceof SerializableTable ? table : SerializableTable.copyOf(table);
+    this.columns = columns;
+  }
+
+  /** The columns, followed by the row's position in its file. */
+  public static Schema withPosition(Schema columns) {
+    return TypeUtil.join(columns, new Schema(MetadataColumns.ROW_POSITION));
+  }
+
+  /** The live rows of a committed file, or of a part that {@link FileScanTask#split} gave. */
+  public CloseableIterable<InternalRow> read(FileScanTask task) {
+    Deletes deletes = new Deletes(task.file().location(), task.deletes());
+    Map<Integer, ?> constants = PartitionUtil.constantsMap(task, SparkUtil::internalToSpark);
+    return deletes.filter(
+        open(task.file(), deletes.requiredSchema())
+            .idToConstant(constants)
+            .split(task.start(), task.length())
+            .build());
+  }
+
+  /** The rows of a file that a {@link TableWriter} has just written. */
+  public CloseableIterable<InternalRow> readWritten(DataFile file) {
+    return open(file, columns).idToConstant(Map.of()).build();
+  }
+
+  private ReadBuilder<InternalRow, StructType> open(DataFile file, Schema projection) {
+    ReadBuilder<InternalRow, StructType> builder =
+        FormatModelRegistry.<InternalRow, StructType>readBuilder(
+                file.format(), InternalRow.class, io().newInputFile(file))
+            .project(projection)
+            .reuseContainers();
+    String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
+    return mapping == null ? builder : builder.withNameMapping(NameMappingParser.fromJson(mapping));
+  }
+
+  private EncryptingFileIO io() {
+    return EncryptingFileIO.combine(table.io(), table.encryption());
+  }
+
+  private final class Deletes extends DeleteFilter<InternalRow> {
+    Deletes(String file, List<DeleteFile> deletes) {
+      super(file, deletes, table.schema(), columns, new DeleteCounter());
+    }
+
+    @Override
+    protected StructLike asStructLike(InternalRow row) {
+      return new RowStruct(requiredSchema().asStruct(), row);
+    }
+
+    @Override
+    protected InputFile getInputFile(String location) {
+      return table.io().newInputFile(location);
+    }
+
+    @Override
+    protected InputFile loadInputFile(DeleteFile file) {
+      return io().newInputFile(file);
+    }
+  }
+}

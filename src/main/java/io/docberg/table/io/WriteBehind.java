@@ -1,0 +1,122 @@
+package io.docberg.table.io;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.util.ThreadUtils;
+
+/**
+ * Encodes and compresses rows on a thread of its own, while the task reads the next. The copy that
+ * this takes of each text is one that Iceberg would otherwise make.
+ */
+final class WriteBehind implements AutoCloseable {
+  private static final int BATCH_BYTES = 512 << 10;
+  private static final int MOST_WAITING_BYTES = 24 << 20;
+  private static final int BYTES_A_CELL = 32;
+
+  private record Batch(Future<?> written, long bytes) {}
+
+  private final RollingWriter files;
+  private final DataType[] types;
+  private final ExecutorService thread =
+      ThreadUtils.newDaemonSingleThreadExecutor("docberg-write-behind");
+  private final Deque<Batch> waiting = new ArrayDeque<>();
+  private long waitingBytes;
+  private List<InternalRow> rows = new ArrayList<>();
+  private long rowBytes;
+
+  WriteBehind(RollingWriter files, Schema schema) {
+    this.files = files;
+    this.types =
+        schema.columns().stream()
+            .map(column -> SparkSchemaUtil.convert(column.type()))
+            .toArray(DataType[]::new);
+  }
+
+  /** Whether a row's size shows without a walk through nested values. */
+  static boolean suits(Schema schema) {
+    return schema.columns().stream().allMatch(column -> column.type().isPrimitiveType());
+  }
+
+  void write(InternalRow row) throws IOException {
+    Object[] cells = new Object[types.length];
+    for (int column = 0; column < cells.length; column++) {
+      cells[column] = row.isNullAt(column) ? null : keep(row.get(column, types[column]));
+    }
+    rows.add(new GenericInternalRow(cells));
+    rowBytes += (long) BYTES_A_CELL * cells.length;
+    if (rowBytes >= BATCH_BYTES) {
+      handOver(MOST_WAITING_BYTES);
+    }
+  }
+
+  /** Returns when all rows are with the writer, which is then the caller's again. */
+  void drain() throws IOException {
+    handOver(-1);
+  }
+
+  /** Drops the rows that wait, and returns when the thread has let go of the writer. */
+  @Override
+  public void close() {
+    waiting.forEach(batch -> batch.written().cancel(false));
+    thread.shutdown();
+    Uninterruptibles.awaitTerminationUninterruptibly(thread);
+  }
+
+  private void handOver(long mayWait) throws IOException {
+    List<InternalRow> full = rows;
+    waiting.add(new Batch(thread.submit(() -> writeAll(full)), rowBytes));
+    waitingBytes += rowBytes;
+    rows = new ArrayList<>(full.size());
+    rowBytes = 0;
+    while (!waiting.isEmpty() && waitingBytes > mayWait) {
+      await(waiting.remove());
+    }
+  }
+
+  private int writeAll(List<InternalRow> batch) throws IOException {
+    for (InternalRow row : batch) {
+      files.write(row);
+    }
+    return batch.size();
+  }
+
+  private void await(Batch batch) throws InterruptedIOException {
+    try {
+      batch.written().get();
+      waitingBytes -= batch.bytes();
+    } catch (ExecutionException e) {
+      throw ExceptionUtils.asRuntimeException(Objects.requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the write was cancelled");
+    }
+  }
+
+  /** A cell that the caller cannot overwrite. */
+  private Object keep(Object cell) {
+    if (cell instanceof UTF8String text) {
+      rowBytes += text.numBytes();
+      return text.copy();
+    } else if (cell instanceof byte[] bytes) {
+      rowBytes += bytes.length;
+      return bytes.clone();
+    }
+    return cell;
+  }
+}

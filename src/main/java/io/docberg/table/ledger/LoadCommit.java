@@ -1,0 +1,65 @@
+package io.docberg.table.ledger;
+
+import io.docberg.table.LoadedFile;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.io.Change;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
+
+/**
+ * A load's rows, receipt and files, which become part of a table in one commit or not at all.
+ *
+ * @param receipt the receipt's fields; {@code snapshot_id} is filled in here
+ * @param settings what to add to {@link Ledger#settings}
+ */
+public record LoadCommit(
+    Change change,
+    boolean replacesAll,
+    Map<String, Object> receipt,
+    List<LoadedFile> files,
+    Map<String, String> settings) {
+  private static final String SUMMARY_PREFIX = "docberg.";
+  private static final String SNAPSHOT_ID = "snapshot_id";
+
+  /** The snapshot that this makes on top of an attempt's state and that state's ledger. */
+  public Proposal propose(Committer committer, CommitAttempt attempt, Ledger ledger) {
+    String segment = committer.newLedgerLocation();
+    Map<String, String> summary = new HashMap<>(Map.of(Ledger.POINTER, segment));
+    receipt.forEach((key, value) -> summary.put(SUMMARY_PREFIX + key, String.valueOf(value)));
+    summary.remove(SUMMARY_PREFIX + SNAPSHOT_ID);
+    return new Proposal(
+        change,
+        replacesAll,
+        summary,
+        snapshot -> {
+          ledger.extend(attempt, snapshot, segment, this);
+          Table table = attempt.table();
+          if (attempt.branch().equals(SnapshotRef.MAIN_BRANCH)
+              || !table.properties().containsKey(Ledger.POINTER)) {
+            UpdateProperties update = table.updateProperties().set(Ledger.POINTER, segment);
+            settingsAfter(ledger).forEach((key, value) -> update.set(Ledger.SETTING + key, value));
+            update.commit();
+          }
+        });
+  }
+
+  Map<String, Object> receiptOf(Snapshot snapshot) {
+    Map<String, Object> complete = new LinkedHashMap<>(receipt);
+    complete.put(SNAPSHOT_ID, snapshot.snapshotId());
+    return complete;
+  }
+
+  Map<String, String> settingsAfter(Ledger ledger) {
+    Map<String, String> all = new HashMap<>(ledger.settings());
+    all.putAll(settings);
+    return all;
+  }
+}

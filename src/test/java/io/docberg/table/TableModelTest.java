@@ -1,0 +1,303 @@
+package io.docberg.table;
+
+import static io.docberg.testing.SharedSpark.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.docberg.job.load.Loads;
+import io.docberg.table.TableModel.Content;
+import io.docberg.table.TableModel.State;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.testing.Cli;
+import io.docberg.testing.FaultyCatalog;
+import io.docberg.testing.OtherEngine;
+import io.docberg.testing.SharedSpark;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Random sequences of loads, failures and other engines' work. After each step, the rows, rejects
+ * and record of every table and branch are those of a {@link TableModel}. For a longer run, set
+ * {@code -Dmodel.sequences} and {@code -Dmodel.seed}.
+ */
+class TableModelTest {
+  private static final int STEPS = 50;
+  private static final List<String> NAMES = List.of("a", "b", "c");
+  private static final Map<String, Integer> TALLY = new TreeMap<>();
+
+  @TempDir Path folder;
+  private final Catalogs catalogs = new Catalogs(SharedSpark.session());
+  private final TableName home = TableName.parse(FaultyCatalog.newTable());
+  private final Map<String, TableModel> tables = new TreeMap<>();
+  private final Map<String, Set<String>> rejects = new HashMap<>();
+  private final Map<String, Content> files = new TreeMap<>();
+  private final List<String> log = new ArrayList<>();
+  private Random random;
+
+  static LongStream seeds() {
+    return LongStream.iterate(Long.getLong("model.seed", 1), seed -> seed + 1)
+        .limit(Integer.getInteger("model.sequences", 6));
+  }
+
+  @AfterAll
+  static void tell() {
+    System.out.println("Steps of the model test: " + TALLY);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void tablesHoldWhatTheModelDoes(long seed) throws IOException {
+    random = new Random(seed * 0x9E3779B97F4A7C15L);
+    for (int step = 0; step < STEPS; step++) {
+      try {
+        String name =
+            tables.isEmpty() || random.nextInt(12) == 0 ? any(NAMES) : any(tables.keySet());
+        if (!tables.containsKey(name) || random.nextBoolean()) {
+          load(name);
+        } else {
+          maintain(name, tables.get(name), catalogs.require(home.sibling(name)));
+        }
+        NAMES.forEach(this::check);
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("Seed " + seed + ", after:\n" + String.join("\n", log), e);
+      }
+    }
+  }
+
+  private void load(String name) throws IOException {
+    rewriteAFile();
+    Action action =
+        any(
+            List.of(
+                Action.APPEND,
+                Action.APPEND,
+                Action.APPEND,
+                Action.MERGE,
+                Action.MERGE,
+                Action.OVERWRITE));
+    String branch = random.nextInt(4) == 0 ? "audit" : "main";
+    boolean strict = random.nextInt(8) == 0;
+    List<Content> named = files.values().stream().filter(file -> random.nextInt(3) == 0).toList();
+    named = named.isEmpty() ? List.of(any(files.values())) : named;
+    List<Object> words =
+        new ArrayList<>(
+            List.of(
+                "--action", action, "--branch", branch, "--max-rejects", strict ? "0" : "100%"));
+    named.forEach(file -> words.add(folder.resolve(file.name())));
+
+    State before = tables.getOrDefault(name, new TableModel()).state(branch);
+    List<Content> taken =
+        named.stream()
+            .filter(
+                file ->
+                    action != Action.APPEND
+                        || !Objects.equals(before.files().get(file.name()), file.version()))
+            .toList();
+    boolean changed =
+        action == Action.APPEND
+            && taken.stream().anyMatch(file -> before.files().containsKey(file.name()));
+    boolean refused = changed || (strict && taken.stream().anyMatch(Content::torn));
+    Trouble trouble =
+        new Trouble(random.nextInt(3) == 0 ? random.nextInt(22) : -1, random.nextInt(3));
+    note(action.toString(), name + " " + branch + " " + named + (strict ? " strictly" : ""));
+    Cli run =
+        FaultyCatalog.with(
+            trouble, () -> new Loads(folder, home.sibling(name).toString()).run(words.toArray()));
+
+    boolean committed = trouble.passed.contains("swapped " + name);
+    if (trouble.struckAt == null) {
+      run.exited(refused ? 3 : 0);
+      assertThat(committed).isEqualTo(!refused && !taken.isEmpty());
+    } else {
+      note(
+          "failure at " + trouble.struckAt.split(" ")[0],
+          trouble.struckAt + ", kind " + trouble.kind);
+    }
+    if (run.status() == 0 && !taken.isEmpty()) {
+      assertThat(committed).as("a commit, after status 0").isTrue();
+    }
+    if (committed) {
+      assertThat(refused).isFalse();
+      assertThat(run.err()).doesNotContain("is unchanged");
+      long snapshot = catalogs.require(home.sibling(name)).snapshot(branch).snapshotId();
+      tables
+          .computeIfAbsent(name, any -> new TableModel())
+          .commit(branch, snapshot, before.after(action, taken));
+    }
+    if (committed || trouble.passed.contains("swapped " + name + "_rejects")) {
+      taken.stream()
+          .filter(Content::torn)
+          .forEach(
+              file -> rejects.computeIfAbsent(name, any -> new HashSet<>()).add(file.badLine()));
+    }
+  }
+
+  private void rewriteAFile() throws IOException {
+    String name = "f" + random.nextInt(10) + ".json";
+    if (!files.containsKey(name) || random.nextInt(4) == 0) {
+      Content content =
+          new Content(
+              name,
+              log.size(),
+              random.ints(0, 12).distinct().limit(1 + random.nextInt(3)).boxed().toList(),
+              random.nextInt(4) == 0);
+      files.put(name, content);
+      List<String> lines = new ArrayList<>(content.ids().stream().map(content::doc).toList());
+      lines.addAll(content.torn() ? List.of(content.badLine()) : List.of());
+      Files.setLastModifiedTime(
+          Files.write(folder.resolve(name), lines), FileTime.fromMillis(1000L * content.version()));
+    }
+  }
+
+  private void maintain(String name, TableModel model, Table table) {
+    boolean hasMain = model.branches.containsKey("main");
+    String step =
+        any(
+            List.of(
+                "rename", "rollback", "fast-forward", "expiry", "compaction", "orphan removal"));
+    note(step, name);
+    switch (step) {
+      case "rename" ->
+          rename(name, any(NAMES.stream().filter(other -> !other.equals(name)).toList()));
+      case "rollback" -> {
+        if (hasMain) {
+          long earlier = any(SnapshotUtil.currentAncestorIds(table));
+          log.add("  by " + SnapshotUtil.currentAncestorIds(table).indexOf(earlier));
+          table.manageSnapshots().rollbackTo(earlier).commit();
+          model.commit("main", earlier, model.snapshots.get(earlier));
+        }
+      }
+      case "fast-forward" -> publish(model, table);
+      case "expiry" ->
+          table
+              .expireSnapshots()
+              .expireOlderThan(Long.MAX_VALUE)
+              .retainLast(1 + random.nextInt(2))
+              .commit();
+      case "compaction" -> {
+        if (hasMain) {
+          OtherEngine.compact(table);
+          model.commit("main", table.currentSnapshot().snapshotId(), model.state("main"));
+        }
+      }
+      default -> OtherEngine.deleteUnnamedFiles(table);
+    }
+  }
+
+  private void rename(String name, String other) {
+    if (tables.remove(other) != null) {
+      catalogs.purge(home.sibling(other));
+    }
+    log.add("  to " + other);
+    rows(
+        "ALTER TABLE %s RENAME TO %s.%s"
+            .formatted(home.sibling(name), home.namespace().get(0), other));
+    tables.put(other, tables.remove(name));
+  }
+
+  /** Fast-forwards main to the branch, or drops the branch where the two have parted. */
+  private void publish(TableModel model, Table table) {
+    Snapshot audit = table.snapshot("audit");
+    if (audit == null) {
+      return;
+    }
+    if (table.currentSnapshot() == null
+        || SnapshotUtil.isAncestorOf(
+            table, audit.snapshotId(), table.currentSnapshot().snapshotId())) {
+      table.manageSnapshots().fastForwardBranch("main", "audit").commit();
+      model.commit("main", audit.snapshotId(), model.state("audit"));
+    }
+    table.manageSnapshots().removeBranch("audit").commit();
+    model.branches.remove("audit");
+  }
+
+  private void check(String name) {
+    Optional<Table> table = catalogs.find(home.sibling(name));
+    assertThat(table.isPresent()).as("%s exists", name).isEqualTo(tables.containsKey(name));
+    assertThat(
+            catalogs
+                .find(home.sibling(name + "_rejects"))
+                .map(kept -> OtherEngine.values(kept, "main", "raw"))
+                .orElse(List.of()))
+        .as("the rejects of %s", name)
+        .containsExactlyInAnyOrderElementsOf(rejects.getOrDefault(name, Set.of()));
+    for (String branch : table.isEmpty() ? Set.<String>of() : tables.get(name).branches.keySet()) {
+      State state = tables.get(name).state(branch);
+      assertThat(OtherEngine.values(table.get(), branch, "doc"))
+          .as("the rows of %s on %s", name, branch)
+          .containsExactlyInAnyOrderElementsOf(
+              state.rows().stream().map(TableModel.Row::doc).toList());
+      Ledger ledger = Ledger.of(Optional.of(new TableVersion(table.get(), branch)));
+      Map<String, Integer> recorded = new HashMap<>();
+      ledger
+          .find(files.keySet().stream().map(file -> "file:" + folder.resolve(file)).toList())
+          .forEach(
+              (uri, file) ->
+                  recorded.put(Folders.nameOf(uri), Integer.parseInt(file.version()) / 1000));
+      assertThat(recorded)
+          .as("the record of %s on %s, %s", name, branch, ledger.caveat())
+          .isEqualTo(state.files());
+      assertThat(ledger.fileCount()).isEqualTo(state.files().size());
+      ledger
+          .caveat()
+          .ifPresent(doubt -> TALLY.merge("(checks of an inferred record)", 1, Integer::sum));
+    }
+  }
+
+  private void note(String step, String details) {
+    log.add(step + " " + details);
+    TALLY.merge(step, 1, Integer::sum);
+  }
+
+  private <T> T any(Collection<T> choices) {
+    return List.copyOf(choices).get(random.nextInt(choices.size()));
+  }
+
+  /** Fails one step of a load: that alone, all from there on, or as an answer that was lost. */
+  private static final class Trouble implements Consumer<String> {
+    final Set<String> passed = new HashSet<>();
+    final int kind;
+    int stepsLeft;
+    String struckAt;
+
+    Trouble(int stepsLeft, int kind) {
+      this.stepsLeft = stepsLeft;
+      this.kind = kind;
+    }
+
+    @Override
+    public synchronized void accept(String step) {
+      passed.add(step);
+      if (stepsLeft-- == 0 || (struckAt != null && kind == 0)) {
+        struckAt = Objects.requireNonNullElse(struckAt, step);
+        RuntimeException outage = new UncheckedIOException(new IOException("no answer"));
+        throw kind == 1 && step.startsWith("swap")
+            ? new CommitStateUnknownException(outage)
+            : outage;
+      }
+    }
+  }
+}
