@@ -99,9 +99,12 @@ final class FastWrappers {
 
   private int instant(byte[] in, int from, byte[] out, int to) {
     int quote = from;
-    while (in[quote] != '"' && in[quote] != 0) {
-      quote++;
+    long stops = TokenScan.stringStops(TokenScan.word(in, quote));
+    while (stops == 0) {
+      quote += Long.BYTES;
+      stops = TokenScan.stringStops(TokenScan.word(in, quote));
     }
+    quote += Long.numberOfTrailingZeros(stops) / Byte.SIZE;
     boolean inMillis =
         in[quote] == '"'
             && time.scan(in, from, quote)

@@ -108,8 +108,8 @@ public final class TimeText {
     year = number(4, signed ? 9 : 4, Year.MAX_VALUE);
     portable = !signed && year > 0;
     char separator = slashes && position < to && text[position] == '/' ? '/' : '-';
-    int month = year >= 0 && take(separator) ? number(2, 2, 12) : -1;
-    int day = month > 0 && take(separator) ? number(2, 2, 31) : -1;
+    int month = year >= 0 && take(separator) ? pair(12) : -1;
+    int day = month > 0 && take(separator) ? pair(31) : -1;
     if (day <= 0 || day > Month.of(month).length(Year.isLeap(year))) {
       return false;
     }
@@ -120,9 +120,9 @@ public final class TimeText {
   private boolean scanTime() {
     int start = position;
     int hour = take('T') || take(' ') ? number(1, 2, 23) : -1;
-    int minute = hour >= 0 && take(':') ? number(2, 2, 59) : -1;
+    int minute = hour >= 0 && take(':') ? pair(59) : -1;
     boolean hasSeconds = take(':');
-    int second = hasSeconds ? number(2, 2, 59) : 0;
+    int second = hasSeconds ? pair(59) : 0;
     portable &= position - start == "T00:00:00".length();
     if (hasSeconds && position + 1 < to && take('.')) {
       int first = position;
@@ -150,8 +150,8 @@ public final class TimeText {
       return take('T') && take('C') && position == to;
     }
     boolean west = take('-');
-    int hours = west || take('+') ? number(2, 2, 18) : -1;
-    int minutes = take(':') || position < to ? number(2, 2, 59) : 0;
+    int hours = west || take('+') ? pair(18) : -1;
+    int minutes = take(':') || position < to ? pair(59) : 0;
     offsetSeconds = (west ? -60 : 60) * (hours * 60 + minutes);
     portable &= Math.abs(offsetSeconds) <= ZoneOffset.MAX.getTotalSeconds();
     return hours >= 0 && minutes >= 0 && position == to;
@@ -166,12 +166,28 @@ public final class TimeText {
   /** The value of the next digits, or -1 if there are too few or it is too high. */
   private int number(int minDigits, int maxDigits, int maxValue) {
     int first = position;
-    int end = Math.min(to, first + maxDigits);
+    int at = first;
     int value = 0;
-    while (position < end && text[position] >= '0' && text[position] <= '9') {
-      value = value * 10 + text[position++] - '0';
+    while (at < to && at - first < maxDigits && isDigit(text[at])) {
+      value = value * 10 + text[at++] - '0';
     }
-    return position - first >= minDigits && value <= maxValue ? value : -1;
+    position = at;
+    return at - first >= minDigits && value <= maxValue ? value : -1;
+  }
+
+  /** The same for exactly two digits, which is most of a timestamp and needs no loop. */
+  private int pair(int maxValue) {
+    int at = position;
+    if (at + 2 > to || !isDigit(text[at]) || !isDigit(text[at + 1])) {
+      return -1;
+    }
+    position = at + 2;
+    int value = (text[at] - '0') * 10 + text[at + 1] - '0';
+    return value <= maxValue ? value : -1;
+  }
+
+  private static boolean isDigit(byte character) {
+    return character >= '0' && character <= '9';
   }
 
   /** Text, if no column holds it exactly. */
