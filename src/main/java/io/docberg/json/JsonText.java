@@ -88,6 +88,9 @@ public final class JsonText {
 
   /** The same value as UTF-8, in which half of a surrogate pair has to keep its escape. */
   public static byte[] utf8(byte[] json, int from, int to) {
+    if (plainEnd(json, from + 1) == to - 1) {
+      return Arrays.copyOfRange(json, from + 1, to - 1);
+    }
     JsonText string = new JsonText().reset(json, from, to);
     string.readString();
     return Arrays.copyOfRange(string.text, string.textFrom, string.textTo);

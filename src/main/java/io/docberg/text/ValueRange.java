@@ -40,7 +40,10 @@ public final class ValueRange implements Serializable {
   public void add(NumberText number) {
     add(number.isIntegral() ? ValueKind.INTEGER : ValueKind.FRACTION);
     addDigits(number.integerDigits(), number.fractionDigits());
-    fitsLong = fitsLong && number.isIntegral() && number.toLong() != null;
+    fitsLong =
+        fitsLong
+            && number.isIntegral()
+            && (integerDigits <= NumberText.LONG_DIGITS || number.toLong() != null);
     fitsDouble = fitsDouble && number.toDouble() != null;
   }
 

@@ -6,6 +6,7 @@ import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
 import io.docberg.json.shape.FlatTable.Rows;
 import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,6 +58,8 @@ public final class RowMaker {
   private final RowIds ids;
   private final int number;
   private long rows;
+  private final NumberText number = new NumberText();
+  private final TimeText time = new TimeText();
 
   /** Makers with different numbers make different row ids. */
   public RowMaker(FlatPlan plan, RowIds ids, int number, Sink sink) {
@@ -179,13 +182,12 @@ public final class RowMaker {
     };
   }
 
-  private static NumberText number(byte[] json, int start, int end) {
-    NumberText number = new NumberText();
+  private NumberText number(byte[] json, int start, int end) {
     number.scan(json, start, end);
     return number;
   }
 
-  private static Object cell(
+  private Object cell(
       Portion portion, JsonType kind, ColumnType type, int level, int start, int end) {
     byte[] json = portion.json();
     return switch (type.base()) {
@@ -197,7 +199,7 @@ public final class RowMaker {
       case TIMESTAMP ->
           portion.isCut(level, start)
               ? JsonText.utf8(json, start, end)
-              : StringRange.microseconds(json, start + 1, end - 1);
+              : StringRange.microseconds(time, json, start + 1, end - 1);
       case STRING ->
           switch (kind) {
             case STRING -> JsonText.utf8(json, start, end);

@@ -1,5 +1,6 @@
 package io.docberg.json.shape;
 
+import io.docberg.text.TimeText;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ public final class RowPart implements Serializable {
     ByteBuffer text = ByteBuffer.allocate(pieces.stream().mapToInt(piece -> piece.length).sum());
     pieces.forEach(text::put);
     if (type.equals(ColumnType.TIMESTAMP)) {
-      return StringRange.microseconds(text.array(), 0, text.capacity());
+      return StringRange.microseconds(new TimeText(), text.array(), 0, text.capacity());
     }
     return text.array();
   }

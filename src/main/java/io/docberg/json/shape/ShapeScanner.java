@@ -6,6 +6,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
 import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;
 
 /** Gathers the {@link Shape} of documents and chunks in one pass over their bytes. */
@@ -20,6 +21,7 @@ public final class ShapeScanner {
 
   private final Shape root = new Shape();
   private final NumberText number = new NumberText();
+  private final TimeText time = new TimeText();
   private final int maxDepth;
   private int newPaths;
 
@@ -63,7 +65,7 @@ public final class ShapeScanner {
           shape.stringRange.addPiece(
               portion.cutId(level, start), portion.chunkIndex(), json, start + 1, end - 1);
         } else {
-          shape.stringRange.add(json, start + 1, end - 1);
+          shape.stringRange.add(time, json, start + 1, end - 1);
         }
       }
       default -> {

@@ -22,9 +22,9 @@ final class StringRange implements Serializable {
   /** The pieces of cut strings that may yet prove to be instants, by string and then by chunk. */
   private final Map<Long, SortedMap<Integer, String>> pieces = new HashMap<>();
 
-  void add(byte[] text, int from, int to) {
+  void add(TimeText time, byte[] text, int from, int to) {
     if (kind != ValueKind.TEXT) {
-      kind = kind.widen(kindOf(text, from, to));
+      kind = kind.widen(kindOf(time, text, from, to));
     }
   }
 
@@ -45,20 +45,18 @@ final class StringRange implements Serializable {
     ValueKind all =
         pieces.values().stream()
             .map(parts -> String.join("", parts.values()).getBytes(ISO_8859_1))
-            .map(text -> kindOf(text, 0, text.length))
+            .map(text -> kindOf(new TimeText(), text, 0, text.length))
             .reduce(kind, ValueKind::widen);
     return all == ValueKind.INSTANT ? ColumnType.TIMESTAMP : ColumnType.STRING;
   }
 
   /** The cell of a string in a column of type {@code TIMESTAMP}. */
-  static long microseconds(byte[] text, int from, int to) {
-    TimeText time = new TimeText();
+  static long microseconds(TimeText time, byte[] text, int from, int to) {
     time.scan(text, from, to);
     return time.microseconds();
   }
 
-  private static ValueKind kindOf(byte[] text, int from, int to) {
-    TimeText time = new TimeText();
+  private static ValueKind kindOf(TimeText time, byte[] text, int from, int to) {
     return time.scan(text, from, to) && time.isPortableInstant()
         ? ValueKind.INSTANT
         : ValueKind.TEXT;
