@@ -10,6 +10,7 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Optional;
@@ -92,7 +93,7 @@ public final class TimeText {
       zoned = zone != null;
       LocalTime clock = time == null ? LocalTime.MIDNIGHT : time;
       localSecond = date.toEpochSecond(clock, ZoneOffset.UTC);
-      nanosecond = clock.getNano();
+      nanosecond = clock.get(ChronoField.NANO_OF_SECOND);
       offsetSeconds =
           zone == null ? 0 : date.atTime(clock).atZone(zone).getOffset().getTotalSeconds();
       year = date.getYear();
