@@ -5,7 +5,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.query.TextFile;
-import io.docberg.job.session.SessionRequest;
+import io.docberg.spark.SessionRequest;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.HashMap;

@@ -25,7 +25,7 @@ final class Console implements Reporter {
   private final PrintWriter err;
   private final boolean terminal;
   private final InstantSource clock;
-  private final Map<String, Progress> subjects = new HashMap<>();
+  private final Map<String, ProgressBar> subjects = new HashMap<>();
   private final Set<String> running = new HashSet<>();
   private Instant started = Instant.MIN;
   private Instant shown = Instant.MIN;
@@ -66,13 +66,13 @@ final class Console implements Reporter {
       started = now;
       shown = now;
     }
-    subjects.put(subject, new Progress(bytes, totalBytes, records));
+    subjects.put(subject, new ProgressBar(bytes, totalBytes, records));
     running.add(subject);
     if (now.isBefore(shown.plus(terminal ? BAR_INTERVAL : LOG_INTERVAL))) {
       return;
     }
     shown = now;
-    Progress all = subjects.values().stream().reduce(Progress.NONE, Progress::plus);
+    ProgressBar all = subjects.values().stream().reduce(ProgressBar.NONE, ProgressBar::plus);
     Duration elapsed = Duration.between(started, now);
     if (terminal) {
       String bar = all.bar(elapsed);

@@ -1,6 +1,6 @@
 package io.docberg.cli;
 
-import io.docberg.job.session.Session;
+import io.docberg.spark.Session;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;

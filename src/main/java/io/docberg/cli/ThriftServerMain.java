@@ -5,7 +5,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Values;
-import io.docberg.job.session.SessionSettings;
+import io.docberg.spark.SessionSettings;
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.List;

@@ -25,11 +25,9 @@ record Reading(
   /** Hands the record that was just read to the sink, and passes it. */
   void deliver(int length) throws IOException {
     normalizer.taken(window, length);
-    try {
-      sink.document(normalizer.document(), window.offset());
-    } catch (InvalidRecord refused) {
-      sink.reject(window.offset(), refused.reason(), normalizer.document().raw());
-    }
+    long offset = window.offset();
+    sink.offer(
+        normalizer.document(), offset, document -> sink.document(document, offset), Document::raw);
     window.skip(length);
   }
 

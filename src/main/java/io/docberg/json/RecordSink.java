@@ -3,7 +3,7 @@ package io.docberg.json;
 import java.io.IOException;
 
 /** Takes a file's records in order. Offsets count bytes from the start of the stream. */
-public interface RecordSink {
+public interface RecordSink extends RejectSink {
   /**
    * Takes a good record, which is valid only during the call.
    *
@@ -11,9 +11,25 @@ public interface RecordSink {
    */
   void document(Document document, long offset) throws IOException, InvalidRecord;
 
-  /** Takes a bad record. Its bytes are cut only past the document size limit. */
-  void reject(long offset, String reason, byte[] raw) throws IOException;
+  /**
+   * A sink whose documents go to a taker, and all else to another sink, further on by some bytes.
+   */
+  static RecordSink of(Taker<Document> taker, RejectSink rejects, long by) {
+    return new RecordSink() {
+      @Override
+      public void document(Document document, long offset) throws IOException, InvalidRecord {
+        taker.take(document);
+      }
 
-  /** Hears of something in the file that is no record. */
-  void warn(String message);
+      @Override
+      public void reject(long offset, String reason, byte[] raw) throws IOException {
+        rejects.reject(offset + by, reason, raw);
+      }
+
+      @Override
+      public void warn(String message) {
+        rejects.warn(message);
+      }
+    };
+  }
 }

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The stored bytes of a file that one split answers for.
+ * The stored bytes of a file that one range answers for.
  *
  * @param end exclusive
  * @param inflateFrom for a gzip range, where inflating begins; what precedes {@code start} is

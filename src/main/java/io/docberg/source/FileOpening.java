@@ -31,8 +31,8 @@ record FileOpening(Codec codec, int firstByte) {
     return new Window(BOMInputStream.builder().setByteArray(head).get(), 0).skipWhiteSpace();
   }
 
-  boolean allowsCuts(SplitPolicy.JsonCuts cuts) {
+  boolean allowsCuts(RangePolicy.JsonCuts cuts) {
     return firstByte == '{'
-        || (firstByte == '[' && cuts == SplitPolicy.JsonCuts.OBJECTS_AND_ARRAYS);
+        || (firstByte == '[' && cuts == RangePolicy.JsonCuts.OBJECTS_AND_ARRAYS);
   }
 }

@@ -3,7 +3,7 @@ package io.docberg.source;
 import io.docberg.source.gzip.BlockFinder;
 import io.docberg.source.gzip.ResumePoint;
 import io.docberg.source.gzip.WindowTrace;
-import io.docberg.task.Tasks;
+import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -45,9 +45,9 @@ final class GzipRanges {
     return cores >= CORES_FOR_DISCARDING;
   }
 
-  List<Extent> cheapest(int cores, long splitSize) {
+  List<Extent> cheapest(int cores, long rangeSize) {
     if (cores >= CORES_FOR_A_SURVEY) {
-      return surveyed(splitSize);
+      return surveyed(rangeSize);
     }
     return gainFrom(cores) ? discarding(cores) : List.of(Extent.whole(file));
   }
@@ -71,10 +71,10 @@ final class GzipRanges {
 
   /**
    * Ranges that each read only their own bytes. One stage finds a deflate block near every multiple
-   * of the split size, and a second traces the window from each block to the next.
+   * of the range size, and a second traces the window from each block to the next.
    */
-  List<Extent> surveyed(long splitSize) {
-    List<Long> blocks = findBlocks(splitSize);
+  List<Extent> surveyed(long rangeSize) {
+    List<Long> blocks = findBlocks(rangeSize);
     Map<Long, WindowTrace> traces = traceWindows(blocks);
     List<Extent> ranges = new ArrayList<>();
     ResumePoint point = ResumePoint.FILE_START;
@@ -99,9 +99,9 @@ final class GzipRanges {
   }
 
   /** The bit positions of the file's start and of the blocks found. */
-  private List<Long> findBlocks(long splitSize) {
+  private List<Long> findBlocks(long rangeSize) {
     List<Span> spans =
-        Extent.plainRanges(file, splitSize).stream()
+        Extent.plainRanges(file, rangeSize).stream()
             .skip(1)
             .map(range -> new Span(range.start(), range.end()))
             .toList();

@@ -8,42 +8,43 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The splits of a read, grouped into tasks.
+ * The ranges of a read, grouped into tasks.
  *
- * @param tasks each task's splits; all of them in turn are in the order of {@link Split#index()}
+ * @param tasks each task's ranges; all of them in turn are in the order of {@link
+ *     FileRange#index()}
  */
-public record ReadPlan(List<List<Split>> tasks) {
-  public List<Split> splits() {
+public record ReadPlan(List<List<FileRange>> tasks) {
+  public List<FileRange> ranges() {
     return tasks.stream().flatMap(List::stream).toList();
   }
 
   /** Whether there are fewer tasks than cores, and enough work to keep further threads busy. */
   public boolean hasSpareCore() {
-    return splits().stream().anyMatch(Split::hasSpareCore);
+    return ranges().stream().anyMatch(FileRange::hasSpareCore);
   }
 
   /**
    * Checks the CRC and length of every gzip member that was read in several ranges.
    *
-   * @param proofs one for each split, in order
+   * @param proofs one for each range, in order
    */
   public void verify(List<ReadProof> proofs) {
-    List<Split> splits = splits();
-    if (proofs.size() != splits.size()) {
+    List<FileRange> ranges = ranges();
+    if (proofs.size() != ranges.size()) {
       throw new IllegalArgumentException(
-          proofs.size() + " proofs for " + splits.size() + " splits");
+          proofs.size() + " proofs for " + ranges.size() + " splits");
     }
     Map<SourceFile, List<RangeChecksums>> byFile = new LinkedHashMap<>();
-    for (Split split : splits) {
-      if (split.extent().kind() == Extent.Kind.GZIP_RANGE) {
+    for (FileRange range : ranges) {
+      if (range.extent().kind() == Extent.Kind.GZIP_RANGE) {
         byFile
-            .computeIfAbsent(split.file(), file -> new ArrayList<>())
-            .add(proofs.get(split.index()).checksums().orElseThrow());
+            .computeIfAbsent(range.file(), file -> new ArrayList<>())
+            .add(proofs.get(range.index()).checksums().orElseThrow());
       }
     }
     byFile.forEach(
-        (file, ranges) -> {
-          if (!RangeChecksums.agree(ranges)) {
+        (file, checksums) -> {
+          if (!RangeChecksums.agree(checksums)) {
             throw file.damaged("the gzip stream is corrupt (" + GzipStream.CHECKSUM_MISMATCH + ")");
           }
         });

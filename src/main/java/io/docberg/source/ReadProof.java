@@ -5,11 +5,11 @@ import java.io.Serializable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a task learned of its split's integrity that only the driver can check. */
+/** What a task learned of its range's integrity that only the driver can check. */
 public final class ReadProof implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** The proof of a split that needs no other split to be checked. */
+  /** The proof of a range that needs no other range to be checked. */
   public static final ReadProof NONE = new ReadProof(null);
 
   private final @Nullable RangeChecksums checksums;

@@ -1,8 +1,8 @@
 package io.docberg.source;
 
 import io.docberg.error.DocbergException;
-import io.docberg.source.s3.S3Defaults;
 import io.docberg.source.s3.S3Probe;
+import io.docberg.spark.S3Defaults;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;

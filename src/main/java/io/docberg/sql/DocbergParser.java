@@ -1,7 +1,7 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
-import io.docberg.job.session.SessionSettings;
+import io.docberg.spark.SessionSettings;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.iceberg.spark.ExtendedParser;

@@ -1,5 +1,6 @@
 package io.docberg.text;
 
+import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
  * @param csv whether people and spreadsheets wrote it, who pad values and write {@code yes}
  * @param dateFormat a {@link DateTimeFormatter} pattern, or empty for ISO 8601 alone
  */
-public record Notation(boolean csv, Comma comma, String dateFormat) {
+public record Notation(boolean csv, Comma comma, String dateFormat) implements Serializable {
   /** JSON, and the text of a Parquet or ORC value. */
   public static final Notation PLAIN = new Notation(false, Comma.UNSETTLED, "");
 

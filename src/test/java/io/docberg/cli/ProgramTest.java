@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.Commands;
 import io.docberg.job.command.Command;
-import io.docberg.job.session.SessionRequest;
+import io.docberg.spark.SessionRequest;
 import io.docberg.testing.Cli;
 import java.io.IOException;
 import java.io.StringWriter;

@@ -80,7 +80,7 @@ class GzipRangesTest {
     ReadPlan plan = Reads.plan(write(Gzip.FASTEST.of(text, random)), 20_000);
 
     assertThat(
-            plan.splits().stream()
+            plan.ranges().stream()
                 .skip(1)
                 .map(split -> split.extent().inflateFrom().bit() % 8)
                 .distinct())
@@ -127,8 +127,8 @@ class GzipRangesTest {
 
     assertThat(BlockFinder.find(new ByteArrayInputStream(stored, 20_000, stored.length), 20_000))
         .hasValueSatisfying(bit -> assertThat(20_000 + bit / 8).isLessThan(first.length));
-    assertThat(plan.splits()).hasSizeGreaterThan(2);
-    assertThat(plan.splits().get(1).start()).isGreaterThanOrEqualTo(40_000);
+    assertThat(plan.ranges()).hasSizeGreaterThan(2);
+    assertThat(plan.ranges().get(1).start()).isGreaterThanOrEqualTo(40_000);
     assertThat(Reads.joined(Reads.parts(plan)))
         .isEqualTo(Compressed.concat(Compressed.concat(head, new byte[1]), rest));
   }
@@ -140,7 +140,7 @@ class GzipRangesTest {
     byte[] text = ("{\"all\":[\n" + elements + "{}]}\n").getBytes(UTF_8);
     ReadPlan plan = Reads.plan(write(Gzip.BEST.of(text, random)), 30_000);
 
-    assertThat(plan.splits()).hasSizeGreaterThan(2);
+    assertThat(plan.ranges()).hasSizeGreaterThan(2);
     assertThat(assertWholeRecordsOf(text, plan)).isEqualTo(1);
   }
 }

@@ -50,12 +50,12 @@ final class Reads {
     }
   }
 
-  static SplitPolicy splitSize(long bytes) {
-    return new SplitPolicy(OptionalLong.of(bytes), SplitPolicy.JsonCuts.OBJECTS, Optional.empty());
+  static RangePolicy splitSize(long bytes) {
+    return new RangePolicy(OptionalLong.of(bytes), RangePolicy.JsonCuts.OBJECTS, Optional.empty());
   }
 
   static ReadPlan plan(SourceFile file, long splitSize) {
-    return SplitPlanner.plan(spark(), STORAGE, List.of(file), splitSize(splitSize));
+    return RangePlanner.plan(spark(), STORAGE, List.of(file), splitSize(splitSize));
   }
 
   static ReadPlan planOf(SourceFile file, List<Extent> extents, boolean readAhead) {
@@ -64,7 +64,8 @@ final class Reads {
             .mapToObj(
                 index ->
                     List.of(
-                        new Split(file, FileFormat.of(file), index, extents.get(index), readAhead)))
+                        new FileRange(
+                            file, FileFormat.of(file), index, extents.get(index), readAhead)))
             .toList());
   }
 
@@ -80,9 +81,9 @@ final class Reads {
   static List<byte[]> parts(Storage storage, ReadPlan plan) throws IOException {
     List<byte[]> parts = new ArrayList<>();
     List<ReadProof> proofs = new ArrayList<>();
-    for (Split split : plan.splits()) {
+    for (FileRange split : plan.ranges()) {
       AtomicLong progress = new AtomicLong();
-      try (SplitInput input = split.open(storage, progress::addAndGet)) {
+      try (RangeInput input = split.open(storage, progress::addAndGet)) {
         for (Optional<InputStream> part = input.nextPart();
             part.isPresent();
             part = input.nextPart()) {

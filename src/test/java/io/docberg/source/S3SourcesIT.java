@@ -41,7 +41,7 @@ class S3SourcesIT {
     return Reads.joined(
         Reads.parts(
             storage,
-            SplitPlanner.plan(Reads.spark(), storage, List.of(file), Reads.splitSize(100))));
+            RangePlanner.plan(Reads.spark(), storage, List.of(file), Reads.splitSize(100))));
   }
 
   @Test
@@ -73,9 +73,9 @@ class S3SourcesIT {
     byte[] stored = Compressed.Gzip.FLUSHED.of(text, random);
     minio.put(BUCKET, "one.json.gz", stored);
     ReadPlan plan =
-        SplitPlanner.plan(Reads.spark(), storage, list("one.json.gz"), Reads.splitSize(60_000));
+        RangePlanner.plan(Reads.spark(), storage, list("one.json.gz"), Reads.splitSize(60_000));
 
-    assertThat(plan.splits()).hasSizeGreaterThan(2);
+    assertThat(plan.ranges()).hasSizeGreaterThan(2);
     assertThat(Reads.joined(Reads.parts(storage, plan))).isEqualTo(text);
     minio.put(BUCKET, "one.json.gz", new byte[stored.length]);
     Reads.assertFails(Fault.OTHER, () -> Reads.parts(storage, plan))

@@ -76,7 +76,7 @@ class SplitSizeTest {
           .map(reject -> reject.subList(0, 4))
           .containsExactlyInAnyOrderElementsOf(export.rejects());
     }
-    assertThat(Reads.plan(Reads.list(folder).get(0), 25_000).splits()).hasSizeGreaterThan(2);
+    assertThat(Reads.plan(Reads.list(folder).get(0), 25_000).ranges()).hasSizeGreaterThan(2);
   }
 
   /** Brackets, quotes and line breaks in the wrong places are what could mislead a cut. */

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.docberg.cli.Program;
-import io.docberg.job.session.Session;
+import io.docberg.spark.Session;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;

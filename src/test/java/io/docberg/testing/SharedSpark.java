@@ -1,7 +1,7 @@
 package io.docberg.testing;
 
-import io.docberg.job.session.Session;
-import io.docberg.job.session.SessionRequest;
+import io.docberg.spark.Session;
+import io.docberg.spark.SessionRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,11 @@
 package io.docberg.job.command;
 
+import io.docberg.ingest.ReadListener;
+
 /** Where a job tells what is not its result. Called from any thread. */
-public interface Reporter {
+public interface Reporter extends ReadListener {
   /** Something that the user should know although the job goes on. */
+  @Override
   void warn(String message);
 
   /**
@@ -11,8 +14,10 @@ public interface Reporter {
    * @param bytes source bytes read, as stored
    * @param totalBytes source bytes in all, or 0 where that is unknown
    */
+  @Override
   default void progress(String subject, long bytes, long totalBytes, long records) {}
 
   /** No more progress follows for this subject. */
+  @Override
   default void finished(String subject) {}
 }

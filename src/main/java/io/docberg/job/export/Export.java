@@ -1,16 +1,23 @@
 package io.docberg.job.export;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.command.Stopwatch;
-import io.docberg.job.output.OutputFolder;
+import io.docberg.output.CsvWriter;
+import io.docberg.output.DocumentWriter;
+import io.docberg.output.JsonWriter;
+import io.docberg.output.OrcRowWriter;
+import io.docberg.output.OutputFolder;
+import io.docberg.output.ParquetRowWriter;
+import io.docberg.output.PartWriter;
+import io.docberg.output.RowWriter;
+import io.docberg.records.columnar.ValueText;
 import io.docberg.source.FileFormat;
 import io.docberg.source.Storage;
-import io.docberg.source.columnar.ValueText;
+import io.docberg.spark.Tasks;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
-import io.docberg.task.Tasks;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;

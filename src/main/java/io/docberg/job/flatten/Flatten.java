@@ -2,13 +2,15 @@ package io.docberg.job.flatten;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.scan.Portions;
-import io.docberg.job.scan.SourceTable;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
 import io.docberg.json.shape.FlattenSql;
 import io.docberg.json.shape.RowIds;
 import io.docberg.json.shape.SqlDialect;
+import io.docberg.layout.flat.FlatFamily;
+import io.docberg.layout.flat.FlatWriting;
+import io.docberg.layout.flat.SourceTable;
+import io.docberg.scan.Portions;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.Committer;
@@ -26,7 +28,7 @@ public final class Flatten {
   public static List<FlatReceipt> into(JobContext context, FlattenRequest request, TableName root) {
     try {
       SourceTable source = SourceTable.open(context.spark(), request.table());
-      Family family = new Family(new Catalogs(context.spark()), root);
+      FlatFamily family = new FlatFamily(new Catalogs(context.spark()), root);
       family.requireFree(root);
       Portions portions = source.portions();
       FlatPlan plan = FlatPlan.of(portions.shape(request.maxDepth()));

@@ -3,6 +3,8 @@ package io.docberg.job.flatten;
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
+import io.docberg.layout.flat.FlatFamily;
+import io.docberg.layout.flat.FlatSchema;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
@@ -33,13 +35,13 @@ final class Replacement implements AutoCloseable {
 
   private record Member(FlatTable table, Committer committer) {}
 
-  private final Family family;
+  private final FlatFamily family;
   private final FlatPlan plan;
   private final Consumer<String> warnings;
   private final String runId = UUID.randomUUID().toString();
   private final List<Member> members = new ArrayList<>();
 
-  Replacement(Family family, FlatPlan plan, Consumer<String> warnings) {
+  Replacement(FlatFamily family, FlatPlan plan, Consumer<String> warnings) {
     this.family = family;
     this.plan = plan;
     this.warnings = warnings;

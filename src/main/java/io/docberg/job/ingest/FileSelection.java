@@ -1,53 +1,8 @@
 package io.docberg.job.ingest;
 
-import io.docberg.error.DocbergException;
-import io.docberg.source.SourceFile;
-import io.docberg.table.Action;
-import io.docberg.table.LoadedFile;
-import io.docberg.table.ledger.Ledger;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-
 /** Which of the listed files a load takes. */
 public enum FileSelection {
   /** Those that the table has not loaded. */
   NEW,
-  ALL;
-
-  /** The files to load, in their order. */
-  public List<SourceFile> among(List<SourceFile> files, Ledger ledger, Action action) {
-    if (this == ALL) {
-      return files;
-    }
-    Map<String, LoadedFile> known = ledger.find(files.stream().map(SourceFile::uri).toList());
-    List<SourceFile> fresh = files.stream().filter(file -> isFresh(file, known, action)).toList();
-    if (action == Action.OVERWRITE) {
-      // Leaving a file out would drop its rows, so it is all of them or no overwrite at all.
-      return fresh.isEmpty() && ledger.fileCount() == files.size() ? List.of() : files;
-    }
-    return fresh;
-  }
-
-  /** Files as a ledger records them. Standard input is never recorded, and so never skipped. */
-  public static List<LoadedFile> recorded(List<SourceFile> files) {
-    return files.stream().filter(file -> !file.isStandardInput()).map(FileSelection::of).toList();
-  }
-
-  private static boolean isFresh(SourceFile file, Map<String, LoadedFile> known, Action action) {
-    Optional<LoadedFile> loaded = Optional.ofNullable(known.get(file.uri()));
-    if (loaded.isPresent() && loaded.get().equals(of(file))) {
-      return false;
-    }
-    if (loaded.isPresent() && action == Action.APPEND) {
-      throw DocbergException.data(
-          "Cannot append %s: it was loaded before and has changed since. Use --action merge to update its rows, --action overwrite to replace the table's, or --files all to add them again."
-              .formatted(file.displayName()));
-    }
-    return true;
-  }
-
-  private static LoadedFile of(SourceFile file) {
-    return new LoadedFile(file.uri(), file.size(), file.version());
-  }
+  ALL
 }

@@ -1,5 +1,7 @@
 package io.docberg.job.ingest;
 
+import io.docberg.ingest.LoadCounts;
+import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.Result;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
@@ -25,6 +27,21 @@ public record Receipt(
     long superseded,
     double seconds)
     implements Result {
+
+  public static Receipt of(
+      TableName table, Action action, LoadCounts counts, Optional<Long> snapshotId) {
+    return new Receipt(
+        table,
+        action,
+        counts.loadId(),
+        snapshotId,
+        counts.filesLoaded(),
+        counts.filesSkipped(),
+        counts.records(),
+        counts.rejected(),
+        counts.superseded(),
+        counts.seconds());
+  }
 
   public long rowsWritten() {
     return recordsRead - rejected - superseded;

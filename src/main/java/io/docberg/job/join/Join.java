@@ -1,21 +1,23 @@
 package io.docberg.job.join;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.command.Stopwatch;
-import io.docberg.job.output.OutputFolder;
-import io.docberg.job.output.OutputFolder.Staged;
-import io.docberg.job.scan.Portions;
-import io.docberg.job.scan.Slice;
-import io.docberg.job.scan.SourceTable;
-import io.docberg.job.split.ChunkFolder;
 import io.docberg.json.chunk.Chunk;
 import io.docberg.json.shape.FlattenSql;
+import io.docberg.layout.chunk.ChunkFileReader;
+import io.docberg.layout.chunk.ChunkFolder;
+import io.docberg.layout.chunk.TextRun;
+import io.docberg.layout.flat.SourceTable;
+import io.docberg.output.OutputFolder;
+import io.docberg.output.OutputFolder.Staged;
+import io.docberg.scan.Portions;
+import io.docberg.scan.Slice;
 import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
 import io.docberg.table.TableName;
-import io.docberg.task.Tasks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -83,37 +85,37 @@ public final class Join {
         OutputFolder folder =
             new OutputFolder(storage, request.target(), request.overwrite(), "--overwrite")) {
       Path staging = folder.staging();
-      List<Run> runs =
+      List<TextRun> runs =
           source.read(storage, folder).map(feed -> spill(feed, storage, staging)).stream()
               .flatMap(List::stream)
-              .sorted(Run.OUTPUT_ORDER)
+              .sorted(TextRun.OUTPUT_ORDER)
               .toList();
       List<Staged> files =
           Tasks.map(context.spark(), intoFiles(runs), own -> write(own, storage, staging));
       folder.publish(files);
       return new JoinReceipt(
           folder.path().toString(),
-          runs.stream().mapToLong(Run::chunks).sum(),
-          runs.stream().mapToLong(Run::documents).sum(),
+          runs.stream().mapToLong(TextRun::chunks).sum(),
+          runs.stream().mapToLong(TextRun::documents).sum(),
           files.size(),
-          runs.stream().mapToLong(Run::length).sum(),
+          runs.stream().mapToLong(TextRun::length).sum(),
           stopwatch.seconds());
     } catch (IOException | RuntimeException e) {
       throw DocbergException.explain("join into " + request.target(), e);
     }
   }
 
-  private static List<Run> spill(Portions.Feed feed, Storage storage, Path staging)
+  private static List<TextRun> spill(Portions.Feed feed, Storage storage, Path staging)
       throws IOException {
     try (storage) {
-      return Run.spill(feed, storage.fileSystem(staging), newFile(staging));
+      return TextRun.spill(feed, storage.fileSystem(staging), newFile(staging));
     }
   }
 
-  private static List<List<Run>> intoFiles(List<Run> runs) {
-    List<List<Run>> files = new ArrayList<>();
+  private static List<List<TextRun>> intoFiles(List<TextRun> runs) {
+    List<List<TextRun>> files = new ArrayList<>();
     long size = FILE_SIZE;
-    for (Run run : runs) {
+    for (TextRun run : runs) {
       if (size >= FILE_SIZE && run.chunkIndex() == 0) {
         files.add(new ArrayList<>());
         size = 0;
@@ -124,11 +126,12 @@ public final class Join {
     return files;
   }
 
-  private static Staged write(List<Run> runs, Storage storage, Path staging) throws IOException {
+  private static Staged write(List<TextRun> runs, Storage storage, Path staging)
+      throws IOException {
     Path file = newFile(staging);
     try (storage;
         OutputStream out = storage.fileSystem(staging).create(file)) {
-      for (Run run : runs) {
+      for (TextRun run : runs) {
         Tasks.stopIfCancelled();
         run.copyTo(out, storage.fileSystem(staging));
       }

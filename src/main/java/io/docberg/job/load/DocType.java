@@ -1,9 +1,9 @@
 package io.docberg.job.load;
 
+import io.docberg.layout.document.DocumentTable;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.types.Types;
 
 /** The type of a document table's {@code doc} column. */
 public enum DocType {
@@ -12,19 +12,11 @@ public enum DocType {
 
   /** The type of {@code doc}, if the columns are exactly those of a document table. */
   public static Optional<DocType> of(Schema schema) {
-    Types.NestedField id = schema.asStruct().field("id");
-    Types.NestedField doc = schema.asStruct().field("doc");
-    if (schema.columns().size() != 2 || id == null || doc == null || !isText(id)) {
-      return Optional.empty();
-    }
-    if (doc.type().isVariantType()) {
-      return Optional.of(VARIANT);
-    }
-    return isText(doc) ? Optional.of(STRING) : Optional.empty();
+    return DocumentTable.of(schema).map(DocType::of);
   }
 
-  private static boolean isText(Types.NestedField column) {
-    return column.type().equals(Types.StringType.get());
+  static DocType of(DocumentTable table) {
+    return table.isVariant() ? VARIANT : STRING;
   }
 
   @Override

@@ -2,13 +2,15 @@ package io.docberg.job.load;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.ingest.Layout;
-import io.docberg.job.load.typed.TypedLayout;
 import io.docberg.json.Wrappers;
+import io.docberg.layout.Layout;
+import io.docberg.layout.document.DocumentLayout;
 import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.typed.TypedLayout;
+import io.docberg.source.RangePolicy;
 import io.docberg.source.SourceFile;
-import io.docberg.source.SplitPolicy;
 import io.docberg.source.Storage;
+import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.ledger.Ledger;
 import java.util.List;
@@ -48,16 +50,26 @@ record LayoutChoice(
       return columns(existing);
     }
     DocumentTable documents =
-        stored.orElseGet(() -> DocumentTable.empty(mapping.docType().orElse(DocType.STRING)));
-    if (mapping.docType().orElse(documents.type()) != documents.type()) {
-      throw refusal("--doc-type", "its doc is a " + documents.type());
+        stored.orElseGet(
+            () -> DocumentTable.empty(mapping.docType().equals(Optional.of(DocType.VARIANT))));
+    DocType type = DocType.of(documents);
+    if (mapping.docType().orElse(type) != type) {
+      throw refusal("--doc-type", "its doc is a " + type);
     }
     if (documents.unfilledColumn().isPresent()) {
       throw DocbergException.usage(
           "Cannot load %s: its column %s is required, and a load fills only id and doc. Let it be null."
               .formatted(table, documents.unfilledColumn().get()));
     }
-    return new DocumentLayout(request, documents, DocumentSettings.settle(request, table, ledger));
+    DocumentSettings settings = DocumentSettings.settle(request, table, ledger);
+    return new DocumentLayout(
+        documents,
+        request.reading().withWrappers(settings.wrappers()),
+        request.csv().dialect(),
+        settings.idFields(),
+        request.action() == Action.MERGE,
+        mapping.orderBy(),
+        settings.toRemember());
   }
 
   private Layout columns(Optional<Table> existing) {
@@ -68,18 +80,19 @@ record LayoutChoice(
               .formatted(table));
     }
     return new TypedLayout(
-        context,
+        context.spark(),
+        context.reporter()::warn,
         storage,
         existing,
         request.reading().withWrappers(mapping.wrappers().orElse(Wrappers.MONGO)),
-        request.csv(),
+        request.csv().dialect(),
         mapping.addColumns(),
         mapping.idColumns(),
         mapping.orderBy());
   }
 
   private Mapping.Kind kindOfFiles() {
-    SplitPolicy policy = request.policy();
+    RangePolicy policy = request.policy();
     Map<Boolean, List<SourceFile>> byKind =
         files.stream()
             .collect(Collectors.partitioningBy(file -> policy.formatOf(file).holdsDocuments()));

@@ -1,8 +1,9 @@
 package io.docberg.job.load;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.ingest.Ingestion;
+import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
@@ -45,13 +46,14 @@ public final class Load {
       Optional<TableName> view) {
     Ingestion.Outcome outcome =
         Ingestion.run(
-            context,
+            context.spark(),
+            context.reporter(),
             storage,
             request.into(table, files),
             new LayoutChoice(context, storage, request, table, files));
+    Receipt receipt = Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId());
     if (request.dryRun()) {
-      return new LoadResult(
-          outcome.receipt(), Optional.empty(), Optional.empty(), outcome.refusal());
+      return new LoadResult(receipt, Optional.empty(), Optional.empty(), outcome.refusal());
     }
     Table loaded = outcome.table().orElseThrow();
     Optional<TableName> made =
@@ -67,17 +69,14 @@ public final class Load {
                         + Literal.create(branch, DataTypes.StringType).sql())
             .orElse(made.orElse(table).withoutDefaultCatalog());
     return new LoadResult(
-        outcome.receipt(),
-        made,
-        Optional.of("SELECT * FROM " + from + " LIMIT 3"),
-        Optional.empty());
+        receipt, made, Optional.of("SELECT * FROM " + from + " LIMIT 3"), Optional.empty());
   }
 
   /** The rows are committed by now, so a view that cannot be made is worth only a warning. */
   private static boolean addView(
       JobContext context, TableName view, TableName table, Table loaded) {
     boolean parses =
-        DocumentTable.of(loaded).map(DocumentTable::type).equals(Optional.of(DocType.STRING));
+        DocumentTable.of(loaded).filter(documents -> !documents.isVariant()).isPresent();
     Optional<String> obstacle =
         Views.ensure(new Catalogs(context.spark()), view, table, loaded.schema(), parses);
     obstacle.ifPresent(

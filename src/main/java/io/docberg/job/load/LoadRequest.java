@@ -1,20 +1,21 @@
 package io.docberg.job.load;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.IngestRequest;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.RejectLimit;
 import io.docberg.job.command.StorageOptions;
-import io.docberg.job.ingest.DocumentReader;
 import io.docberg.job.ingest.FileSelection;
-import io.docberg.job.ingest.IngestRequest;
+import io.docberg.job.ingest.Receipt;
 import io.docberg.job.load.tabular.CsvOptions;
 import io.docberg.job.load.tabular.CsvSettings;
 import io.docberg.json.ReadSettings;
+import io.docberg.records.DocumentReader;
 import io.docberg.source.FileFormat;
+import io.docberg.source.RangePolicy;
 import io.docberg.source.S3Access;
 import io.docberg.source.SourceFile;
-import io.docberg.source.SplitPolicy;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import java.util.List;
@@ -115,12 +116,21 @@ public record LoadRequest(
         arguments.find(LoadOptions.BRANCH));
   }
 
-  SplitPolicy policy() {
+  RangePolicy policy() {
     return DocumentReader.policy(reading, splitSize, format);
   }
 
   IngestRequest into(TableName table, List<SourceFile> listed) {
     return new IngestRequest(
-        table, branch, listed, policy(), action, files, maxRejects, allowsEmpty, dryRun);
+        table,
+        branch,
+        listed,
+        policy(),
+        action,
+        files.map(FileSelection.ALL::equals),
+        maxRejects.orElse(RejectLimit.usualFor(action))::objection,
+        allowsEmpty,
+        dryRun,
+        counts -> Receipt.of(table, action, counts, Optional.empty()).fields());
   }
 }

@@ -2,8 +2,8 @@ package io.docberg.job.profile;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.scan.SourceTable;
 import io.docberg.json.shape.PathProfile;
+import io.docberg.layout.flat.SourceTable;
 import io.docberg.table.TableName;
 import java.util.List;
 

@@ -1,14 +1,14 @@
 package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.RejectSamples;
 import io.docberg.job.command.Reporter;
-import io.docberg.job.ingest.RejectSamples;
 import io.docberg.job.push.Checkpoint.FileMark;
 import io.docberg.json.Bytes;
 import io.docberg.json.Document;
 import io.docberg.json.IdReader;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.RecordSink;
+import io.docberg.json.RejectSink;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -133,7 +133,7 @@ final class ChunkFiller implements Closeable {
   }
 
   /** Takes one file's records, and passes over those that an interrupted run dealt with. */
-  final class FileSink implements RecordSink {
+  final class FileSink implements RejectSink, RejectSink.Taker<Document> {
     private final UnsentFiles.Item item;
     private long number;
 
@@ -142,7 +142,7 @@ final class ChunkFiller implements Closeable {
     }
 
     @Override
-    public void document(Document document, long offset) throws IOException, InvalidRecord {
+    public void take(Document document) throws IOException, InvalidRecord {
       if (number >= item.mark().records()) {
         Bytes id = ids.read(document);
         if (chunk != null && chunk.documentBytes() + document.length() > request.chunkSize()) {

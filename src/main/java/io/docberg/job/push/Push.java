@@ -3,11 +3,11 @@ package io.docberg.job.push;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
-import io.docberg.job.ingest.DocumentReader;
-import io.docberg.job.ingest.OpenSplit;
+import io.docberg.records.DocumentReader;
+import io.docberg.source.FileRange;
 import io.docberg.source.Listing;
+import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
-import io.docberg.source.Split;
 import io.docberg.source.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -76,10 +76,10 @@ public final class Push {
     try {
       for (UnsentFiles.Item item : items) {
         ChunkFiller.FileSink sink = filler.sinkFor(item);
-        Split split = Split.whole(item.file(), item.format());
-        try (OpenSplit open =
-            new OpenSplit(split, storage, bytes -> reportProgress(bytes, totalBytes, filler))) {
-          reader.read(open, sink);
+        FileRange split = FileRange.whole(item.file(), item.format());
+        try (OpenRange open =
+            new OpenRange(split, storage, bytes -> reportProgress(bytes, totalBytes, filler))) {
+          reader.read(open, sink, sink);
           open.finish();
         }
         sink.mark(true);

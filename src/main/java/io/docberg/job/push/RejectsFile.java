@@ -1,6 +1,6 @@
 package io.docberg.job.push;
 
-import io.docberg.job.output.RejectLine;
+import io.docberg.output.RejectLine;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;

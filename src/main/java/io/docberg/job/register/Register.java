@@ -1,13 +1,15 @@
 package io.docberg.job.register;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.FileChoice;
+import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.command.Stopwatch;
-import io.docberg.job.ingest.FileSelection;
 import io.docberg.job.ingest.Receipt;
+import io.docberg.layout.registered.ParquetDescriber;
 import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
 import io.docberg.table.LoadedFile;
@@ -18,7 +20,6 @@ import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
-import io.docberg.task.Tasks;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -109,8 +110,8 @@ public final class Register {
             .filter(file -> !isRecorded(file, known) && !present.contains(place(file.uri())))
             .toList();
     Table table = attempt.table();
-    Adoption adoption =
-        new Adoption(
+    ParquetDescriber adoption =
+        new ParquetDescriber(
             storage,
             SerializableTable.copyOf(table),
             NameMappingParser.fromJson(
@@ -125,7 +126,7 @@ public final class Register {
             Change.adding(adopted),
             false,
             receipt.get().fields(),
-            FileSelection.recorded(files),
+            FileChoice.recorded(files),
             Map.of());
     return files.isEmpty()
         ? Optional.empty()
@@ -134,7 +135,7 @@ public final class Register {
 
   private static boolean isRecorded(SourceFile file, Map<String, LoadedFile> known) {
     Optional<LoadedFile> recorded = Optional.ofNullable(known.get(file.uri()));
-    if (recorded.isPresent() && !FileSelection.recorded(List.of(file)).contains(recorded.get())) {
+    if (recorded.isPresent() && !FileChoice.recorded(List.of(file)).contains(recorded.get())) {
       throw DocbergException.data(
           "Cannot register %s: the table took it before, and it has changed since. Restore it, and give the new rows a file of another name."
               .formatted(file.displayName()));

@@ -1,8 +1,10 @@
 package io.docberg.job.session;
 
 import io.docberg.error.DocbergException;
-import io.docberg.source.s3.S3Defaults;
 import io.docberg.source.s3.S3Probe;
+import io.docberg.spark.EmbeddedCatalog;
+import io.docberg.spark.S3Defaults;
+import io.docberg.table.copied.CopiedWarehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +23,6 @@ import org.sqlite.JDBC;
  * made at the first use, so a command that needs no catalog leaves none behind.
  */
 public final class SqliteCatalog extends JdbcCatalog {
-  /** The catalog property that holds the path of the SQLite file. */
-  static final String DATABASE = "database";
 
   private static final int ATTEMPTS = 3;
 
@@ -36,7 +36,7 @@ public final class SqliteCatalog extends JdbcCatalog {
 
   @Override
   public void initialize(String name, Map<String, String> properties) {
-    Path database = Path.of(properties.get(DATABASE)).toAbsolutePath();
+    Path database = Path.of(properties.get(EmbeddedCatalog.DATABASE)).toAbsolutePath();
     Map<String, String> jdbc = new HashMap<>(properties);
     jdbc.put(CatalogProperties.URI, JDBC.PREFIX + database.toUri());
     jdbc.put("jdbc.schema-version", "V1");

@@ -3,22 +3,24 @@ package io.docberg.job.split;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.FolderSink;
+import io.docberg.ingest.FolderSink.Report;
+import io.docberg.ingest.RejectSamples;
+import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.RejectLimit;
-import io.docberg.job.command.Stopwatch;
-import io.docberg.job.ingest.RejectSamples;
-import io.docberg.job.ingest.RowSource;
-import io.docberg.job.output.OutputFolder;
-import io.docberg.job.output.OutputFolder.Staged;
-import io.docberg.job.split.FolderSink.Report;
+import io.docberg.layout.RowSource;
+import io.docberg.layout.chunk.ChunkFolder;
+import io.docberg.output.OutputFolder;
+import io.docberg.output.OutputFolder.Staged;
+import io.docberg.source.FileRange;
 import io.docberg.source.Listing;
+import io.docberg.source.RangePlanner;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
-import io.docberg.source.Split;
-import io.docberg.source.SplitPlanner;
 import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
-import io.docberg.task.Tasks;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -61,7 +63,7 @@ public final class FolderSplit {
     List<SourceFile> files = Listing.list(storage, request.sources());
     folder.spare(() -> files.stream().map(SourceFile::uri));
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(context.spark().sparkContext());
-    ReadPlan plan = SplitPlanner.plan(spark, storage, files, request.policy());
+    ReadPlan plan = RangePlanner.plan(spark, storage, files, request.policy());
     List<Report> reports =
         Tasks.map(
             context.spark(), plan.tasks(), work(storage, folder.staging(), request.rows(true)));
@@ -86,7 +88,7 @@ public final class FolderSplit {
         stopwatch.seconds());
   }
 
-  private static Tasks.Work<List<Split>, Report> work(
+  private static Tasks.Work<List<FileRange>, Report> work(
       Storage storage, Path staging, RowSource rows) {
     return files -> {
       try (storage;

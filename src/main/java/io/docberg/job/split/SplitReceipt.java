@@ -2,6 +2,7 @@ package io.docberg.job.split;
 
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
+import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.table.Action;
 import java.util.LinkedHashMap;
 import java.util.Locale;

@@ -5,9 +5,10 @@ import io.docberg.job.command.RejectLimit;
 import io.docberg.job.load.tabular.CsvSettings;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.chunk.ChunkLimit;
+import io.docberg.layout.chunk.ChunkRows;
 import io.docberg.source.FileFormat;
+import io.docberg.source.RangePolicy;
 import io.docberg.source.S3Access;
-import io.docberg.source.SplitPolicy;
 import io.docberg.table.Action;
 import java.util.List;
 import java.util.Optional;
@@ -40,12 +41,15 @@ public record SplitRequest(
   }
 
   /** One task reads a whole file, so that a parent's id does not depend on the number of cores. */
-  SplitPolicy policy() {
-    return new SplitPolicy(OptionalLong.of(Long.MAX_VALUE), SplitPolicy.JsonCuts.NEVER, format);
+  RangePolicy policy() {
+    return new RangePolicy(OptionalLong.of(Long.MAX_VALUE), RangePolicy.JsonCuts.NEVER, format);
   }
 
   ChunkRows rows(boolean wholeLine) {
     return new ChunkRows(
-        reading, csv, new ChunkLimit(maxChunkSize, wholeLine), UUID.randomUUID().toString());
+        reading,
+        csv.dialect(),
+        new ChunkLimit(maxChunkSize, wholeLine),
+        UUID.randomUUID().toString());
   }
 }

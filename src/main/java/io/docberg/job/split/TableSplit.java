@@ -1,13 +1,16 @@
 package io.docberg.job.split;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.IngestRequest;
+import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
+import io.docberg.job.command.RejectLimit;
 import io.docberg.job.ingest.FileSelection;
-import io.docberg.job.ingest.IngestRequest;
-import io.docberg.job.ingest.Ingestion;
-import io.docberg.job.ingest.Layout;
-import io.docberg.job.ingest.RowSource;
-import io.docberg.job.scan.ChunkTable;
+import io.docberg.job.ingest.Receipt;
+import io.docberg.layout.Layout;
+import io.docberg.layout.RowSource;
+import io.docberg.layout.chunk.ChunkRows;
+import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.source.Listing;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
@@ -56,13 +59,15 @@ public final class TableSplit {
               Listing.list(storage, request.sources()),
               request.policy(),
               request.action(),
-              selection,
-              request.maxRejects(),
+              selection.map(FileSelection.ALL::equals),
+              request.maxRejects().orElse(RejectLimit.usualFor(request.action()))::objection,
               request.allowsEmpty(),
-              false);
+              false,
+              counts -> Receipt.of(table, request.action(), counts, Optional.empty()).fields());
       Ingestion.Outcome outcome =
           Ingestion.run(
-              context,
+              context.spark(),
+              context.reporter(),
               storage,
               ingest,
               (existing, ledger) -> {
@@ -72,7 +77,9 @@ public final class TableSplit {
                 }
                 return new ChunkLayout(request.rows(false));
               });
-      return new SplitReceipt.OfTable(outcome.receipt(), outcome.rows());
+      return new SplitReceipt.OfTable(
+          Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId()),
+          outcome.rows());
     }
   }
 }

@@ -56,13 +56,13 @@ public final class RowMaker {
   private final Target root;
   private final Sink sink;
   private final RowIds ids;
-  private final int number;
+  private final int task;
   private long rows;
   private final NumberText number = new NumberText();
   private final TimeText time = new TimeText();
 
-  /** Makers with different numbers make different row ids. */
-  public RowMaker(FlatPlan plan, RowIds ids, int number, Sink sink) {
+  /** The makers of different tasks make different row ids. */
+  public RowMaker(FlatPlan plan, RowIds ids, int task, Sink sink) {
     List<Target> targets = new ArrayList<>();
     for (FlatTable table : plan.tables()) {
       Target target = new Target(targets.size(), table.columns().size(), new Route());
@@ -82,7 +82,7 @@ public final class RowMaker {
     this.root = targets.get(0);
     this.sink = sink;
     this.ids = ids;
-    this.number = number;
+    this.task = task;
   }
 
   /** Takes a document or chunk that went into the plan's shape. */
@@ -97,7 +97,7 @@ public final class RowMaker {
       throws IOException {
     boolean cut = portion.isCut(level, start);
     long cutId = cut ? portion.cutId(level, start) : 0;
-    row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(number, rows++);
+    row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(task, rows++);
     int end = value(portion, target.route, row, level, start);
     if (cut) {
       sink.part(new RowPart(target.table, cutId, portion.chunkIndex(), row));

@@ -1,6 +1,5 @@
 package io.docberg.layout.document;
 
-import io.docberg.job.load.DocType;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.TableDefinition;
 import java.io.Serializable;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What makes a table a document table: an {@code id} and a {@code doc}, and either docberg's mark
  * or no other column. It answers all that is asked about one: its columns, properties and view.
  */
-public record DocumentTable(Schema schema, DocType type) implements Serializable {
+public record DocumentTable(Schema schema) implements Serializable {
   public static final String ID = "id";
   public static final String DOC = "doc";
   public static final String RAW_SUFFIX = "_raw";
@@ -27,23 +26,41 @@ public record DocumentTable(Schema schema, DocType type) implements Serializable
 
   public static Optional<DocumentTable> of(Table table) {
     Schema schema = table.schema();
-    return DocType.of(table.properties().containsKey(MARK) ? schema.select(ID, DOC) : schema)
-        .map(type -> new DocumentTable(schema, type));
+    return of(table.properties().containsKey(MARK) ? schema.select(ID, DOC) : schema)
+        .map(own -> new DocumentTable(schema));
+  }
+
+  /** The table, if these columns alone make it one. */
+  public static Optional<DocumentTable> of(Schema schema) {
+    Type id = schema.findType(ID);
+    Type doc = schema.findType(DOC);
+    Type text = Types.StringType.get();
+    return Optional.of(new DocumentTable(schema))
+        .filter(
+            table ->
+                schema.columns().size() == 2
+                    && text.equals(id)
+                    && doc != null
+                    && (text.equals(doc) || doc.isVariantType()));
   }
 
   /** A new table's columns. */
-  public static DocumentTable empty(DocType type) {
-    Type doc = type == DocType.VARIANT ? Types.VariantType.get() : Types.StringType.get();
+  public static DocumentTable empty(boolean variant) {
+    Type doc = variant ? Types.VariantType.get() : Types.StringType.get();
     return new DocumentTable(
         new Schema(
             Types.NestedField.optional(1, ID, Types.StringType.get()),
-            Types.NestedField.optional(2, DOC, doc)),
-        type);
+            Types.NestedField.optional(2, DOC, doc)));
+  }
+
+  /** Whether {@code doc} is a native VARIANT, and not text. */
+  public boolean isVariant() {
+    return schema.findType(DOC).isVariantType();
   }
 
   /** The table that these columns make. VARIANT came with Iceberg's format 3. */
   public TableDefinition definition() {
-    return TableDefinition.withWideColumn(schema, DOC, type == DocType.VARIANT ? 3 : 2)
+    return TableDefinition.withWideColumn(schema, DOC, isVariant() ? 3 : 2)
         // Smaller than level 1 by a twentieth, in about the same time. Chunks gain nothing by it.
         .with(TableProperties.PARQUET_COMPRESSION_LEVEL, "2")
         // Ids do not repeat, so each row group would build a dictionary and throw it away.

@@ -1,6 +1,6 @@
 package io.docberg.table.io;
 
-import io.docberg.task.GroupingSorter;
+import io.docberg.spark.GroupingSorter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

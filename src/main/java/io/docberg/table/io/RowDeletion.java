@@ -1,6 +1,6 @@
 package io.docberg.table.io;
 
-import io.docberg.task.Tasks;
+import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

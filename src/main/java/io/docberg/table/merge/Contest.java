@@ -1,9 +1,9 @@
 package io.docberg.table.merge;
 
+import io.docberg.spark.GroupingSorter;
+import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableWriter;
-import io.docberg.task.GroupingSorter;
-import io.docberg.task.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;

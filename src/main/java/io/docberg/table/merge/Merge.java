@@ -1,6 +1,7 @@
 package io.docberg.table.merge;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.io.Change;
@@ -8,7 +9,6 @@ import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
 import io.docberg.table.merge.Contest.Verdict;
-import io.docberg.task.Tasks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package io.docberg.table.merge;
 
+import io.docberg.spark.GroupingSorter;
+import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
 import io.docberg.table.merge.Contest.Verdict;
-import io.docberg.task.GroupingSorter;
-import io.docberg.task.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;

@@ -1,11 +1,9 @@
 package io.docberg.job.load.tabular;
 
-import io.docberg.job.load.typed.text.Spelling;
-import io.docberg.source.csv.CsvLayout;
+import io.docberg.records.csv.CsvDialect;
 import io.docberg.text.Notation;
 import java.io.Serializable;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** What the user said about CSV sources. Immutable. */
 public final class CsvSettings implements Serializable {
@@ -14,9 +12,7 @@ public final class CsvSettings implements Serializable {
   public static final CsvSettings DEFAULTS =
       new CsvSettings(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
-  private final @Nullable Character delimiter;
-  private final @Nullable Integer skipRows;
-  private final Spelling spelling;
+  private final CsvDialect dialect;
 
   /** Whatever is absent is told from the file, or asked for where the file leaves it open. */
   public CsvSettings(
@@ -24,26 +20,18 @@ public final class CsvSettings implements Serializable {
       Optional<Integer> skipRows,
       Optional<String> dateFormat,
       Optional<Boolean> decimalComma) {
-    this.delimiter = delimiter.orElse(null);
-    this.skipRows = skipRows.orElse(null);
-    Spelling.Comma comma =
+    Notation.Comma comma =
         decimalComma
-            .map(decimal -> decimal ? Spelling.Comma.DECIMAL : Spelling.Comma.GROUPING)
-            .orElse(Spelling.Comma.UNSETTLED);
-    this.spelling = new Spelling(true, comma, dateFormat.orElse(""));
+            .map(decimal -> decimal ? Notation.Comma.DECIMAL : Notation.Comma.GROUPING)
+            .orElse(Notation.Comma.UNSETTLED);
+    this.dialect =
+        new CsvDialect(
+            delimiter.orElse(null),
+            skipRows.orElse(null),
+            new Notation(true, comma, dateFormat.orElse("")));
   }
 
-  CsvLayout layout(int maxRecordBytes) {
-    return new CsvLayout(
-        Optional.ofNullable(delimiter), Optional.ofNullable(skipRows), maxRecordBytes);
-  }
-
-  public Spelling spelling() {
-    return spelling;
-  }
-
-  public Notation notation() {
-    return new Notation(
-        true, Notation.Comma.valueOf(spelling.comma().name()), spelling.dateFormat());
+  public CsvDialect dialect() {
+    return dialect;
   }
 }

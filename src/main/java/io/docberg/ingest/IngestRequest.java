@@ -1,0 +1,45 @@
+package io.docberg.ingest;
+
+import io.docberg.source.RangePolicy;
+import io.docberg.source.SourceFile;
+import io.docberg.table.Action;
+import io.docberg.table.TableName;
+import io.docberg.table.ledger.Ledger;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Which files go into which table, and on what terms.
+ *
+ * @param takesAll whether to take files that the table has loaded, if the user said
+ * @param rejectLimit given the counts of rejects and of records, why they are too many, if they are
+ * @param allowsEmpty whether an overwrite may leave the table without rows
+ * @param receipt the fields that the table's record is to keep of the load
+ */
+public record IngestRequest(
+    TableName table,
+    Optional<String> branch,
+    List<SourceFile> files,
+    RangePolicy policy,
+    Action action,
+    Optional<Boolean> takesAll,
+    BiFunction<Long, Long, Optional<String>> rejectLimit,
+    boolean allowsEmpty,
+    boolean dryRun,
+    Function<LoadCounts, Map<String, Object>> receipt) {
+
+  /** The files to load, in their order. Unless told otherwise, only an append skips any. */
+  List<SourceFile> select(Ledger ledger) {
+    return takesAll.orElse(action != Action.APPEND)
+        ? files
+        : FileChoice.unloaded(files, ledger, action);
+  }
+
+  /** Whether the user has said that it does not matter which files are loaded. */
+  boolean doesWithoutLedger() {
+    return action == Action.OVERWRITE || takesAll.orElse(false);
+  }
+}

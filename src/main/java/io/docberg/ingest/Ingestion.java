@@ -1,0 +1,313 @@
+package io.docberg.ingest;
+
+import io.docberg.error.DocbergException;
+import io.docberg.layout.Layout;
+import io.docberg.source.RangePlanner;
+import io.docberg.source.ReadPlan;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
+import io.docberg.table.Action;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.DeadRuns;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.table.ledger.LoadCommit;
+import io.docberg.table.merge.Merge;
+import io.docberg.table.merge.MergeRehearsal;
+import io.docberg.table.merge.MergeRule;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes files into a table, exactly once: choose the files, read them into data files, commit the
+ * rejects, then publish rows, receipt and the record of the files in one commit.
+ *
+ * <p>Nothing is locked. If another writer commits first, the data files are published again on top
+ * of its state; only if it has loaded some of the same files does the work start over.
+ */
+public final class Ingestion {
+  /**
+   * What an ingestion did.
+   *
+   * @param rows the rows that the good records came to, before any were superseded
+   * @param table the table's columns and properties, unless this was a dry run
+   * @param refusal why the load would fail, if this was a dry run
+   */
+  public record Outcome(
+      LoadCounts counts,
+      Optional<Long> snapshotId,
+      long rows,
+      Optional<Table> table,
+      Optional<DocbergException> refusal) {}
+
+  /** The files to read and their layout, as chosen from one state of the table. */
+  private record Choice(Ledger ledger, Layout layout, List<SourceFile> files) {}
+
+  private final SparkSession spark;
+  private final ReadListener listener;
+  private final Storage storage;
+  private final IngestRequest request;
+  private final Layout.Chooser layouts;
+  private final Catalogs catalogs;
+  private final TableName table;
+  private final Stopwatch stopwatch = new Stopwatch();
+  private String loadId = "";
+
+  private Ingestion(
+      SparkSession spark,
+      ReadListener listener,
+      Storage storage,
+      IngestRequest request,
+      Layout.Chooser layouts) {
+    this.spark = spark;
+    this.listener = listener;
+    this.storage = storage;
+    this.request = request;
+    this.layouts = layouts;
+    this.catalogs = new Catalogs(spark);
+    this.table = request.table();
+  }
+
+  /** Runs a request. A failure leaves the table as it was, and says so. */
+  public static Outcome run(
+      SparkSession spark,
+      ReadListener listener,
+      Storage storage,
+      IngestRequest request,
+      Layout.Chooser layouts) {
+    try {
+      return new Ingestion(spark, listener, storage, request, layouts).run();
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(request.table(), "Look at `docberg history` before you run it again.");
+    } catch (RuntimeException e) {
+      DocbergException failure = DocbergException.explain("load " + request.table(), e);
+      throw failure.fault() == DocbergException.Fault.USAGE
+          ? failure
+          : failure.followedBy("Table " + request.table() + " is unchanged.");
+    }
+  }
+
+  private Outcome run() {
+    return Committer.untilDone(
+        table,
+        () -> {
+          loadId = UUID.randomUUID().toString();
+          Optional<Outcome> outcome = attempt();
+          if (outcome.isEmpty() && readsStandardInput()) {
+            throw DocbergException.other(
+                "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
+                null);
+          }
+          return outcome;
+        });
+  }
+
+  /** Reads and publishes; gives nothing if another writer has made the reading worthless. */
+  private Optional<Outcome> attempt() {
+    Optional<Table> existing = catalogs.find(table);
+    Optional<TableVersion> version =
+        existing.map(found -> catalogs.version(found, request.branch()));
+    Ledger ledger = ledgerOf(version);
+    Choice choice = new Choice(ledger, layouts.choose(existing, ledger), request.select(ledger));
+    ledger.caveat().ifPresent(listener::warn);
+    if (choice.files().isEmpty()) {
+      if (!request.dryRun()) {
+        // Only a table that exists can have loaded every file.
+        DeadRuns.clear(catalogs, table, existing.orElseThrow(), listener::warn);
+      }
+      return Optional.of(
+          new Outcome(counts(choice, 0, 0, 0), Optional.empty(), 0, existing, Optional.empty()));
+    }
+    ReadPlan plan =
+        RangePlanner.plan(
+            JavaSparkContext.fromSparkContext(spark.sparkContext()),
+            storage,
+            choice.files(),
+            request.policy());
+    TableDefinition definition = choice.layout().definition(plan);
+    if (request.dryRun()) {
+      return Optional.of(rehearse(choice, plan, definition.schema(), version));
+    }
+    try (Committer committer =
+        new Committer(catalogs, table, request.branch(), definition, listener::warn)) {
+      return new Landing(choice, plan, committer).commit();
+    }
+  }
+
+  /** The files that were read into the table's folder, on their way to its commit. */
+  private final class Landing {
+    private final Choice choice;
+    private final Committer committer;
+    private final ReadStage stage;
+    private final Optional<Merge> merge;
+    private final Tally tally;
+    private boolean judged;
+    private Optional<LoadCounts> proposed = Optional.empty();
+    private List<String> surprises = List.of();
+
+    Landing(Choice choice, ReadPlan plan, Committer committer) {
+      this.choice = choice;
+      this.committer = committer;
+      this.stage = stage(choice, committer.table().schema());
+      this.merge =
+          Optional.ofNullable(stage.merge()).map(rule -> new Merge(spark, committer, rule));
+      this.tally =
+          stage.write(
+              spark,
+              listener,
+              table.toString(),
+              plan,
+              merge.map(Merge::staging).orElseGet(committer::files),
+              merge.filter(Merge::carriesRows).isPresent());
+    }
+
+    Optional<Outcome> commit() {
+      Optional<Long> snapshot = committer.commit(this::propose);
+      snapshot.ifPresent(committed -> surprises.forEach(listener::warn));
+      return snapshot.map(
+          id ->
+              new Outcome(
+                  proposed.orElseThrow(),
+                  snapshot,
+                  tally.rows(),
+                  Optional.of(committer.table()),
+                  Optional.empty()));
+    }
+
+    private Optional<Proposal> propose(CommitAttempt attempt) {
+      boolean moved = !attempt.baseSnapshotId().equals(choice.ledger().snapshotId());
+      Ledger ledger = moved ? ledgerOf(attempt.base()) : choice.ledger();
+      if (!stillHolds(choice, ledger)) {
+        return Optional.empty();
+      }
+      if (!judged) {
+        RejectKeeper.keep(spark, listener, committer, loadId, tally, ledger);
+        Optional<DocbergException> refusal = refusal(tally);
+        report(tally, "; they are kept in " + RejectsTable.nameFor(table), refusal.isPresent());
+        if (refusal.isPresent()) {
+          throw refusal.get();
+        }
+        judged = true;
+      }
+      Merge.Outcome outcome =
+          merge
+              .map(upsert -> upsert.run(attempt.base(), tally.dataFiles()))
+              .orElseGet(() -> new Merge.Outcome(Change.adding(tally.dataFiles()), 0, true));
+      proposed =
+          Optional.of(counts(choice, tally.records(), tally.rejected(), outcome.superseded()));
+      surprises = surprises(stage.merge(), outcome, moved);
+      LoadCommit load =
+          new LoadCommit(
+              outcome.change(),
+              request.action() == Action.OVERWRITE,
+              request.receipt().apply(proposed.get()),
+              FileChoice.recorded(choice.files()),
+              choice.layout().settings());
+      return Optional.of(load.propose(committer, attempt, ledger));
+    }
+  }
+
+  private Outcome rehearse(
+      Choice choice, ReadPlan plan, Schema schema, Optional<TableVersion> base) {
+    ReadStage stage = stage(choice, schema);
+    Tally tally = stage.count(spark, listener, table.toString(), plan);
+    Optional<DocbergException> refusal = refusal(tally);
+    report(tally, "", refusal.isPresent());
+    MergeRule rule = stage.merge();
+    long superseded = 0;
+    if (rule != null && readsStandardInput()) {
+      listener.warn("A dry run of standard input does not count superseded records.");
+    } else if (rule != null) {
+      superseded = MergeRehearsal.superseded(spark, rule, schema, base, plan.tasks(), stage::feed);
+    }
+    return new Outcome(
+        counts(choice, tally.records(), tally.rejected(), superseded),
+        Optional.empty(),
+        tally.rows(),
+        Optional.empty(),
+        refusal);
+  }
+
+  private ReadStage stage(Choice choice, Schema schema) {
+    MergeRule rule = request.action() == Action.MERGE ? choice.layout().mergeRule(schema) : null;
+    return new ReadStage(storage, choice.layout().rows(schema), schema, rule);
+  }
+
+  private Ledger ledgerOf(Optional<TableVersion> version) {
+    return request.doesWithoutLedger() ? Ledger.whatIsLeftOf(version) : Ledger.of(version);
+  }
+
+  private boolean stillHolds(Choice choice, Ledger now) {
+    boolean sameSettings =
+        now.settings().equals(choice.ledger().settings())
+            || now.settings().equals(choice.layout().settings());
+    return sameSettings && request.select(now).equals(choice.files());
+  }
+
+  private void report(Tally tally, String whereabouts, boolean refused) {
+    tally.warnings().forEach(listener::warn);
+    if (tally.rejected() > 0) {
+      // A refusal shows the first rejects itself.
+      String ending = refused ? "." : ":" + tally.firstRejects();
+      listener.warn(
+          String.format(
+              Locale.ROOT,
+              "%,d of %,d records were rejected%s%s",
+              tally.rejected(),
+              tally.records(),
+              whereabouts,
+              ending));
+    }
+  }
+
+  private List<String> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
+    if (rule != null && !rule.rankColumn().isEmpty() && !outcome.ranked()) {
+      return List.of("No record has a value for --order-by, so all ranked lowest.");
+    }
+    return moved && request.action() == Action.OVERWRITE
+        ? List.of("Another writer committed during the overwrite. Its snapshot precedes this one.")
+        : List.of();
+  }
+
+  private Optional<DocbergException> refusal(Tally tally) {
+    Optional<String> reason = request.rejectLimit().apply(tally.rejected(), tally.records());
+    if (reason.isEmpty()
+        && tally.rows() == 0
+        && request.action() == Action.OVERWRITE
+        && !request.allowsEmpty()) {
+      reason =
+          Optional.of(
+              "the source has no records, so the overwrite would empty it. --allow-empty allows that.");
+    }
+    return reason.map(
+        why -> DocbergException.data("Cannot load " + table + ": " + why + tally.firstRejects()));
+  }
+
+  private LoadCounts counts(Choice choice, long records, long rejected, long superseded) {
+    return new LoadCounts(
+        loadId,
+        choice.files().size(),
+        (long) request.files().size() - choice.files().size(),
+        records,
+        rejected,
+        superseded,
+        stopwatch.seconds());
+  }
+
+  private boolean readsStandardInput() {
+    return request.files().stream().anyMatch(SourceFile::isStandardInput);
+  }
+}

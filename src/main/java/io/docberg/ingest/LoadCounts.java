@@ -1,0 +1,11 @@
+package io.docberg.ingest;
+
+/** What a load has counted, from which its job makes the receipt. */
+public record LoadCounts(
+    String loadId,
+    long filesLoaded,
+    long filesSkipped,
+    long records,
+    long rejected,
+    long superseded,
+    double seconds) {}

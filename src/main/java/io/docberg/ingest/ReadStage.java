@@ -1,0 +1,96 @@
+package io.docberg.ingest;
+
+import io.docberg.error.DocbergException;
+import io.docberg.layout.RowSource;
+import io.docberg.source.FileRange;
+import io.docberg.source.ReadPlan;
+import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.merge.MergeRehearsal.RowConsumer;
+import io.docberg.table.merge.MergeRule;
+import io.docberg.table.merge.RowKeys;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.apache.iceberg.Schema;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one Spark stage of a load: each task decompresses, frames, normalizes and writes its ranges.
+ *
+ * @param merge the rule of a merge, whose keys may not be null
+ */
+record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable MergeRule merge)
+    implements Serializable {
+
+  /** Reads every range into files, which no table has yet. */
+  Tally write(
+      SparkSession spark,
+      ReadListener listener,
+      String subject,
+      ReadPlan plan,
+      DataFileFactory files,
+      boolean marksAbsent) {
+    boolean spareCore = plan.hasSpareCore();
+    return run(
+        spark,
+        listener,
+        subject,
+        plan,
+        meter -> new TaskSink(keys(), meter, files, marksAbsent, spareCore));
+  }
+
+  /** Reads every range and writes nothing. */
+  Tally count(SparkSession spark, ReadListener listener, String subject, ReadPlan plan) {
+    return run(spark, listener, subject, plan, meter -> new TaskSink(keys(), meter, row -> {}));
+  }
+
+  /** Within a task, hands the rows of its ranges to a consumer. */
+  void feed(List<FileRange> task, RowConsumer rows) throws IOException {
+    read(task, new TaskSink(keys(), new ReadProgress.Meter("", 0), rows));
+  }
+
+  private Tally run(
+      SparkSession spark,
+      ReadListener listener,
+      String subject,
+      ReadPlan plan,
+      Tasks.Work<ReadProgress.Meter, TaskSink> sinks) {
+    try (ReadProgress progress = new ReadProgress(plan, listener, subject)) {
+      String id = progress.id();
+      return new Tally(
+          plan,
+          Tasks.map(
+              spark,
+              plan.tasks(),
+              task ->
+                  read(task, sinks.run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))),
+              progress));
+    }
+  }
+
+  private TaskReport read(List<FileRange> task, TaskSink sink) throws IOException {
+    // A second attempt would find only what the first had left, and take that for all.
+    boolean readsOnce = task.stream().anyMatch(range -> range.file().isStandardInput());
+    try (sink;
+        Storage own = storage) {
+      if (readsOnce && TaskContext.get().attemptNumber() > 0) {
+        throw new IOException("its task failed, and it cannot be read twice");
+      }
+      return sink.readAll(task, own, source);
+    } catch (IOException | RuntimeException e) {
+      if (readsOnce) {
+        throw Tasks.withoutRetry(DocbergException.explain("load standard input", e));
+      }
+      throw e;
+    }
+  }
+
+  private Optional<RowKeys> keys() {
+    return Optional.ofNullable(merge).map(rule -> new RowKeys(rule, schema));
+  }
+}

@@ -1,0 +1,149 @@
+package io.docberg.ingest;
+
+import io.docberg.error.DocbergException;
+import io.docberg.ingest.Tally.Origin;
+import io.docberg.json.RejectSink;
+import io.docberg.spark.Tasks;
+import io.docberg.table.Catalogs;
+import io.docberg.table.LoadedFile;
+import io.docberg.table.TableName;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
+import io.docberg.table.ledger.Ledger;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers a load's rejects within their files, and commits them to the rejects table. */
+final class RejectKeeper {
+  private RejectKeeper() {}
+
+  /** Commits a load's rejects in place of all earlier ones of the same versions of its files. */
+  static void keep(
+      SparkSession spark,
+      ReadListener listener,
+      Committer load,
+      String loadId,
+      Tally tally,
+      Ledger ledger) {
+    Catalogs catalogs = new Catalogs(spark);
+    TableName name = RejectsTable.nameFor(load.name());
+    Optional<Boolean> fits = catalogs.find(name).map(RejectsTable::fits);
+    if (tally.rejected() == 0 && !fits.orElse(false)) {
+      return;
+    } else if (!fits.orElse(true)) {
+      throw DocbergException.usage(
+          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two."
+              .formatted(load.name(), name));
+    }
+    TableDefinition definition = RejectsTable.definition(load.table());
+    Committer.untilDone(
+        name,
+        () -> {
+          try (Committer rejects =
+              new Committer(catalogs, name, Optional.empty(), definition, listener::warn)) {
+            Change news = write(spark, load.table(), loadId, tally, rejects.files());
+            return Optional.of(name).filter(done -> commit(rejects, news, tally, ledger));
+          } catch (Committer.UnknownOutcome e) {
+            throw e.explain(name, "Run it again: it keeps no reject twice.");
+          }
+        });
+  }
+
+  /** Gives false if the files no longer fit the table. */
+  private static boolean commit(Committer rejects, Change news, Tally tally, Ledger ledger) {
+    List<LoadedFile> files =
+        FileChoice.recorded(tally.origins().stream().map(Origin::file).distinct().toList());
+    AtomicBoolean needless = new AtomicBoolean();
+    Optional<Long> snapshot =
+        rejects.commit(
+            attempt -> {
+              Change earlier =
+                  attempt
+                      .base()
+                      .map(
+                          base ->
+                              RejectsTable.deleteEarlier(
+                                  attempt.catalogs().spark(), base, rejects.files(), files, ledger))
+                      .orElse(Change.NONE);
+              Change change = Change.sum(List.of(earlier, news));
+              needless.set(change.equals(Change.NONE));
+              return needless.get()
+                  ? Optional.empty()
+                  : Optional.of(new Proposal(change, false, Map.of()));
+            });
+    return snapshot.isPresent() || needless.get();
+  }
+
+  private static Change write(
+      SparkSession spark, Table loaded, String loadId, Tally tally, DataFileFactory destination) {
+    TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
+    List<Origin> origins = tally.origins();
+    List<DataFile> scratch =
+        tally.reports().stream().flatMap(task -> task.rejectFiles().stream()).toList();
+    return Change.sum(
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, scratch),
+            some -> Change.adding(number(some, pending, origins, loadId, destination))));
+  }
+
+  private static List<DataFile> number(
+      List<DataFile> scratch,
+      TableReader pending,
+      List<Origin> origins,
+      String loadId,
+      DataFileFactory destination)
+      throws IOException {
+    try (TableWriter writer = new TableWriter(destination)) {
+      for (DataFile file : scratch) {
+        try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
+          for (InternalRow reject : rejects) {
+            writer.write(
+                numbered(reject, origins.get(reject.getInt(0)), loadId, destination.schema()));
+          }
+        }
+      }
+      return writer.finish();
+    }
+  }
+
+  private static InternalRow numbered(
+      InternalRow reject, Origin origin, String loadId, Schema table) {
+    long offset = reject.getLong(2);
+    // Each load's standard input is a file of its own, so its rejects replace no others.
+    Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();
+    @Nullable Object[] values = {
+      UTF8String.fromString(loadId),
+      UTF8String.fromString(file.map(LoadedFile::uri).orElse("stdin:" + loadId)),
+      origin.records() + reject.getLong(1),
+      offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
+      reject.getUTF8String(3),
+      reject.getBinary(4),
+      file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null)
+    };
+    InternalRow row = new GenericInternalRow(table.columns().size());
+    for (int index = 0; index < values.length; index++) {
+      row.update(
+          table.columns().indexOf(table.findField(RejectsTable.SCHEMA.columns().get(index).name())),
+          values[index]);
+    }
+    return row;
+  }
+}

@@ -1,0 +1,156 @@
+package io.docberg.ingest;
+
+import static org.apache.iceberg.types.Types.NestedField.optional;
+
+import io.docberg.spark.Tasks;
+import io.docberg.table.LoadEntry;
+import io.docberg.table.LoadedFile;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.RowDeletion;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.ledger.Ledger;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** The table beside a table that keeps its bad records. Each belongs to one version of a file. */
+public final class RejectsTable {
+  public static final String SUFFIX = "_rejects";
+
+  private static final String LOAD_ID = "load_id";
+  private static final String SOURCE_FILE = "source_file";
+  private static final String SOURCE_VERSION = "source_version";
+  private static final String VERSION = "docberg.rejects-version";
+
+  /** Version 1 lacks the last column. */
+  static final Schema SCHEMA =
+      new Schema(
+          optional(1, LOAD_ID, Types.StringType.get()),
+          optional(2, SOURCE_FILE, Types.StringType.get()),
+          optional(3, "record_number", Types.LongType.get()),
+          optional(4, "byte_offset", Types.LongType.get()),
+          optional(5, "reason", Types.StringType.get()),
+          optional(6, "raw", Types.BinaryType.get()),
+          optional(7, SOURCE_VERSION, Types.StringType.get()));
+
+  private RejectsTable() {}
+
+  public static TableName nameFor(TableName table) {
+    return table.sibling(table.name() + SUFFIX);
+  }
+
+  /** Whether a table has the columns of a rejects table, and perhaps others that a user added. */
+  static boolean fits(Table table) {
+    return SCHEMA.columns().stream()
+        .allMatch(
+            column ->
+                table.schema().findField(column.name()) == null
+                    ? column.name().equals(SOURCE_VERSION)
+                    : table.schema().findType(column.name()).equals(column.type()));
+  }
+
+  static TableDefinition definition(Table loaded) {
+    return TableDefinition.withWideColumn(SCHEMA, "raw", 2)
+        .asSecretAs(loaded)
+        .altering(table -> table.updateProperties().set(VERSION, "2").commit());
+  }
+
+  static String versionOf(LoadedFile file) {
+    return file.size() + " " + file.version();
+  }
+
+  /**
+   * Deletes the rejects that earlier loads kept of these versions of files.
+   *
+   * @param ledger tells the versions of those that were kept without one
+   */
+  static Change deleteEarlier(
+      SparkSession spark,
+      TableVersion rejects,
+      DataFileFactory destination,
+      List<LoadedFile> files,
+      Ledger ledger) {
+    List<FileScanTask> candidates =
+        rejects.files(Expressions.in(SOURCE_FILE, files.stream().map(LoadedFile::uri).toList()));
+    Set<List<String>> replaced = new HashSet<>();
+    files.forEach(file -> replaced.add(List.of(file.uri(), versionOf(file))));
+    if (!candidates.isEmpty()
+        && (rejects.table().schemas().size() > 1
+            || rejects.table().schema().findField(SOURCE_VERSION) == null)) {
+      replaced.addAll(loadsOf(files, ledger));
+    }
+    Schema columns = destination.schema();
+    TableReader reader =
+        new TableReader(
+            destination.table(),
+            TableReader.withPosition(
+                new Schema(
+                    Stream.of(SOURCE_FILE, SOURCE_VERSION, LOAD_ID)
+                        .map(columns::findField)
+                        .toList())));
+    boolean copies = RowDeletion.isCopyOnWrite(rejects.table(), TableProperties.DELETE_MODE);
+    return Change.sum(
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, candidates),
+            some -> {
+              List<Change> changes = new ArrayList<>();
+              for (FileScanTask file : some) {
+                Roaring64NavigableMap positions = find(reader, file, replaced);
+                if (!positions.isEmpty()) {
+                  changes.add(
+                      new RowDeletion(file.file(), file, positions).write(destination, copies));
+                }
+              }
+              return Change.sum(changes);
+            }));
+  }
+
+  /** Each file with the id of each load that ran while the table had just this version of it. */
+  private static List<List<String>> loadsOf(List<LoadedFile> files, Ledger ledger) {
+    Set<LoadedFile> wanted = Set.copyOf(files);
+    Set<String> held = new HashSet<>();
+    List<List<String>> pairs = new ArrayList<>();
+    for (LoadEntry load : ledger.loads()) {
+      load.files().forEach(file -> held.remove(file.uri()));
+      load.files().stream().filter(wanted::contains).forEach(file -> held.add(file.uri()));
+      if (load.receipt().get("rejected") instanceof Number rejected && rejected.longValue() > 0) {
+        held.forEach(uri -> pairs.add(List.of(uri, String.valueOf(load.receipt().get(LOAD_ID)))));
+      }
+    }
+    return pairs;
+  }
+
+  private static Roaring64NavigableMap find(
+      TableReader reader, FileScanTask file, Set<List<String>> replaced) throws IOException {
+    Roaring64NavigableMap positions = new Roaring64NavigableMap();
+    try (CloseableIterable<InternalRow> rows = reader.read(file)) {
+      for (InternalRow row : rows) {
+        int version = row.isNullAt(1) ? 2 : 1;
+        if (!row.isNullAt(0)
+            && !row.isNullAt(version)
+            && replaced.contains(List.of(row.getString(0), row.getString(version)))) {
+          positions.addLong(row.getLong(3));
+        }
+      }
+    }
+    return positions;
+  }
+}

@@ -1,0 +1,96 @@
+package io.docberg.ingest;
+
+import io.docberg.ingest.TaskReport.RangeReport;
+import io.docberg.ingest.TaskReport.Sample;
+import io.docberg.json.RejectSink;
+import io.docberg.source.FileRange;
+import io.docberg.source.ReadPlan;
+import io.docberg.source.SourceFile;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+
+/** The tasks' reports, put together in source order and checked against the files' checksums. */
+final class Tally {
+  /** Where a range begins: after so many of its file's records and decompressed bytes. */
+  record Origin(SourceFile file, long records, long bytes) implements Serializable {}
+
+  private final List<TaskReport> reports;
+  private final List<Origin> origins = new ArrayList<>();
+
+  Tally(ReadPlan plan, List<TaskReport> reports) {
+    this.reports = reports;
+    List<RangeReport> ranges = reports.stream().flatMap(task -> task.ranges().stream()).toList();
+    plan.verify(ranges.stream().map(RangeReport::proof).toList());
+    long records = 0;
+    long bytes = 0;
+    for (FileRange range : plan.ranges()) {
+      Origin origin =
+          new Origin(range.file(), range.isFirst() ? 0 : records, range.isFirst() ? 0 : bytes);
+      origins.add(origin);
+      records = origin.records() + ranges.get(range.index()).records();
+      bytes = origin.bytes() + ranges.get(range.index()).length();
+    }
+  }
+
+  List<TaskReport> reports() {
+    return reports;
+  }
+
+  /** By range index. */
+  List<Origin> origins() {
+    return origins;
+  }
+
+  long records() {
+    return reports.stream().mapToLong(TaskReport::records).sum();
+  }
+
+  long rows() {
+    return reports.stream().mapToLong(TaskReport::rows).sum();
+  }
+
+  long rejected() {
+    return reports.stream().mapToLong(TaskReport::rejected).sum();
+  }
+
+  List<DataFile> dataFiles() {
+    return reports.stream().flatMap(task -> task.dataFiles().stream()).toList();
+  }
+
+  List<String> warnings() {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    reports.forEach(task -> task.warnings().forEach((text, n) -> counts.merge(text, n, Long::sum)));
+    List<String> warnings = new ArrayList<>();
+    counts.forEach(
+        (text, count) ->
+            warnings.add(
+                count == 1 ? text : String.format(Locale.ROOT, "%s (%,d times)", text, count)));
+    return warnings;
+  }
+
+  /** The first few rejects, each on an indented line of its own. */
+  String firstRejects() {
+    return reports.stream()
+        .flatMap(task -> task.firstRejects().stream())
+        .limit(RejectSamples.COUNT)
+        .map(this::describe)
+        .collect(Collectors.joining());
+  }
+
+  private String describe(Sample reject) {
+    Origin origin = origins.get(reject.range());
+    return RejectSamples.line(
+        origin.file(),
+        origin.records() + reject.record(),
+        reject.offset() == RejectSink.NO_OFFSET
+            ? RejectSink.NO_OFFSET
+            : origin.bytes() + reject.offset(),
+        reject.reason());
+  }
+}

@@ -1,0 +1,35 @@
+package io.docberg.ingest;
+
+import io.docberg.source.ReadProof;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.DataFile;
+
+/**
+ * What one task read and wrote.
+ *
+ * @param rows the rows written, which are more than the good records where those come in parts
+ * @param rejectFiles scratch files of {@link TaskSink#PENDING_REJECTS}
+ * @param warnings each message, with the number of times that it was given
+ */
+record TaskReport(
+    List<RangeReport> ranges,
+    long rows,
+    long rejected,
+    List<DataFile> dataFiles,
+    List<DataFile> rejectFiles,
+    List<Sample> firstRejects,
+    Map<String, Long> warnings)
+    implements Serializable {
+
+  /** One range's records and decompressed bytes. */
+  record RangeReport(long records, long length, ReadProof proof) implements Serializable {}
+
+  /** A reject to show, whose record number and offset count within its range. */
+  record Sample(int range, long record, long offset, String reason) implements Serializable {}
+
+  long records() {
+    return ranges.stream().mapToLong(RangeReport::records).sum();
+  }
+}

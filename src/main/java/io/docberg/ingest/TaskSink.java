@@ -1,0 +1,170 @@
+package io.docberg.ingest;
+
+import static org.apache.iceberg.types.Types.NestedField.required;
+
+import io.docberg.ingest.TaskReport.RangeReport;
+import io.docberg.ingest.TaskReport.Sample;
+import io.docberg.json.InvalidRecord;
+import io.docberg.layout.RowSink;
+import io.docberg.layout.RowSource;
+import io.docberg.source.FileRange;
+import io.docberg.source.OpenRange;
+import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableWriter;
+import io.docberg.table.merge.MergeRehearsal.RowConsumer;
+import io.docberg.table.merge.RowKeys;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Counts and writes what one task reads. In a dry run it only counts. */
+final class TaskSink implements RowSink, Closeable {
+  /** Rejects before their numbers are known, which depend on the ranges that other tasks read. */
+  static final Schema PENDING_REJECTS =
+      new Schema(
+          required(1, "split", Types.IntegerType.get()),
+          required(2, "record", Types.LongType.get()),
+          required(3, "offset", Types.LongType.get()),
+          required(4, "reason", Types.StringType.get()),
+          required(5, "raw", Types.BinaryType.get()));
+
+  private static final int MOST_WARNINGS = 20;
+
+  private final Optional<RowKeys> keys;
+  private final boolean marksAbsent;
+  private final @Nullable TableWriter rowWriter;
+  private final @Nullable TableWriter rejectWriter;
+  private final RowConsumer output;
+  private final ReadProgress.Meter meter;
+  private final List<RangeReport> ranges = new ArrayList<>();
+  private final List<Sample> samples = new ArrayList<>();
+  private final Map<String, Long> warnings = new LinkedHashMap<>();
+  private int range;
+  private long recordsInRange;
+  private long rows;
+  private long openParts;
+  private long rejected;
+
+  /** A sink that writes files; {@code marksAbsent} adds the column of a merge's scratch files. */
+  TaskSink(
+      Optional<RowKeys> keys,
+      ReadProgress.Meter meter,
+      DataFileFactory files,
+      boolean marksAbsent,
+      boolean spareCore)
+      throws IOException {
+    this.keys = keys;
+    this.meter = meter;
+    this.marksAbsent = marksAbsent;
+    this.rowWriter = new TableWriter(files, spareCore);
+    this.rejectWriter = new TableWriter(files.scratch(PENDING_REJECTS));
+    this.output = rowWriter::write;
+  }
+
+  /** A sink that writes nothing. */
+  TaskSink(Optional<RowKeys> keys, ReadProgress.Meter meter, RowConsumer output) {
+    this.keys = keys;
+    this.meter = meter;
+    this.marksAbsent = false;
+    this.rowWriter = null;
+    this.rejectWriter = null;
+    this.output = output;
+  }
+
+  TaskReport readAll(List<FileRange> task, Storage storage, RowSource source) throws IOException {
+    RowSource.RangeReader reader = source.open(this);
+    for (FileRange next : task) {
+      range = next.index();
+      recordsInRange = 0;
+      try (OpenRange open = new OpenRange(next, storage, this::passed)) {
+        reader.read(open);
+        ranges.add(new RangeReport(recordsInRange, open.length(), open.finish()));
+      }
+    }
+    return new TaskReport(
+        ranges,
+        rows,
+        rejected,
+        rowWriter == null ? List.of() : rowWriter.finish(),
+        rejectWriter == null ? List.of() : rejectWriter.finish(),
+        samples,
+        warnings);
+  }
+
+  @Override
+  public void row(InternalRow row, BitSet absent) throws IOException, InvalidRecord {
+    if (keys.isPresent()) {
+      Optional<String> column = keys.get().nullColumn(row);
+      if (column.isPresent()) {
+        throw new InvalidRecord("the id column " + column.get() + " is missing or null");
+      }
+    }
+    part(
+        marksAbsent
+            ? new JoinedRow(row, new GenericInternalRow(new Object[] {absent.toByteArray()}))
+            : row);
+    endRecord();
+  }
+
+  @Override
+  public void part(InternalRow row) throws IOException {
+    output.accept(row);
+    openParts++;
+  }
+
+  @Override
+  public void endRecord() {
+    rows += openParts;
+    openParts = 0;
+    recordsInRange++;
+    if (meter.addRecord()) {
+      Tasks.stopIfCancelled();
+    }
+  }
+
+  @Override
+  public void reject(long offset, String reason, byte[] raw) throws IOException {
+    if (rowWriter != null && rejectWriter != null) {
+      rowWriter.withdraw(openParts);
+      Object[] fields = {range, recordsInRange + 1, offset, UTF8String.fromString(reason), raw};
+      rejectWriter.write(new GenericInternalRow(fields));
+    }
+    if (rejected++ < RejectSamples.COUNT) {
+      samples.add(new Sample(range, recordsInRange + 1, offset, reason));
+    }
+    openParts = 0;
+    endRecord();
+  }
+
+  @Override
+  public void warn(String message) {
+    if (warnings.size() < MOST_WARNINGS || warnings.containsKey(message)) {
+      warnings.merge(message, 1L, Long::sum);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(rowWriter, rejectWriter);
+  }
+
+  private void passed(long storedBytes) {
+    meter.addBytes(storedBytes);
+    Tasks.stopIfCancelled();
+  }
+}

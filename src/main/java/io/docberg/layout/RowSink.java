@@ -1,0 +1,32 @@
+package io.docberg.layout;
+
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.RejectSink;
+import java.io.IOException;
+import java.util.BitSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/**
+ * Takes what a range's records come to, in order. Each record ends in exactly one call of {@link
+ * #row}, {@link #endRecord} or {@link #reject}. Rows need be valid only during the call.
+ */
+public interface RowSink extends RejectSink {
+
+  /**
+   * Takes a record that is one row.
+   *
+   * @param absent the top-level columns that the record lacks, which are null in the row
+   * @throws InvalidRecord if the caller is to reject the record instead
+   */
+  void row(InternalRow row, BitSet absent) throws IOException, InvalidRecord;
+
+  /** Takes one of a record's several rows. */
+  void part(InternalRow row) throws IOException;
+
+  /** Ends a record that came in parts. */
+  void endRecord();
+
+  /** Takes a bad record, and takes back any parts of it. The offset counts within the range. */
+  @Override
+  void reject(long offset, String reason, byte[] raw) throws IOException;
+}

@@ -1,0 +1,84 @@
+package io.docberg.layout.chunk;
+
+import com.google.common.collect.AbstractIterator;
+import io.docberg.error.DocbergException;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.chunk.Chunk;
+import io.docberg.json.chunk.ChunkLimit;
+import io.docberg.json.chunk.ChunkLines;
+import io.docberg.source.FileFormat;
+import io.docberg.source.FileRange;
+import io.docberg.source.RangeInput;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.util.LineReader;
+import org.apache.iceberg.io.CloseableIterable;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a file of chunks, one a line, through any codec. */
+public final class ChunkFileReader extends AbstractIterator<Chunk> {
+  private static final int BUFFER_SIZE = 1 << 16;
+
+  private final Storage storage;
+  private final SourceFile file;
+  private final RangeInput input;
+  private final Text line = new Text();
+  private LineReader lines = new LineReader(InputStream.nullInputStream(), 1);
+  private long lineNumber;
+
+  public ChunkFileReader(Storage storage, SourceFile file) {
+    this.storage = storage;
+    this.file = file;
+    this.input = FileRange.whole(file, FileFormat.JSON).open(storage, bytes -> {});
+  }
+
+  /** The chunks, to be gone through once. */
+  public CloseableIterable<Chunk> chunks() {
+    return CloseableIterable.combine(
+        () -> this,
+        () -> {
+          try (storage) {
+            input.close();
+          }
+        });
+  }
+
+  @Override
+  protected @Nullable Chunk computeNext() {
+    try {
+      return nextLine() ? ChunkLines.parse(line.copyBytes()) : endOfData();
+    } catch (InvalidRecord invalid) {
+      throw DocbergException.data(
+          "Cannot join %s: line %d is no chunk (%s). Name a folder that `docberg split --to` wrote."
+              .formatted(file.displayName(), lineNumber, invalid.reason()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Moves to the next line that is not empty, if there is one. */
+  private boolean nextLine() throws IOException, InvalidRecord {
+    while (true) {
+      if (lines.readLine(line, ChunkLimit.LARGEST, ChunkLimit.LARGEST) > 0) {
+        lineNumber++;
+        if (line.getLength() >= ChunkLimit.LARGEST) {
+          throw new InvalidRecord("it is longer than any chunk");
+        } else if (line.getLength() > 0) {
+          return true;
+        }
+      } else {
+        Optional<InputStream> part = input.nextPart();
+        if (part.isEmpty()) {
+          input.proof();
+          return false;
+        }
+        lines = new LineReader(part.get(), BUFFER_SIZE);
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.docberg.layout.chunk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.docberg.json.Document;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.OversizeHandler;
+import io.docberg.json.ReadSettings;
+import io.docberg.json.Window;
+import io.docberg.json.chunk.Chunk;
+import io.docberg.json.chunk.ChunkLimit;
+import io.docberg.json.chunk.Splitter;
+import io.docberg.layout.RowSink;
+import io.docberg.layout.RowSource;
+import io.docberg.records.DocumentReader;
+import io.docberg.records.TabularDocuments;
+import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.SourceFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/**
+ * Turns whole files of any format into the rows of a chunk table.
+ *
+ * @param runId stands for the identity of standard input, which has none
+ */
+public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, String runId)
+    implements RowSource {
+  private static final int ID_BYTES = 16;
+
+  @Override
+  public RangeReader open(RowSink sink) {
+    return range -> {
+      Cutter cutter = new Cutter(range.range().file(), sink);
+      if (range.range().format().holdsDocuments()) {
+        new DocumentReader(reading, Optional.of(cutter)).read(range, cutter::cut, sink);
+      } else {
+        new TabularDocuments(reading, csv, (document, id) -> cutter.cut(document))
+            .read(range, sink);
+      }
+    };
+  }
+
+  /** Cuts the documents of one file: small ones from memory, and large ones as they stream by. */
+  private final class Cutter implements OversizeHandler {
+    private final MessageDigest digest = DigestUtils.getSha256Digest();
+    private final String identity;
+    private final Splitter splitter;
+    private final RowSink sink;
+    private long documents;
+
+    Cutter(SourceFile file, RowSink sink) {
+      this.identity =
+          file.isStandardInput() ? runId : file.uri() + "\n" + file.size() + "\n" + file.version();
+      this.splitter = new Splitter(file.uri(), limit, reading);
+      this.sink = sink;
+    }
+
+    void cut(Document document) throws IOException, InvalidRecord {
+      for (Chunk chunk : splitter.split(nextParentId(), document)) {
+        sink.part(ChunkTable.row(chunk));
+      }
+      sink.endRecord();
+    }
+
+    @Override
+    public void consume(Window window) throws IOException, InvalidRecord {
+      try {
+        splitter.stream(nextParentId(), window, this::write);
+      } catch (UncheckedIOException e) {
+        throw e.getCause();
+      }
+    }
+
+    @Override
+    public void accept() {
+      sink.endRecord();
+    }
+
+    @Override
+    public void withdraw() {
+      // The reject that follows takes the parts back.
+    }
+
+    private void write(Chunk chunk) {
+      try {
+        sink.part(ChunkTable.row(chunk));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    private String nextParentId() {
+      byte[] hash = digest.digest((identity + "\n" + ++documents).getBytes(UTF_8));
+      return HexFormat.of().formatHex(hash, 0, ID_BYTES);
+    }
+  }
+}

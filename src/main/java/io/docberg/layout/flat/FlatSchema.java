@@ -1,0 +1,93 @@
+package io.docberg.layout.flat;
+
+import io.docberg.json.shape.ColumnType;
+import io.docberg.json.shape.FlatColumn;
+import io.docberg.json.shape.FlatPlan;
+import io.docberg.json.shape.FlatTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.UpdateSchema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** A planned table as Iceberg's columns and properties. */
+public final class FlatSchema {
+  /** A task has a row group of every table in memory, and a page and dictionary of every column. */
+  private static final long ROW_GROUPS_BUDGET = 256L << 20;
+
+  private static final long PAGES_BUDGET = 32L << 20;
+
+  private FlatSchema() {}
+
+  public static Schema of(FlatTable table) {
+    List<NestedField> fields = new ArrayList<>();
+    for (FlatColumn column : table.columns()) {
+      fields.add(
+          NestedField.optional(
+              fields.size() + 1, column.name(), type(column.type()), column.comment()));
+    }
+    return new Schema(fields);
+  }
+
+  /** How the files of a plan's tables are written, so that a task can write all at once. */
+  public static Map<String, String> properties(FlatPlan plan) {
+    int columns = plan.tables().stream().mapToInt(table -> table.columns().size()).sum();
+    String rowGroup = Long.toString(Math.min(ROW_GROUPS_BUDGET / plan.tables().size(), 64 << 20));
+    String page = Long.toString(Math.min(PAGES_BUDGET / columns, 1 << 20));
+    return Map.of(
+        TableProperties.PARQUET_COMPRESSION, "zstd",
+        TableProperties.PARQUET_COMPRESSION_LEVEL, "1",
+        TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, rowGroup,
+        TableProperties.PARQUET_PAGE_SIZE_BYTES, page,
+        TableProperties.PARQUET_DICT_SIZE_BYTES, page);
+  }
+
+  /** Gives a table exactly the wanted columns. Those that stay as they are keep their ids. */
+  public static void reshape(Table table, Schema wanted) {
+    List<String> descriptions = describe(wanted);
+    if (describe(table.schema()).equals(descriptions)) {
+      return;
+    }
+    UpdateSchema update = table.updateSchema();
+    Set<String> kept = new HashSet<>();
+    for (NestedField present : table.schema().columns()) {
+      if (descriptions.contains(describe(present))) {
+        kept.add(present.name());
+      } else {
+        update.deleteColumn(present.name());
+      }
+    }
+    wanted.columns().stream()
+        .filter(column -> !kept.contains(column.name()))
+        .forEach(column -> update.addColumn(column.name(), column.type(), column.doc()));
+    for (int index = wanted.columns().size() - 1; index >= 0; index--) {
+      update.moveFirst(wanted.columns().get(index).name());
+    }
+    update.commit();
+  }
+
+  private static List<String> describe(Schema schema) {
+    return schema.columns().stream().map(FlatSchema::describe).toList();
+  }
+
+  private static String describe(NestedField column) {
+    return column.name() + " " + column.type() + " " + column.doc();
+  }
+
+  private static Type type(ColumnType type) {
+    return switch (type.base()) {
+      case BOOLEAN -> Types.BooleanType.get();
+      case BIGINT -> Types.LongType.get();
+      case DECIMAL -> Types.DecimalType.of(type.precision(), type.scale());
+      case TIMESTAMP -> Types.TimestampType.withZone();
+      case STRING -> Types.StringType.get();
+    };
+  }
+}

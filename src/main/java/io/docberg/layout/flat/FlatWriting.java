@@ -1,0 +1,138 @@
+package io.docberg.layout.flat;
+
+import static org.apache.iceberg.types.Types.NestedField.required;
+
+import com.google.common.primitives.Longs;
+import io.docberg.json.shape.FlatPlan;
+import io.docberg.json.shape.RowIds;
+import io.docberg.json.shape.RowMaker;
+import io.docberg.json.shape.RowPart;
+import io.docberg.scan.Portions;
+import io.docberg.spark.GroupingSorter;
+import io.docberg.spark.Tasks;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the rows of a plan's tables. Tasks write whole rows straight to their tables' files, and
+ * the parts of cut rows to scratch files, which a second stage condenses. Only those are sorted.
+ *
+ * @param destinations by the table's number in the plan
+ */
+public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> destinations)
+    implements Serializable {
+  private static final Schema PARTS =
+      new Schema(
+          required(1, "row", Types.BinaryType.get()), required(2, "part", Types.BinaryType.get()));
+
+  /** Every condensing task reads all parts, so there are several only if the parts are large. */
+  private static final long CUT_BYTES_PER_TASK = 1L << 30;
+
+  private record Written(List<List<DataFile>> files, List<DataFile> parts)
+      implements Serializable {}
+
+  /** Gives each table's files. */
+  public List<List<DataFile>> run(SparkSession spark, Portions portions) {
+    List<Written> written = portions.map(this::write);
+    List<DataFile> parts = written.stream().flatMap(task -> task.parts().stream()).toList();
+    int tasks =
+        (int)
+            Math.min(
+                1 + plan.cutBytes() / CUT_BYTES_PER_TASK,
+                spark.sparkContext().defaultParallelism());
+    List<Integer> shares = IntStream.range(0, parts.isEmpty() ? 0 : tasks).boxed().toList();
+    List<List<List<DataFile>>> byTask = new ArrayList<>();
+    written.forEach(task -> byTask.add(task.files()));
+    byTask.addAll(Tasks.map(spark, shares, share -> condense(parts, share, tasks)));
+    return IntStream.range(0, destinations.size())
+        .mapToObj(table -> byTask.stream().flatMap(files -> files.get(table).stream()).toList())
+        .toList();
+  }
+
+  private Written write(Portions.Feed feed) throws IOException {
+    try (FlatWriters rows = new FlatWriters(destinations);
+        TableWriter parts = new TableWriter(destinations.get(0).scratch(PARTS))) {
+      RowMaker.Sink sink =
+          new RowMaker.Sink() {
+            @Override
+            public void row(int table, @Nullable Object[] cells) throws IOException {
+              rows.write(table, cells);
+            }
+
+            @Override
+            public void part(RowPart part) throws IOException {
+              Object[] fields = {Longs.toByteArray(part.rowId()), Utils.serialize(part)};
+              parts.write(new GenericInternalRow(fields));
+            }
+          };
+      feed.forEach(new RowMaker(plan, ids, feed.number(), sink)::flatten);
+      return new Written(rows.finish(), parts.finish());
+    }
+  }
+
+  private List<List<DataFile>> condense(List<DataFile> scratch, int share, int shares)
+      throws IOException {
+    Iterator<InternalRow> grouped = group(scratch, share, shares);
+    try (FlatWriters rows = new FlatWriters(destinations)) {
+      List<RowPart> row = new ArrayList<>();
+      while (grouped.hasNext()) {
+        RowPart part =
+            Utils.deserialize(grouped.next().getBinary(1), RowPart.class.getClassLoader());
+        if (!row.isEmpty() && row.get(0).rowId() != part.rowId()) {
+          writeCondensed(row, rows);
+        }
+        row.add(part);
+      }
+      if (!row.isEmpty()) {
+        writeCondensed(row, rows);
+      }
+      return rows.finish();
+    }
+  }
+
+  private Iterator<InternalRow> group(List<DataFile> scratch, int share, int shares)
+      throws IOException {
+    StructType schema = SparkSchemaUtil.convert(PARTS);
+    UnsafeProjection packing = UnsafeProjection.create(schema);
+    GroupingSorter sorter = new GroupingSorter(schema);
+    TableReader reader = new TableReader(destinations.get(0).table(), PARTS);
+    for (DataFile file : scratch) {
+      try (CloseableIterable<InternalRow> parts = reader.readWritten(file)) {
+        for (InternalRow part : parts) {
+          if (Longs.fromByteArray(part.getBinary(0)) % shares == share) {
+            sorter.add(packing.apply(part));
+          }
+        }
+      }
+    }
+    return sorter.grouped();
+  }
+
+  /** Empties the list before writing, since a cut cell may be hundreds of megabytes. */
+  private void writeCondensed(List<RowPart> parts, FlatWriters rows) throws IOException {
+    Tasks.stopIfCancelled();
+    int table = parts.get(0).table();
+    @Nullable Object[] cells = RowPart.condense(plan.tables().get(table), parts);
+    parts.clear();
+    rows.write(table, cells);
+  }
+}

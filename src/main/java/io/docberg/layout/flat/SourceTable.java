@@ -1,0 +1,128 @@
+package io.docberg.layout.flat;
+
+import io.docberg.error.DocbergException;
+import io.docberg.json.Document;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.Normalizer;
+import io.docberg.json.Wrappers;
+import io.docberg.json.chunk.Chunk;
+import io.docberg.json.chunk.Portion;
+import io.docberg.json.shape.FlattenSql;
+import io.docberg.layout.chunk.ChunkTable;
+import io.docberg.layout.document.DocumentTable;
+import io.docberg.records.columnar.ValueJson;
+import io.docberg.scan.Portions;
+import io.docberg.scan.Slice;
+import io.docberg.scan.TableSlices;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+
+/** One snapshot of a table of documents or chunks. */
+public final class SourceTable {
+  private final SparkSession spark;
+  private final TableVersion version;
+  private final FlattenSql.Source kind;
+
+  private SourceTable(SparkSession spark, TableVersion version, FlattenSql.Source kind) {
+    this.spark = spark;
+    this.version = version;
+    this.kind = kind;
+  }
+
+  /** The table as it is now, or a usage error if it is of another kind. */
+  public static SourceTable open(SparkSession spark, TableName name) {
+    Catalogs catalogs = new Catalogs(spark);
+    if (catalogs.isView(name)) {
+      throw DocbergException.usage(
+          "Cannot read %s: it is a view. Name the table behind it, such as %s."
+              .formatted(name, name.sibling(name.name() + "_raw")));
+    }
+    TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
+    if (ChunkTable.fits(version.table())) {
+      return new SourceTable(spark, version, FlattenSql.Source.CHUNKS);
+    }
+    Optional<DocumentTable> doc = DocumentTable.of(version.table());
+    if (doc.isEmpty()) {
+      throw DocbergException.usage(
+          "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those."
+              .formatted(name));
+    }
+    return new SourceTable(
+        spark,
+        version,
+        doc.get().isVariant()
+            ? FlattenSql.Source.VARIANT_DOCUMENTS
+            : FlattenSql.Source.TEXT_DOCUMENTS);
+  }
+
+  public FlattenSql.Source kind() {
+    return kind;
+  }
+
+  /** The locations of its data files. */
+  public Stream<String> files() {
+    return version.heldFiles().stream();
+  }
+
+  public Table table() {
+    return version.table();
+  }
+
+  /** Its content. Chunks are read once here, to find how they fit together. */
+  public Portions portions() {
+    Schema schema = version.table().schema();
+    if (kind == FlattenSql.Source.CHUNKS) {
+      return Portions.ofChunks(
+          spark, TableSlices.of(spark, version, schema).stream().map(SourceTable::chunks).toList());
+    }
+    Schema columns = new Schema(schema.findField("id"), schema.findField("doc"));
+    List<Slice<InternalRow>> rows = TableSlices.of(spark, version, columns);
+    boolean variant = kind == FlattenSql.Source.VARIANT_DOCUMENTS;
+    return Portions.of(spark, rows, () -> new DocumentRows(variant));
+  }
+
+  private static Slice<Chunk> chunks(Slice<InternalRow> rows) {
+    return () -> CloseableIterable.transform(rows.open(), ChunkTable::chunk);
+  }
+
+  /** Normalizes each document again, since SQL may have inserted any text. */
+  private static final class DocumentRows implements Portions.Decoder<InternalRow> {
+    private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
+    private final boolean variant;
+
+    DocumentRows(boolean variant) {
+      this.variant = variant;
+    }
+
+    @Override
+    public Portion decode(InternalRow row, long position) {
+      String id = String.valueOf(row.getUTF8String(0));
+      try {
+        if (row.isNullAt(0) || row.isNullAt(1)) {
+          throw new InvalidRecord("its id or doc is null");
+        }
+        Document document =
+            normalizer.read(
+                variant
+                    ? ValueJson.bytes(row.getVariant(1), DataTypes.VariantType)
+                    : row.getUTF8String(1).getBytes());
+        return Portion.whole(id, Arrays.copyOf(document.bytes(), document.length()), position);
+      } catch (InvalidRecord invalid) {
+        throw DocbergException.data(
+            "Cannot read the document with id %.200s: %s. Mend or delete its row."
+                .formatted(id, invalid.reason()));
+      }
+    }
+  }
+}

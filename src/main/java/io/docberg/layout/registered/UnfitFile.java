@@ -1,0 +1,15 @@
+package io.docberg.layout.registered;
+
+import io.docberg.error.DocbergException;
+import io.docberg.source.SourceFile;
+
+/** The failure for a file that the table could not read rightly as it stands. */
+final class UnfitFile {
+  private UnfitFile() {}
+
+  static DocbergException of(SourceFile file, String reason) {
+    return DocbergException.data(
+        "Cannot register %s: %s. Use load, which rewrites the rows."
+            .formatted(file.displayName(), reason));
+  }
+}

@@ -1,0 +1,60 @@
+package io.docberg.layout.typed;
+
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.MetadataColumns;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/**
+ * Iceberg adds columns such as {@code _file} and {@code _deleted} to every table, and cannot read a
+ * table that has one of its own by such a name. A source's column gets an underscore after it, and
+ * a comment by which later loads know it.
+ */
+final class ReservedNames {
+  private static final String COMMENT = "In the source, this column is ";
+
+  private ReservedNames() {}
+
+  /** A table's columns under the names that they have in the source. */
+  static Schema asInSource(Schema table) {
+    return renamed(
+        table,
+        column ->
+            column.doc() != null && column.doc().startsWith(COMMENT)
+                ? Types.NestedField.from(column)
+                    .withName(column.doc().substring(COMMENT.length()))
+                    .build()
+                : column);
+  }
+
+  /** A source's columns under names that a table can have; those that it has keep theirs. */
+  static Schema asInTable(Schema source, Schema table, Consumer<String> warnings) {
+    return renamed(
+        source,
+        column -> {
+          Types.NestedField stored = table.findField(column.fieldId());
+          if (stored != null || !MetadataColumns.isMetadataColumn(column.name())) {
+            return stored == null
+                ? column
+                : Types.NestedField.from(column).withName(stored.name()).build();
+          }
+          String name = column.name();
+          while (source.caseInsensitiveFindField(name) != null
+              || table.caseInsensitiveFindField(name) != null) {
+            name += "_";
+          }
+          warnings.accept(
+              "The column %s is named %s in the table, since Iceberg reserves its name."
+                  .formatted(column.name(), name));
+          return Types.NestedField.from(column)
+              .withName(name)
+              .withDoc(COMMENT + column.name())
+              .build();
+        });
+  }
+
+  private static Schema renamed(Schema schema, UnaryOperator<Types.NestedField> rename) {
+    return new Schema(schema.columns().stream().map(rename).toList(), schema.identifierFieldIds());
+  }
+}

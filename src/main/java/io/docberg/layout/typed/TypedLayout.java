@@ -1,0 +1,141 @@
+package io.docberg.layout.typed;
+
+import io.docberg.error.DocbergException;
+import io.docberg.json.ReadSettings;
+import io.docberg.layout.Layout;
+import io.docberg.layout.RowSource;
+import io.docberg.layout.typed.convert.Misfit;
+import io.docberg.layout.typed.infer.TypedSchema;
+import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.ReadPlan;
+import io.docberg.source.Storage;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.merge.MergeRule;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Lays records out as a column for each field.
+ *
+ * @param idColumns the columns that a merge matches rows on
+ * @param orderBy the column, or dotted path to a member, that ranks the rows of a merge
+ */
+public record TypedLayout(
+    SparkSession spark,
+    Consumer<String> warnings,
+    Storage storage,
+    Optional<Table> existing,
+    ReadSettings reading,
+    CsvDialect csv,
+    boolean addColumns,
+    List<String> idColumns,
+    Optional<String> orderBy)
+    implements Layout {
+  private static final int VARIANT_FORMAT_VERSION = 3;
+
+  @Override
+  public TableDefinition definition(ReadPlan plan) {
+    existing.ifPresent(table -> requireSparkTypes(table.schema()));
+    if (existing.isPresent() && !addColumns) {
+      return TableDefinition.of(existing.get());
+    }
+    TypedSchema schemas = new TypedSchema(spark, storage, reading, csv);
+    Schema stored = existing.map(Table::schema).orElseGet(Schema::new);
+    Schema schema =
+        ReservedNames.asInTable(
+            existing.isPresent()
+                ? schemas.widen(ReservedNames.asInSource(stored), plan)
+                : schemas.infer(plan),
+            stored,
+            warnings);
+    if (TypeUtil.find(schema, Type::isVariantType) == null) {
+      return new TableDefinition(schema, Map.of());
+    }
+    if (existing.isPresent() && TableUtil.formatVersion(existing.get()) < VARIANT_FORMAT_VERSION) {
+      throw DocbergException.data(
+          "Cannot add a VARIANT column: it needs format version 3. Set the table's 'format-version' to 3, or add the column as a string.");
+    }
+    return new TableDefinition(
+        schema, Map.of(TableProperties.FORMAT_VERSION, String.valueOf(VARIANT_FORMAT_VERSION)));
+  }
+
+  private static void requireSparkTypes(Schema schema) {
+    for (Types.NestedField field : TypeUtil.indexById(schema.asStruct()).values()) {
+      Type.TypeID kind = field.type().typeId();
+      if (kind == Type.TypeID.TIME || kind == Type.TypeID.TIMESTAMP_NANO) {
+        throw DocbergException.usage(
+            "Cannot load a table whose column %s has the type %s: Spark cannot write it."
+                .formatted(schema.findColumnName(field.fieldId()), field.type()));
+      }
+    }
+  }
+
+  @Override
+  public RowSource rows(Schema schema) {
+    return new TypedRows(ReservedNames.asInSource(schema), reading, csv);
+  }
+
+  @Override
+  public MergeRule mergeRule(Schema schema) {
+    if (idColumns.isEmpty()) {
+      throw DocbergException.usage(
+          "Cannot merge into a typed table without --id-columns. Name the columns that identify a row.");
+    }
+    List<String> keys =
+        idColumns.stream().map(name -> path(schema, List.of(name), "--id-columns").get(0)).toList();
+    List<String> rank =
+        orderBy.map(name -> path(schema, parts(schema, name), "--order-by")).orElse(List.of());
+    return new MergeRule(keys, rank, "", true);
+  }
+
+  /** A dot leads into a struct, unless the whole text is a column's name. */
+  private static List<String> parts(Schema schema, String name) {
+    return schema.asStruct().caseInsensitiveField(name) == null
+        ? List.of(name.split("\\.", -1))
+        : List.of(name);
+  }
+
+  /** The names that lead to a column of a primitive type, as the table spells them. */
+  private static List<String> path(Schema schema, List<String> names, String option) {
+    List<String> path = new ArrayList<>();
+    Type type = schema.asStruct();
+    for (String name : names) {
+      Types.NestedField field =
+          type.isStructType() ? type.asStructType().caseInsensitiveField(name) : null;
+      if (field == null && path.isEmpty()) {
+        Types.NestedField renamed = ReservedNames.asInSource(schema).asStruct().field(name);
+        field = renamed == null ? null : schema.findField(renamed.fieldId());
+      }
+      if (field == null) {
+        throw DocbergException.usage(
+            "Cannot use %s %s: there is no such column. The columns are %s."
+                .formatted(
+                    option,
+                    String.join(".", names),
+                    schema.columns().stream()
+                        .map(Types.NestedField::name)
+                        .collect(Collectors.joining(", "))));
+      }
+      path.add(field.name());
+      type = field.type();
+    }
+    if (!type.isPrimitiveType()) {
+      throw DocbergException.usage(
+          "Cannot use %s %s: it is %s. Name a column of numbers, text or times."
+              .formatted(option, String.join(".", names), Misfit.describe(type)));
+    }
+    return path;
+  }
+}

@@ -1,0 +1,99 @@
+package io.docberg.layout.typed;
+
+import io.docberg.error.DocbergException;
+import io.docberg.json.Document;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.JsonText;
+import io.docberg.json.ReadSettings;
+import io.docberg.json.RejectSink.Taker;
+import io.docberg.layout.RowSink;
+import io.docberg.layout.RowSource;
+import io.docberg.layout.typed.convert.ColumnarConverter;
+import io.docberg.layout.typed.convert.CsvConverter;
+import io.docberg.layout.typed.convert.FolderColumns;
+import io.docberg.layout.typed.convert.Misfit;
+import io.docberg.layout.typed.convert.StructBuilder;
+import io.docberg.layout.typed.convert.StructDecoder;
+import io.docberg.records.DocumentReader;
+import io.docberg.records.TabularInput;
+import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.FileFormat;
+import io.docberg.source.FileRange;
+import io.docberg.source.OpenRange;
+import java.io.IOException;
+import java.util.function.Function;
+import org.apache.iceberg.Schema;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** Turns records of any format into the rows of a typed table, matched by name file by file. */
+record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implements RowSource {
+
+  @Override
+  public RangeReader open(RowSink sink) {
+    DocumentReader documents = new DocumentReader(settings);
+    return range -> {
+      try {
+        read(range, documents, sink);
+      } catch (Misfit misfit) {
+        throw unknownColumn(range.range(), misfit.path());
+      }
+    };
+  }
+
+  private void read(OpenRange open, DocumentReader documents, RowSink sink) throws IOException {
+    StructBuilder rows = new StructBuilder(schema.asStruct());
+    FolderColumns.supply(open.range().file(), rows);
+    switch (open.range().format()) {
+      case JSON, BSON -> {
+        documents.read(open, taker(jsonConverter(rows), rows, sink), sink);
+      }
+      case CSV ->
+          new TabularInput(settings, csv)
+              .readCsv(
+                  open,
+                  sink,
+                  file -> taker(new CsvConverter(file, rows, csv.notation())::convert, rows, sink));
+      case PARQUET, ORC ->
+          TabularInput.readColumnar(
+              open, sink, source -> taker(ColumnarConverter.rows(source, rows), rows, sink));
+    }
+  }
+
+  private Function<Document, InternalRow> jsonConverter(StructBuilder rows) {
+    StructDecoder decoder = new StructDecoder(schema.asStruct(), rows);
+    JsonText json = new JsonText();
+    return document -> {
+      json.reset(document.bytes(), 0, document.length());
+      if (json.peek() != '{') {
+        throw new Misfit("the record is not a JSON object, so it has no columns");
+      }
+      return decoder.decode(json);
+    };
+  }
+
+  /** A misfit costs its record, unless it is a column that the table lacks. */
+  private static <R> Taker<R> taker(
+      Function<R, InternalRow> converter, StructBuilder rows, RowSink sink) {
+    return record -> {
+      try {
+        sink.row(converter.apply(record), rows.lacking());
+      } catch (Misfit misfit) {
+        if (misfit.isUnknownColumn()) {
+          throw misfit;
+        }
+        throw new InvalidRecord(misfit.reason());
+      }
+    };
+  }
+
+  private static DocbergException unknownColumn(FileRange range, String path) {
+    return DocbergException.data(
+        "Cannot load %s: the table has no column %s. Pass --add-columns to add it%s."
+            .formatted(
+                range.file().displayName(),
+                path.replaceAll("\\[\\d+]", ""),
+                range.format() == FileFormat.CSV
+                    ? "; if the header was misread, pass --skip-rows or --delimiter"
+                    : ""));
+  }
+}

@@ -1,0 +1,188 @@
+package io.docberg.layout.typed.convert;
+
+import io.docberg.records.columnar.ValueJson;
+import io.docberg.records.columnar.ValueText;
+import io.docberg.text.Notation;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a Parquet or ORC value into the value of a table's column. */
+@FunctionalInterface
+public interface ColumnarConverter {
+  /**
+   * Converts a value that is not null.
+   *
+   * @throws Misfit if the column cannot hold it
+   */
+  @Nullable Object convert(Object value);
+
+  default @Nullable Object convert(SpecializedGetters parent, int index, DataType type) {
+    return parent.isNullAt(index) ? null : convert(parent.get(index, type));
+  }
+
+  /**
+   * The converter between two types.
+   *
+   * @throws Misfit if the source has a member that the target lacks
+   */
+  static ColumnarConverter of(DataType source, Type target) {
+    if (isSame(source, target)) {
+      return value -> value;
+    } else if (source instanceof StructType struct && target.isStructType()) {
+      Function<InternalRow, InternalRow> members =
+          rows(struct, new StructBuilder(target.asStructType()));
+      return value -> members.apply((InternalRow) value);
+    } else if (source instanceof ArrayType array && target.isListType()) {
+      return list(array.elementType(), target.asListType());
+    } else if (source instanceof MapType map && target.isMapType()) {
+      return map(map, target.asMapType());
+    }
+    return scalar(source, target);
+  }
+
+  /** Whether every value of the source is, as it stands, a value of the target. */
+  private static boolean isSame(DataType source, Type target) {
+    if (source instanceof StructType struct && target.isStructType()) {
+      StructField[] from = struct.fields();
+      List<Types.NestedField> to = target.asStructType().fields();
+      return from.length == to.size()
+          && IntStream.range(0, from.length)
+              .allMatch(
+                  i ->
+                      from[i].name().equalsIgnoreCase(to.get(i).name())
+                          && to.get(i).isOptional()
+                          && isSame(from[i].dataType(), to.get(i).type()));
+    } else if (source instanceof ArrayType array && target instanceof Types.ListType list) {
+      return list.isElementOptional() && isSame(array.elementType(), list.elementType());
+    } else if (source instanceof MapType from && target instanceof Types.MapType to) {
+      return to.isValueOptional()
+          && isSame(from.keyType(), to.keyType())
+          && isSame(from.valueType(), to.valueType());
+    }
+    return target.typeId() != Type.TypeID.UUID
+        && target.typeId() != Type.TypeID.FIXED
+        && !target.isNestedType()
+        && SparkSchemaUtil.convert(target).equals(source);
+  }
+
+  /** The converter of a file's rows, or of one of its structs, whose members go by name. */
+  static Function<InternalRow, InternalRow> rows(StructType source, StructBuilder target) {
+    StructField[] fields = source.fields();
+    int[] indexes = new int[fields.length];
+    ColumnarConverter[] members = new ColumnarConverter[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      indexes[i] = target.indexOf(fields[i].name());
+      try {
+        members[i] = of(fields[i].dataType(), target.type(indexes[i]));
+      } catch (Misfit misfit) {
+        throw misfit.within(target.name(indexes[i]));
+      }
+    }
+    return row -> {
+      target.begin();
+      for (int i = 0; i < fields.length; i++) {
+        try {
+          target.set(indexes[i], members[i].convert(row, i, fields[i].dataType()));
+        } catch (Misfit misfit) {
+          throw misfit.within(target.name(indexes[i]));
+        }
+      }
+      return target.finish();
+    };
+  }
+
+  private static ColumnarConverter list(DataType source, Types.ListType target) {
+    ColumnarConverter element = of(source, target.elementType());
+    return value -> {
+      ArrayData array = (ArrayData) value;
+      @Nullable Object[] elements = new Object[array.numElements()];
+      for (int i = 0; i < elements.length; i++) {
+        try {
+          elements[i] = element.convert(array, i, source);
+          if (elements[i] == null && target.isElementRequired()) {
+            throw Misfit.required();
+          }
+        } catch (Misfit misfit) {
+          throw misfit.at(i);
+        }
+      }
+      return new GenericArrayData(elements);
+    };
+  }
+
+  private static ColumnarConverter map(MapType source, Types.MapType target) {
+    ColumnarConverter keys = of(source.keyType(), target.keyType());
+    ColumnarConverter values = of(source.valueType(), target.valueType());
+    return value -> {
+      MapData entries = (MapData) value;
+      MapBuilder map = new MapBuilder(target);
+      for (int i = 0; i < entries.numElements(); i++) {
+        map.put(
+            keys.convert(entries.keyArray(), i, source.keyType()),
+            values.convert(entries.valueArray(), i, source.valueType()));
+      }
+      return map.finish();
+    };
+  }
+
+  /**
+   * Widenings are direct. Any other value goes by its text, so that it fits as it would in JSON.
+   */
+  private static ColumnarConverter scalar(DataType source, Type target) {
+    Type.TypeID kind = target.typeId();
+    if (source instanceof IntegralType && kind == Type.TypeID.LONG) {
+      return value -> ((Number) value).longValue();
+    } else if (source instanceof FloatType && kind == Type.TypeID.DOUBLE) {
+      return value -> ((Number) value).doubleValue();
+    } else if (kind == Type.TypeID.TIMESTAMP
+        && (source instanceof TimestampType || source instanceof TimestampNTZType)) {
+      return value -> value;
+    } else if (source instanceof BinaryType && kind == Type.TypeID.STRING) {
+      return value -> utf8((byte[]) value);
+    } else if (!(source instanceof StringType)
+        && (ValueText.isNested(source) || !target.isPrimitiveType())) {
+      JsonInText json = new JsonInText(target);
+      return value -> {
+        byte[] text = ValueJson.bytes(value, source);
+        return json.parse(text, 0, text.length);
+      };
+    }
+    TextParser parser = new TextParser(target, Notation.PLAIN);
+    return value -> {
+      byte[] text = ValueText.of(value, source).getBytes(StandardCharsets.UTF_8);
+      return parser.parse(text, 0, text.length);
+    };
+  }
+
+  /** Impala and older Hive write text without marking it as such. */
+  private static UTF8String utf8(byte[] bytes) {
+    UTF8String text = UTF8String.fromBytes(bytes);
+    if (!text.isValid()) {
+      throw new Misfit("its bytes are not UTF-8 text");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,67 @@
+package io.docberg.layout.typed.infer;
+
+import io.docberg.json.ReadSettings;
+import io.docberg.json.RejectSink;
+import io.docberg.records.DocumentReader;
+import io.docberg.records.TabularInput;
+import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.FileRange;
+import io.docberg.source.OpenRange;
+import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
+import java.io.IOException;
+import java.util.List;
+import org.apache.iceberg.types.Types;
+
+/**
+ * One task of the pass that finds a source's columns and their types.
+ *
+ * @param columns those that the table has already
+ */
+record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.StructType columns)
+    implements Tasks.Work<List<FileRange>, InferredType> {
+
+  @Override
+  public InferredType run(List<FileRange> ranges) throws IOException {
+    InferredType records = InferredType.ofRecords(columns);
+    DocumentReader documents = new DocumentReader(settings);
+    try (storage) {
+      for (FileRange range : ranges) {
+        try (OpenRange open = new OpenRange(range, storage, bytes -> Tasks.stopIfCancelled())) {
+          add(open, documents, records);
+        }
+        FolderSurvey.add(range.file(), records);
+      }
+    }
+    return records;
+  }
+
+  private void add(OpenRange open, DocumentReader documents, InferredType records)
+      throws IOException {
+    String name = open.range().file().displayName();
+    switch (open.range().format()) {
+      case JSON, BSON -> {
+        JsonSurvey survey = new JsonSurvey();
+        documents.read(open, document -> survey.add(document, records), new Unheard());
+      }
+      case CSV ->
+          new TabularInput(settings, csv)
+              .forEachCsvFile(
+                  open, (file, offset) -> new CsvSurvey(file, name, csv.notation()).addTo(records));
+      case PARQUET, ORC -> {
+        if (open.range().isFirst()) {
+          ColumnarSurvey.add(TabularInput.columnarSchema(open), records);
+        }
+      }
+    }
+  }
+
+  /** Bad records and warnings come up again when rows are made, and are reported then. */
+  private static final class Unheard implements RejectSink {
+    @Override
+    public void reject(long offset, String reason, byte[] raw) {}
+
+    @Override
+    public void warn(String message) {}
+  }
+}

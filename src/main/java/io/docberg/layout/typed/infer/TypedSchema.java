@@ -1,0 +1,55 @@
+package io.docberg.layout.typed.infer;
+
+import io.docberg.error.DocbergException;
+import io.docberg.json.ReadSettings;
+import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.ReadPlan;
+import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.SparkSession;
+
+/** Finds the schema that holds every record of a source. This takes a pass over the source. */
+public record TypedSchema(
+    SparkSession spark, Storage storage, ReadSettings settings, CsvDialect csv) {
+
+  /** The columns of a new table. */
+  public Schema infer(ReadPlan plan) {
+    Schema schema = widen(new Schema(), plan);
+    if (schema.columns().isEmpty()) {
+      throw DocbergException.data(
+          "Cannot create a typed table: the source has no CSV header and no JSON object with a key."
+              + " Check --file-format, or load it with --layout documents.");
+    }
+    return schema;
+  }
+
+  /** A table's schema, followed at every depth by the optional columns that it lacks. */
+  public Schema widen(Schema table, ReadPlan plan) {
+    Survey survey = new Survey(storage, settings, csv, table.asStruct());
+    Supplier<List<InferredType>> pass = () -> Tasks.map(spark, plan.tasks(), survey);
+    boolean readsOnce = plan.ranges().stream().anyMatch(range -> range.file().isStandardInput());
+    InferredType records = InferredType.ofRecords(table.asStruct());
+    (readsOnce ? StandardInput.preview(pass) : pass.get()).forEach(records::merge);
+
+    Optional<String> doubt = records.doubt();
+    if (doubt.isPresent()) {
+      throw DocbergException.data(doubt.get());
+    }
+    AtomicInteger lastId = new AtomicInteger(table.highestFieldId());
+    Types.StructType columns = records.type(lastId::incrementAndGet).asStructType();
+    try {
+      return new Schema(columns.fields(), table.identifierFieldIds());
+    } catch (ValidationException e) {
+      throw DocbergException.data(
+          "Cannot make columns: a name with a dot is also the path of a nested column (%s). Rename it, or load with --layout documents."
+              .formatted(DocbergException.rootCause(e)));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.docberg.output;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.util.HadoopStreams;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+
+/** Writes zstd Parquet as Spark does, but with standard timestamps in place of INT96. */
+public final class ParquetRowWriter implements RowWriter {
+  private final ParquetWriter<InternalRow> writer;
+
+  public ParquetRowWriter(FileSystem fileSystem, Path path, StructType schema) throws IOException {
+    Configuration settings = new Configuration(false);
+    ParquetWriteSupport.setSchema(schema, settings);
+    settings.setBoolean(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), false);
+    settings.setBoolean(SQLConf.PARQUET_FIELD_ID_WRITE_ENABLED().key(), false);
+    settings.setBoolean(SQLConf.PARQUET_ANNOTATE_VARIANT_LOGICAL_TYPE().key(), true);
+    settings.set(SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key(), "TIMESTAMP_MICROS");
+    writer =
+        new Builder(new Output(fileSystem, path))
+            .withConf(settings)
+            .withCompressionCodec(CompressionCodecName.ZSTD)
+            // A hundred rows between size checks, the default, may be gigabytes of documents.
+            .withMinRowCountForPageSizeCheck(1)
+            .withRowGroupSize(64L << 20)
+            .build();
+  }
+
+  @Override
+  public void write(InternalRow row) throws IOException {
+    writer.write(row);
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+
+  private static final class Builder extends ParquetWriter.Builder<InternalRow, Builder> {
+    Builder(OutputFile file) {
+      super(file);
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    @Override
+    protected WriteSupport<InternalRow> getWriteSupport(Configuration settings) {
+      return new ParquetWriteSupport();
+    }
+  }
+
+  private record Output(FileSystem fileSystem, Path path) implements OutputFile {
+    @Override
+    public PositionOutputStream create(long blockSize) throws IOException {
+      return HadoopStreams.wrap(fileSystem.create(path));
+    }
+
+    @Override
+    public PositionOutputStream createOrOverwrite(long blockSize) throws IOException {
+      return create(blockSize);
+    }
+
+    @Override
+    public boolean supportsBlockSize() {
+      return false;
+    }
+
+    @Override
+    public long defaultBlockSize() {
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.docberg.records.bson;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.docberg.error.DocbergException;
+import io.docberg.json.Normalizer;
+import io.docberg.json.RecordSink;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Base64;
+import java.util.HexFormat;
+import org.apache.commons.io.IOUtils;
+import org.bson.BSONException;
+import org.bson.BsonBinaryReader;
+import org.bson.json.JsonMode;
+import org.bson.json.JsonWriter;
+import org.bson.json.JsonWriterSettings;
+
+/**
+ * Reads BSON documents that follow one another, as mongodump writes them, as canonical Extended
+ * JSON.
+ */
+public final class BsonRecords {
+
+  private static final int LENGTH_BYTES = 4;
+  private static final int EMPTY_DOCUMENT = 5;
+
+  /** Where the Java library's text differs from mongoexport's, mongoexport's is written. */
+  private static final JsonWriterSettings AS_MONGOEXPORT =
+      JsonWriterSettings.builder()
+          .outputMode(JsonMode.EXTENDED)
+          .doubleConverter(
+              (value, writer) -> {
+                writer.writeStartObject();
+                writer.writeString("$numberDouble", DoubleText.of(value));
+                writer.writeEndObject();
+              })
+          .binaryConverter(
+              (value, writer) -> {
+                writer.writeStartObject();
+                writer.writeStartObject("$binary");
+                writer.writeString("base64", Base64.getEncoder().encodeToString(value.getData()));
+                writer.writeString("subType", HexFormat.of().toHexDigits(value.getType()));
+                writer.writeEndObject();
+                writer.writeEndObject();
+              })
+          .build();
+
+  private final InputStream input;
+  private final String name;
+  private final int maxDocumentSize;
+  private long offset;
+
+  private BsonRecords(InputStream input, String name, int maxDocumentSize) {
+    this.input = new BufferedInputStream(input);
+    this.name = name;
+    this.maxDocumentSize = maxDocumentSize;
+  }
+
+  /**
+   * Reads to the end of the stream. Broken framing is a data failure, since nothing marks where the
+   * next document starts.
+   *
+   * @param name the file, as messages should name it
+   * @param maxDocumentSize a document of more BSON bytes is rejected, and its raw bytes are cut
+   *     there
+   * @return the number of bytes read
+   */
+  public static long read(
+      InputStream input, String name, int maxDocumentSize, Normalizer normalizer, RecordSink sink)
+      throws IOException {
+    BsonRecords records = new BsonRecords(input, name, maxDocumentSize);
+    for (int length = records.peekLength(); length > 0; length = records.peekLength()) {
+      records.readDocument(length, normalizer, sink);
+      records.offset += length;
+    }
+    return records.offset;
+  }
+
+  /** The length of the next document, or 0 at the end. */
+  private int peekLength() throws IOException {
+    input.mark(LENGTH_BYTES);
+    byte[] prefix = input.readNBytes(LENGTH_BYTES);
+    input.reset();
+    if (prefix.length == 0) {
+      return 0;
+    }
+    if (prefix.length < LENGTH_BYTES) {
+      throw broken("is cut short");
+    }
+    int length = ByteBuffer.wrap(prefix).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    if (length < EMPTY_DOCUMENT) {
+      throw broken("claims a length of " + length + " bytes");
+    }
+    return length;
+  }
+
+  private void readDocument(int length, Normalizer normalizer, RecordSink sink) throws IOException {
+    byte[] raw = input.readNBytes(Math.min(length, maxDocumentSize));
+    int last = raw.length == length ? raw[length - 1] : lastOf(length - raw.length);
+    if (last != 0) {
+      throw broken("does not end where its length says");
+    }
+    if (raw.length < length) {
+      sink.reject(
+          offset,
+          "the document has %d bytes, over the limit of %d (--max-document-size)"
+              .formatted(length, maxDocumentSize),
+          raw);
+      return;
+    }
+    StringWriter json = new StringWriter(2 * Math.min(length, 1 << 20));
+    try (BsonBinaryReader reader = new BsonBinaryReader(ByteBuffer.wrap(raw))) {
+      new JsonWriter(json, AS_MONGOEXPORT).pipe(reader);
+    } catch (BSONException
+        | IllegalArgumentException
+        | IndexOutOfBoundsException
+        | NegativeArraySizeException invalid) {
+      sink.reject(offset, "invalid BSON: " + DocbergException.rootCause(invalid), raw);
+      return;
+    }
+    sink.offer(
+        json.toString().getBytes(UTF_8),
+        offset,
+        text -> sink.document(normalizer.read(text), offset),
+        text -> text);
+  }
+
+  /** Skips bytes and returns the last of them. */
+  private int lastOf(int count) throws IOException {
+    int last = IOUtils.skip(input, count - 1L) == count - 1L ? input.read() : -1;
+    if (last < 0) {
+      throw broken("is cut short");
+    }
+    return last;
+  }
+
+  private DocbergException broken(String problem) {
+    return DocbergException.data(
+        ("Cannot read %s: the BSON document at byte %d %s."
+                + " Fetch the file again, or check that it is a mongodump collection and no archive.")
+            .formatted(name, offset, problem));
+  }
+}

@@ -1,0 +1,126 @@
+package io.docberg.records.columnar;
+
+import io.docberg.error.DocbergException;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.mapred.OrcStruct;
+import org.apache.orc.mapreduce.OrcMapreduceRecordReader;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.orc.OrcDeserializer;
+import org.apache.spark.sql.execution.datasources.orc.OrcUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a range of an ORC file. Spark's vectorized ORC reader looks its file system up by path, and
+ * so cannot use one call's keys; this takes ORC's row reader and Spark's conversion of its rows.
+ */
+public final class OrcRows implements ColumnarFile {
+  private static final int MAX_BATCH_ROWS = 1024;
+  private static final long BATCH_BYTES = 16 << 20;
+
+  private final Path path;
+  private final Reader file;
+  private final Reader.Options range;
+  private final StructType schema;
+  private final OrcDeserializer deserializer;
+  private @Nullable OrcMapreduceRecordReader<OrcStruct> reader;
+  private InternalRow row = InternalRow.empty();
+
+  private OrcRows(Path path, Reader file, long start, long end) {
+    this.path = path;
+    this.file = file;
+    this.range = file.options().range(start, end - start);
+    if (!(sparkType(file.getSchema()) instanceof StructType columns)) {
+      throw DocbergException.data("Cannot read " + path + ": its rows have no named columns.");
+    }
+    this.schema = columns;
+    this.deserializer = new OrcDeserializer(schema, IntStream.range(0, schema.size()).toArray());
+  }
+
+  /** Opens a file of {@code size} bytes for the stripes that start in a range of them. */
+  public static OrcRows open(FileSystem fileSystem, Path path, long size, long start, long end) {
+    try {
+      OrcFile.ReaderOptions options =
+          OrcFile.readerOptions(new Configuration(false)).filesystem(fileSystem).maxLength(size);
+      return new OrcRows(path, OrcFile.createReader(path, options), start, end);
+    } catch (IOException | RuntimeException e) {
+      throw Damage.explain(path, "ORC", e);
+    }
+  }
+
+  /** As Spark maps types, but with the instants that Arrow and Hive write, which Spark refuses. */
+  private DataType sparkType(TypeDescription type) {
+    List<TypeDescription> children = type.getChildren();
+    return switch (type.getCategory()) {
+      case TIMESTAMP_INSTANT -> DataTypes.TimestampType;
+      case CHAR, VARCHAR -> DataTypes.StringType;
+      case LIST -> DataTypes.createArrayType(sparkType(children.get(0)));
+      case MAP -> DataTypes.createMapType(sparkType(children.get(0)), sparkType(children.get(1)));
+      case STRUCT -> {
+        StructType struct = new StructType();
+        for (int i = 0; i < children.size(); i++) {
+          struct = struct.add(type.getFieldNames().get(i), sparkType(children.get(i)));
+        }
+        yield struct;
+      }
+      case UNION ->
+          throw DocbergException.data(
+              "Cannot read "
+                  + path
+                  + ": it has a column of type "
+                  + type
+                  + ". Write it as a struct.");
+      default ->
+          OrcUtils.toCatalystSchema(TypeDescription.createStruct().addField("value", type.clone()))
+              .fields()[0]
+              .dataType();
+    };
+  }
+
+  @Override
+  public StructType schema() {
+    return schema;
+  }
+
+  @Override
+  public boolean next() {
+    try {
+      if (reader == null) {
+        long rowBytes = Math.max(1, file.getRawDataSize() / Math.max(1, file.getNumberOfRows()));
+        int batchRows = (int) Math.max(1, Math.min(MAX_BATCH_ROWS, BATCH_BYTES / rowBytes));
+        reader = new OrcMapreduceRecordReader<>(file, range, batchRows);
+      }
+      if (!reader.nextKeyValue()) {
+        return false;
+      }
+      row = deserializer.deserialize(reader.getCurrentValue());
+      return true;
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      throw Damage.explain(path, "ORC", e);
+    }
+  }
+
+  @Override
+  public InternalRow row() {
+    return row;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (file) {
+      if (reader != null) {
+        reader.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.docberg.records.columnar;
+
+import io.docberg.error.DocbergException;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.hadoop.Footer;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.util.HadoopStreams;
+import org.apache.parquet.io.InputFile;
+import org.apache.parquet.io.SeekableInputStream;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+
+/** A Parquet file's footer, with the row groups of one range of bytes. */
+public record ParquetFooter(Path path, ParquetMetadata metadata) {
+
+  /** A file on a given file system, where Parquet's own class would look one up by its path. */
+  record Input(FileSystem fileSystem, Path path, long size) implements InputFile {
+    @Override
+    public long getLength() {
+      return size;
+    }
+
+    @Override
+    public SeekableInputStream newStream() throws IOException {
+      return HadoopStreams.wrap(fileSystem.open(path));
+    }
+
+    @Override
+    public String toString() {
+      return path.getName();
+    }
+  }
+
+  /** Reads the footer of a file of {@code size} bytes, with all its row groups. */
+  public static ParquetFooter read(FileSystem fileSystem, Path path, long size) throws IOException {
+    Input input = new Input(fileSystem, path, size);
+    try (SeekableInputStream stream = input.newStream()) {
+      return read(input, stream, 0, size);
+    }
+  }
+
+  static ParquetFooter read(Input input, SeekableInputStream stream, long start, long end) {
+    try {
+      return new ParquetFooter(
+          input.path(),
+          ParquetFileReader.readFooter(
+              input, HadoopReadOptions.builder(settings()).withRange(start, end).build(), stream));
+    } catch (IOException | RuntimeException e) {
+      throw Damage.explain(input.path(), "Parquet", e);
+    }
+  }
+
+  /** What Spark's Parquet classes need to know, whatever the session says. */
+  static Configuration settings() {
+    Configuration settings = new Configuration(false);
+    settings.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
+    settings.setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
+    settings.setBoolean(ParquetInputFormat.HADOOP_VECTORED_IO_ENABLED, false);
+    settings.setBoolean(SQLConf.PARQUET_BINARY_AS_STRING().key(), false);
+    List.of(
+            SQLConf.PARQUET_INT96_AS_TIMESTAMP(),
+            SQLConf.CASE_SENSITIVE(),
+            SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED(),
+            SQLConf.LEGACY_PARQUET_NANOS_AS_LONG())
+        .forEach(entry -> settings.setBoolean(entry.key(), true));
+    return settings;
+  }
+
+  /** The schema as Spark reads it, in which a nanosecond timestamp is a long. */
+  public StructType sparkSchema() {
+    try {
+      return ParquetFileFormat.readSchemaFromFooter(
+          new Footer(path, metadata), new ParquetToSparkSchemaConverter(settings()));
+    } catch (Exception e) {
+      // Scala throws this checked exception without declaring it.
+      if (e instanceof AnalysisException) {
+        throw DocbergException.data(
+            "Cannot read %s: Spark cannot read one of its columns (%s). Write that column as text."
+                .formatted(path, DocbergException.rootCause(e)));
+      }
+      throw Damage.explain(path, "Parquet", e);
+    }
+  }
+}

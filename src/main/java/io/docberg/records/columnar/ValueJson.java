@@ -1,0 +1,164 @@
+package io.docberg.records.columnar;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BooleanType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.types.variant.Variant;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.unsafe.types.VariantVal;
+
+/**
+ * Writes Spark's internal values as JSON.
+ *
+ * @param asText spells the keys of maps and what JSON has no type for, such as a date
+ * @param variantZeros whether a VARIANT's 7.10 keeps its zero, which Spark's own JSON drops
+ */
+public record ValueJson(
+    JsonGenerator json, BiFunction<Object, DataType, String> asText, boolean variantZeros) {
+  /** A document may be as deep as Jackson's default limit, and a row holds it further down. */
+  private static final JsonFactory FACTORY =
+      new JsonFactoryBuilder()
+          .rootValueSeparator((String) null)
+          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+          .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+          .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+          .streamWriteConstraints(
+              StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+          .build();
+
+  /** For files, which read the same in every zone. */
+  public ValueJson(JsonGenerator json) {
+    this(json, ValueText::of, false);
+  }
+
+  /** A generator that puts nothing between values. */
+  public static JsonGenerator generator(OutputStream output) throws IOException {
+    return FACTORY.createGenerator(output);
+  }
+
+  public static byte[] bytes(Object value, DataType type) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (JsonGenerator json = generator(bytes)) {
+      new ValueJson(json).write(value, type);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  public void write(Object value, DataType type) throws IOException {
+    if (value instanceof UTF8String text) {
+      writeUtf8(text.getBytes());
+    } else if (value instanceof Decimal decimal) {
+      json.writeObject(decimal.toJavaBigDecimal());
+    } else if (type instanceof NumericType || type instanceof BooleanType) {
+      json.writeObject(value);
+    } else if (type instanceof StructType struct) {
+      writeStruct((InternalRow) value, struct.fields());
+    } else if (type instanceof ArrayType array) {
+      writeArray((ArrayData) value, array.elementType());
+    } else if (type instanceof MapType map) {
+      writeMap((MapData) value, map);
+    } else if (value instanceof VariantVal variant) {
+      writeVariant(new Variant(variant.getValue(), variant.getMetadata()));
+    } else {
+      json.writeString(asText.apply(value, type));
+    }
+  }
+
+  private void writeUtf8(byte[] text) throws IOException {
+    json.writeUTF8String(text, 0, text.length);
+  }
+
+  private void writeStruct(InternalRow row, StructField[] fields) throws IOException {
+    json.writeStartObject();
+    for (int i = 0; i < fields.length; i++) {
+      json.writeFieldName(fields[i].name());
+      writeMember(row, i, fields[i].dataType());
+    }
+    json.writeEndObject();
+  }
+
+  private void writeArray(ArrayData array, DataType element) throws IOException {
+    json.writeStartArray();
+    for (int i = 0; i < array.numElements(); i++) {
+      writeMember(array, i, element);
+    }
+    json.writeEndArray();
+  }
+
+  private void writeMap(MapData map, MapType type) throws IOException {
+    json.writeStartObject();
+    for (int i = 0; i < map.numElements(); i++) {
+      json.writeFieldName(asText.apply(map.keyArray().get(i, type.keyType()), type.keyType()));
+      writeMember(map.valueArray(), i, type.valueType());
+    }
+    json.writeEndObject();
+  }
+
+  private void writeMember(SpecializedGetters parent, int index, DataType type) throws IOException {
+    if (parent.isNullAt(index)) {
+      json.writeNull();
+    } else {
+      write(parent.get(index, type), type);
+    }
+  }
+
+  private void writeVariant(Variant variant) throws IOException {
+    switch (variant.getType()) {
+      case OBJECT -> {
+        json.writeStartObject();
+        for (int i = 0; i < variant.objectSize(); i++) {
+          Variant.ObjectField member = variant.getFieldAtIndex(i);
+          json.writeFieldName(member.key);
+          writeVariant(member.value);
+        }
+        json.writeEndObject();
+      }
+      case ARRAY -> {
+        json.writeStartArray();
+        for (int i = 0; i < variant.arraySize(); i++) {
+          writeVariant(variant.getElementAtIndex(i));
+        }
+        json.writeEndArray();
+      }
+      case NULL -> json.writeNull();
+      case BOOLEAN -> json.writeObject(variant.getBoolean());
+      case LONG -> json.writeObject(variant.getLong());
+      case DOUBLE -> json.writeObject(variant.getDouble());
+      case FLOAT -> json.writeObject(variant.getFloat());
+      case DECIMAL ->
+          json.writeObject(
+              variantZeros ? variant.getDecimalWithOriginalScale() : variant.getDecimal());
+      case STRING -> writeUtf8(variant.getString().getBytes(StandardCharsets.UTF_8));
+      case UUID -> json.writeString(variant.getUuid().toString());
+      case BINARY -> write(variant.getBinary(), DataTypes.BinaryType);
+      case DATE -> write((int) variant.getLong(), DataTypes.DateType);
+      case TIMESTAMP -> write(variant.getLong(), DataTypes.TimestampType);
+      case TIMESTAMP_NTZ -> write(variant.getLong(), DataTypes.TimestampNTZType);
+    }
+  }
+}

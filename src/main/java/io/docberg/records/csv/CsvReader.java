@@ -1,0 +1,230 @@
+package io.docberg.records.csv;
+
+import io.docberg.error.DocbergException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Reads one CSV file: finds its delimiter and its header, then checks each record against them. */
+public final class CsvReader {
+  private static final Pattern SEPARATOR_LINE =
+      Pattern.compile("\"?sep=([\\t -~])\"?(?:\r\n|\r|\n)", Pattern.CASE_INSENSITIVE);
+  private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v]+$");
+  private static final String ENCODING_REMEDY =
+      "name the file's encoding, as in --encoding windows-1252";
+
+  private final String file;
+  private final CsvLayout layout;
+  private final CsvScanner scanner;
+  private List<String> names = List.of();
+  private int headerFields;
+  private boolean quotedHeader;
+  private long recordNumber;
+
+  private CsvReader(String file, CsvLayout layout, CsvScanner scanner) {
+    this.file = file;
+    this.layout = layout;
+    this.scanner = scanner;
+  }
+
+  /**
+   * Reads up to the end of the header.
+   *
+   * @param text UTF-8 without a byte order mark, which the caller closes
+   * @param file the file's name, for messages
+   */
+  public static CsvReader open(InputStream text, String file, CsvLayout layout) throws IOException {
+    byte[] head = text.readNBytes(CsvSample.BYTES);
+    Matcher separatorLine =
+        SEPARATOR_LINE.matcher(
+            new String(head, 0, Math.min(head.length, 16), StandardCharsets.ISO_8859_1));
+    boolean declared = separatorLine.lookingAt();
+    int from = declared ? separatorLine.end() : 0;
+    int skipRows = layout.skipRows().orElse(0);
+    Optional<Character> delimiter =
+        layout
+            .delimiter()
+            .or(() -> declared ? Optional.of(separatorLine.group(1).charAt(0)) : Optional.empty());
+    CsvSample sample =
+        delimiter.isPresent()
+            ? CsvSample.of(head, from, (byte) delimiter.get().charValue(), skipRows)
+            : CsvSample.detect(head, from, skipRows);
+
+    InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), text);
+    CsvReader reader =
+        new CsvReader(
+            file, layout, new CsvScanner(whole, sample.delimiter(), layout.maxRecordBytes()));
+    reader.refuseTitleRows(sample);
+    reader.readHeader(skipRows + (declared ? 1 : 0));
+    return reader;
+  }
+
+  private void refuseTitleRows(CsvSample sample) {
+    OptionalInt titleRows =
+        layout.skipRows().isPresent() ? OptionalInt.empty() : sample.titleRows();
+    if (titleRows.isPresent()) {
+      throw failure(
+          ("the first row has fewer names than the rows below have values, and row %d looks like"
+                  + " the header. Pass --skip-rows %d to start there, or --skip-rows 0 if the first"
+                  + " row is the header.")
+              .formatted(titleRows.getAsInt() + 1, titleRows.getAsInt()));
+    }
+  }
+
+  private void readHeader(int rowsAbove) throws IOException {
+    int skipped = 0;
+    do {
+      if (!scan()) {
+        if (layout.skipRows().orElse(0) > 0 && skipped > 0) {
+          throw failure("no header follows the skipped rows. Lower --skip-rows.");
+        }
+        return;
+      }
+    } while (skipped++ < rowsAbove || (scanner.fault().isEmpty() && scanner.filledCount() == 0));
+
+    if (scanner.fault().isPresent()) {
+      throw failure(
+          "in the header, " + scanner.fault().get() + ". Check --delimiter and --skip-rows.");
+    }
+    List<String> padded =
+        IntStream.range(0, scanner.filledCount()).mapToObj(scanner::text).toList();
+    if (!scanner.isUtf8() || padded.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
+      throw failure("the header is not UTF-8 text. If the file is CSV, " + ENCODING_REMEDY + ".");
+    }
+    headerFields = scanner.fieldCount();
+    quotedHeader = scanner.isAllQuoted();
+    boolean spaced =
+        padded.size() > 1
+            && IntStream.range(1, padded.size())
+                .allMatch(field -> !scanner.isQuoted(field) && padded.get(field).startsWith(" "));
+    if (spaced) {
+      scanner.skipSpaceAfterDelimiter();
+    }
+    names = padded.stream().map(name -> columnName(name, spaced)).toList();
+    refuseRepeatedNames();
+  }
+
+  private static String columnName(String padded, boolean spaced) {
+    String name = PADDING.matcher(padded).replaceAll("");
+    boolean stillQuoted =
+        spaced && name.length() > 1 && name.startsWith("\"") && name.endsWith("\"");
+    return stillQuoted ? name.substring(1, name.length() - 1) : name;
+  }
+
+  private void refuseRepeatedNames() {
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      if (!name.isEmpty() && !seen.add(name.toLowerCase(Locale.ROOT))) {
+        throw failure(
+            "the header has the name '%s' twice. Rename one, or pass --skip-rows if the header is lower."
+                .formatted(name));
+      }
+    }
+  }
+
+  /** The header's names, without padding. One is empty where the header has a gap. */
+  public List<String> names() {
+    return names;
+  }
+
+  /** The name of a column, which is {@code column_3} if the header leaves the third out. */
+  public String name(int field) {
+    return names.get(field).isEmpty() ? "column_" + (field + 1) : names.get(field);
+  }
+
+  /** Moves to the next record, past empty rows; false at the end of the file. */
+  public boolean next() throws IOException {
+    while (scan()) {
+      if (!isEmptyRow()) {
+        recordNumber++;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Spreadsheets save an empty row as bare delimiters. They never quote a whole header, so under
+   * such a header the same line is a row of nulls.
+   */
+  private boolean isEmptyRow() {
+    if (scanner.fault().isPresent() || scanner.filledCount() > 0) {
+      return false;
+    }
+    return scanner.fieldCount() != headerFields
+        || (!quotedHeader && IntStream.range(0, headerFields).noneMatch(scanner::isQuoted));
+  }
+
+  private boolean scan() throws IOException {
+    try {
+      return scanner.next();
+    } catch (CsvScanner.RecordTooLong e) {
+      throw failure(
+          String.format(
+              Locale.ROOT,
+              "the record at byte %,d is longer than %,d bytes. Look there for a quote that is"
+                  + " never closed, or raise --max-document-size.",
+              scanner.offset(),
+              layout.maxRecordBytes()));
+    }
+  }
+
+  /** The current record. Without a {@link #fault}, it has a field for each name. */
+  public CsvScanner record() {
+    return scanner;
+  }
+
+  /** The current record's number, from 1. The header and empty rows are not records. */
+  public long recordNumber() {
+    return recordNumber;
+  }
+
+  /** Why the current record cannot be read, if it cannot. */
+  public Optional<String> fault() {
+    if (scanner.fault().isPresent()) {
+      return scanner.fault();
+    }
+    int fields = scanner.fieldCount();
+    if (fields < names.size() || (fields > names.size() && scanner.filledCount() > names.size())) {
+      int count = fields < names.size() ? fields : scanner.filledCount();
+      return Optional.of(
+          "the record has %d %s, but the header has %d"
+              .formatted(count, count == 1 ? "field" : "fields", names.size()));
+    }
+    if (!scanner.isUtf8()) {
+      return Optional.of("the record is not UTF-8; " + ENCODING_REMEDY);
+    }
+    return repeatsHeader() ? Optional.of("the record repeats the header") : Optional.empty();
+  }
+
+  /**
+   * As happens when files are joined end to end; taken as data, it would make every column text.
+   */
+  private boolean repeatsHeader() {
+    String first = names.get(0);
+    if (names.size() == 1 || scanner.to(0) - scanner.from(0) != first.length()) {
+      return false;
+    }
+    for (int field = 0; field < names.size(); field++) {
+      if (!scanner.text(field).strip().equals(names.get(field))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private DocbergException failure(String reason) {
+    return DocbergException.data("Cannot load " + file + ": " + reason);
+  }
+}

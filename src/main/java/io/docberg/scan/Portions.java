@@ -1,0 +1,115 @@
+package io.docberg.scan;
+
+import io.docberg.json.chunk.Assembly;
+import io.docberg.json.chunk.Chunk;
+import io.docberg.json.chunk.Portion;
+import io.docberg.json.shape.Shape;
+import io.docberg.json.shape.ShapeScanner;
+import io.docberg.spark.Tasks;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
+
+/** Stored documents or chunks, which can be read any number of times, on all cores. */
+public final class Portions {
+  /** One task's portions. Each holds only until the next is given. */
+  public interface Feed extends Serializable {
+    /** The task's number, from 0. */
+    int number();
+
+    void forEach(Taker taker) throws IOException;
+  }
+
+  /** Takes portions in their stored order. */
+  @FunctionalInterface
+  public interface Taker {
+    void take(Portion portion) throws IOException;
+  }
+
+  @FunctionalInterface
+  public interface Decoder<T> {
+    Portion decode(T item, long position);
+  }
+
+  /** Makes a task's decoder. */
+  @FunctionalInterface
+  public interface Decoders<T> extends Serializable {
+    Decoder<T> create();
+  }
+
+  private record SliceFeed<T>(int number, Slice<T> slice, Decoders<T> decoders) implements Feed {
+    @Override
+    public void forEach(Taker taker) throws IOException {
+      Decoder<T> decoder = decoders.create();
+      long count = 0;
+      try (CloseableIterable<T> items = slice.open()) {
+        for (T item : items) {
+          Tasks.stopIfCancelled();
+          taker.take(decoder.decode(item, Slice.position(number, count++)));
+        }
+      }
+    }
+  }
+
+  private final SparkSession spark;
+  private final List<Feed> feeds;
+  private final boolean hasRepeatedKeys;
+
+  private <T> Portions(
+      SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders, boolean hasRepeatedKeys) {
+    this.spark = spark;
+    this.feeds =
+        IntStream.range(0, slices.size())
+            .<Feed>mapToObj(number -> new SliceFeed<>(number, slices.get(number), decoders))
+            .toList();
+    this.hasRepeatedKeys = hasRepeatedKeys;
+  }
+
+  public static <T> Portions of(SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders) {
+    return new Portions(spark, slices, decoders, false);
+  }
+
+  /** Reads the chunks once, and fails unless every document's are complete and fit together. */
+  public static Portions ofChunks(SparkSession spark, List<Slice<Chunk>> slices) {
+    Assembly assembly = ChunkSurvey.run(spark, slices);
+    // As bytes, because Kryo cannot read records.
+    Broadcast<byte[]> shared =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(Utils.serialize(assembly));
+    Decoders<Chunk> decoders =
+        () -> Utils.<Assembly>deserialize(shared.value(), Assembly.class.getClassLoader())::portion;
+    return new Portions(spark, slices, decoders, assembly.hasRepeatedKeys());
+  }
+
+  /** Whether an object that was cut repeats a key. */
+  public boolean hasRepeatedKeys() {
+    return hasRepeatedKeys;
+  }
+
+  public int tasks() {
+    return feeds.size();
+  }
+
+  /** Runs one task for each feed, and gives the results in the feeds' order. */
+  public <O> List<O> map(Tasks.Work<Feed, O> work) {
+    return Tasks.map(spark, feeds, work);
+  }
+
+  /** The shape of all the documents, down to a depth. */
+  public Shape shape(int maxDepth) {
+    List<Shape> shapes =
+        map(
+            feed -> {
+              ShapeScanner scanner = new ShapeScanner(maxDepth);
+              feed.forEach(scanner::scan);
+              return scanner.shape();
+            });
+    return shapes.stream().reduce(Shape::merge).orElseGet(Shape::new);
+  }
+}

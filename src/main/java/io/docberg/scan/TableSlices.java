@@ -1,0 +1,54 @@
+package io.docberg.scan;
+
+import io.docberg.table.TableVersion;
+import io.docberg.table.io.TableReader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** Divides a table's rows among tasks, a row group at a time and in the order of their writing. */
+public final class TableSlices {
+  private TableSlices() {}
+
+  public static List<Slice<InternalRow>> of(
+      SparkSession spark, TableVersion version, Schema columns) {
+    List<FileScanTask> files = new ArrayList<>(version.files());
+    files.sort(
+        Comparator.comparing((FileScanTask task) -> task.file().dataSequenceNumber())
+            .thenComparing(task -> task.file().pos()));
+    long largest =
+        PropertyUtil.propertyAsLong(
+            version.table().properties(),
+            TableProperties.SPLIT_SIZE,
+            TableProperties.SPLIT_SIZE_DEFAULT);
+    List<FileScanTask> pieces = new ArrayList<>();
+    files.forEach(file -> file.split(largest).forEach(pieces::add));
+    long total = pieces.stream().mapToLong(FileScanTask::length).sum();
+    long cores = spark.sparkContext().defaultParallelism();
+    long share = total / (cores * (1 + total / cores / largest)) + 1;
+
+    SortedMap<Long, List<FileScanTask>> shares = new TreeMap<>();
+    long before = 0;
+    for (FileScanTask piece : pieces) {
+      shares
+          .computeIfAbsent((before + piece.length() / 2) / share, number -> new ArrayList<>())
+          .add(piece);
+      before += piece.length();
+    }
+    TableReader reader = new TableReader(version.table(), columns);
+    return shares.values().stream().map(own -> slice(reader, own)).toList();
+  }
+
+  private static Slice<InternalRow> slice(TableReader reader, List<FileScanTask> pieces) {
+    return () -> CloseableIterable.concat(() -> pieces.stream().map(reader::read).iterator());
+  }
+}

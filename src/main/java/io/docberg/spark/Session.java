@@ -1,0 +1,75 @@
+package io.docberg.spark;
+
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** A Spark session that starts when it is first asked for. */
+public final class Session implements AutoCloseable {
+  private static final String HADOOP_PREFIX = "spark.hadoop.";
+
+  private final SessionRequest request;
+  private final boolean owned;
+  private @Nullable SparkSession spark;
+  private Optional<String> warehouse = Optional.empty();
+
+  private Session(SessionRequest request, @Nullable SparkSession running) {
+    this.request = request;
+    this.spark = running;
+    this.owned = running == null;
+  }
+
+  /** A session of this process's own, which {@link #close} stops. */
+  public static Session of(SessionRequest request) {
+    return new Session(request, null);
+  }
+
+  /** A session that someone else started, and will stop. */
+  public static Session borrow(SparkSession running) {
+    return new Session(new SessionRequest(Optional.empty(), Optional.empty(), Map.of()), running);
+  }
+
+  public synchronized SparkSession spark() {
+    if (spark == null) {
+      SessionSettings settings = SessionSettings.of(request);
+      // SparkSession.builder() would spend over a second on finding this class by Scala's
+      // reflection.
+      var builder = org.apache.spark.sql.classic.SparkSession.builder();
+      settings.values().forEach(builder::config);
+      spark = builder.getOrCreate();
+      S3Defaults.addTo(spark.sparkContext().hadoopConfiguration());
+      warehouse = settings.warehouse();
+    }
+    return spark;
+  }
+
+  /** The embedded catalog's folder, once a session has started with it. */
+  public synchronized Optional<String> warehouse() {
+    return warehouse;
+  }
+
+  /** The session's Hadoop settings, without starting Spark for them. */
+  public synchronized Configuration hadoopConfiguration() {
+    if (spark != null) {
+      return spark.sparkContext().hadoopConfiguration();
+    }
+    Configuration configuration = new Configuration();
+    SessionSettings.withoutCatalog(request)
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(HADOOP_PREFIX)) {
+                configuration.set(key.substring(HADOOP_PREFIX.length()), value);
+              }
+            });
+    return configuration;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (owned && spark != null) {
+      spark.stop();
+    }
+  }
+}

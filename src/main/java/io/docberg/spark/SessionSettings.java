@@ -1,0 +1,149 @@
+package io.docberg.spark;
+
+import io.docberg.error.DocbergException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The settings that a Spark session starts with: the user's, and docberg's where the user has none.
+ *
+ * @param warehouse the embedded catalog's folder, unless the user defined the catalog
+ */
+public record SessionSettings(Map<String, String> values, Optional<String> warehouse) {
+  /**
+   * Matches SQL from where it may hold a key to its end, since a malformed statement does not show
+   * where a key ends: a PROC's arguments, or whatever follows the name of a key.
+   */
+  public static final String KEYS_IN_SQL =
+      "(?is)(?:[(](?<=(?:PROC[^(]{1,30}system[.]|system[.]import|system[.]export)[^(]{0,30}[(])|s3_(?:access|secret)_?key).*";
+
+  private static final String REDACTION = "spark.sql.redaction.string.regex";
+  private static final String MASTER = "spark.master";
+  private static final String EXTENSIONS = "spark.sql.extensions";
+
+  /** A driver on its own has no use for a network, a UI or a class loader for each session. */
+  private static final Map<String, String> LOCAL =
+      Map.ofEntries(
+          Map.entry(MASTER, "local[*,2]"),
+          Map.entry("spark.driver.host", "127.0.0.1"),
+          Map.entry("spark.driver.bindAddress", "127.0.0.1"),
+          Map.entry("spark.ui.enabled", "false"),
+          Map.entry("spark.sql.session.timeZone", "UTC"),
+          Map.entry("spark.sql.artifact.isolation.enabled", "false"),
+          Map.entry("spark.sql.shuffle.partitions", "16"),
+          Map.entry("spark.driver.maxResultSize", "0"),
+          Map.entry("spark.broadcast.compress", "false"),
+          Map.entry("spark.metrics.executorMetricsSource.enabled", "false"),
+          Map.entry("spark.metrics.staticSources.enabled", "false"),
+          Map.entry("spark.hadoop.fs.file.impl", LocalFiles.class.getName()),
+          // A task that runs out of memory then fails its job, and does not end the process
+          // unheard.
+          Map.entry("spark.executor.killOnFatalError.depth", "0"));
+
+  /** Completes a request in this process. */
+  public static SessionSettings of(SessionRequest request) {
+    return of(request, submitted(), System.getenv());
+  }
+
+  /**
+   * The settings for work that precedes Spark's start. Hadoop keeps the first file system that is
+   * opened, so they must name the same one as the session's.
+   */
+  static Map<String, String> withoutCatalog(SessionRequest request) {
+    return merged(request, submitted());
+  }
+
+  private static Map<String, String> merged(SessionRequest request, Map<String, String> inherited) {
+    Map<String, String> values = new HashMap<>(inherited);
+    values.putAll(request.settings());
+    if (isLocal(values)) {
+      LOCAL.forEach(values::putIfAbsent);
+    }
+    return values;
+  }
+
+  private static boolean isLocal(Map<String, String> values) {
+    return values.getOrDefault(MASTER, "local").matches("local(\\[.*)?");
+  }
+
+  /** What spark-submit passes to a driver, which it does in system properties. */
+  private static Map<String, String> submitted() {
+    Map<String, String> settings = new HashMap<>();
+    for (String key : System.getProperties().stringPropertyNames()) {
+      if (key.startsWith("spark.")) {
+        settings.put(key, System.getProperty(key));
+      }
+    }
+    return settings;
+  }
+
+  /**
+   * Completes a request.
+   *
+   * @param inherited the settings that spark-submit passes on
+   * @param environment the process's environment variables
+   */
+  static SessionSettings of(
+      SessionRequest request, Map<String, String> inherited, Map<String, String> environment) {
+    Map<String, String> values = merged(request, inherited);
+    Optional<EmbeddedCatalog> embedded = embeddedCatalog(request, values, environment);
+    embedded.ifPresent(catalog -> catalog.settings().forEach(values::putIfAbsent));
+    if (values.containsKey(EmbeddedCatalog.KEY)) {
+      values.putIfAbsent("spark.sql.defaultCatalog", "iceberg");
+    }
+    values.putIfAbsent("spark.app.name", "docberg");
+    values.merge(REDACTION, KEYS_IN_SQL, (theirs, ours) -> "(?:" + theirs + ")|" + ours);
+    values.put("spark.ui.showConsoleProgress", "false");
+    values.put(EXTENSIONS, withOurExtensions(values.getOrDefault(EXTENSIONS, "")));
+    return new SessionSettings(Map.copyOf(values), embedded.map(EmbeddedCatalog::warehouse));
+  }
+
+  private static Optional<EmbeddedCatalog> embeddedCatalog(
+      SessionRequest request, Map<String, String> values, Map<String, String> environment) {
+    boolean asked = request.warehouse().isPresent() || request.catalogDatabase().isPresent();
+    if (values.containsKey(EmbeddedCatalog.KEY)) {
+      if (asked) {
+        throw DocbergException.usage(
+            "Cannot use --warehouse or --catalog-db: the Spark settings already define the catalog iceberg. Leave the option out, or remove "
+                + EmbeddedCatalog.KEY
+                + ".");
+      }
+      return Optional.empty();
+    }
+    if (!isLocal(values)) {
+      if (asked || values.keySet().stream().noneMatch(SessionSettings::definesCatalog)) {
+        throw DocbergException.usage(
+            "Cannot use the embedded catalog with the master %s: it is a file on one machine. Define %s with --properties-file or --conf, without --warehouse; conf/ has examples."
+                .formatted(values.get(MASTER), EmbeddedCatalog.KEY));
+      }
+      return Optional.empty();
+    }
+    String warehouse =
+        request
+            .warehouse()
+            .or(
+                () ->
+                    Optional.ofNullable(environment.get("DOCBERG_WAREHOUSE"))
+                        .filter(value -> !value.isBlank()))
+            .orElse("warehouse");
+    return Optional.of(EmbeddedCatalog.of(warehouse, request.catalogDatabase()));
+  }
+
+  private static boolean definesCatalog(String key) {
+    return key.matches("spark\\.sql\\.catalog\\.[^.]+");
+  }
+
+  private static String withOurExtensions(String given) {
+    return Stream.concat(
+            Arrays.stream(given.split(",", -1)).map(String::strip).filter(name -> !name.isEmpty()),
+            Stream.of(
+                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+                "io.docberg.sql.DocbergExtensions"))
+        .distinct()
+        .collect(Collectors.joining(","));
+  }
+}

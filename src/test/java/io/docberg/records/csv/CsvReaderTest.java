@@ -1,0 +1,155 @@
+package io.docberg.records.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvReaderTest {
+  private static final CsvLayout UNTOLD =
+      new CsvLayout(Optional.empty(), Optional.empty(), 1 << 20);
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name\n1,Ann\n2,Bo\n",
+        "id,name\r\n1,Ann\r\n2,Bo",
+        "id,name\r1,Ann\r2,Bo\r",
+        "id;name\n1;Ann\n2;Bo\n",
+        "id\tname\n1\tAnn\n2\tBo\n",
+        "id|name\n1|Ann\n2|Bo\n",
+        "sep=:\r\nid:name\r\n1:Ann\r\n2:Bo\r\n",
+        "\n,\nid,name\n\n1,Ann\n,\n  \n2,Bo\n\n\n",
+        " id\u00a0,name  \n1,Ann\n2,Bo\n",
+        "id, \"name\"\n1, \"Ann\"\n2, Bo\n",
+        "\"id\",\"name\"\n\"1\",\"Ann\" \n\n\"2\",\"Bo\"\n",
+        "id,name,,\n1,Ann,,\n2,Bo\n"
+      })
+  void readsTheSameRowsHoweverTheyWereSaved(String text) throws IOException {
+    assertThat(read(text)).containsExactly("id|name", "1|Ann", "2|Bo");
+  }
+
+  @Test
+  void followsRfc4180() throws IOException {
+    assertThat(read("a,b\n\"say \"\"hi\"\"\",\"two\r\nlines\"\nC:\\,\"D:\\\"\n5\" nail, x \n"))
+        .containsExactly("a|b", "say \"hi\"|two\r\nlines", "C:\\|D:\\", "5\" nail| x ");
+  }
+
+  @Test
+  void keepsNullApartFromEmptyText() throws IOException {
+    assertThat(read("a,b,c\n1,,\"\"\n")).containsExactly("a|b|c", "1|null|");
+  }
+
+  @Test
+  void takesBareDelimitersUnderAQuotedHeaderAsNulls() throws IOException {
+    assertThat(read("\"a\",\"b\"\n,\n\n")).containsExactly("a|b", "null|null");
+  }
+
+  @Test
+  void isNotMisledByOtherDelimitersInNamesOrValues() throws IOException {
+    assertThat(read("code|1|type,note|a|b\nx,y\nz,w\n")).endsWith("x|y", "z|w");
+    assertThat(read("id;price\n1;1,5\n2;2,5\n")).containsExactly("id|price", "1|1,5", "2|2,5");
+  }
+
+  @Test
+  void aBadRecordCostsOnlyItsOwnLine() throws IOException {
+    assertThat(read("a,b\n1,\"open\n2,\"x\"\n3\n4,5,6\n7,8\na,b\n9,\"never\n10,11"))
+        .containsExactly(
+            "a|b",
+            "1@4 1,\"open: field 2 has a stray quote; inside quotes, write one as \"\"",
+            "2|x",
+            "3@18 3: the record has 1 field, but the header has 2",
+            "4@20 4,5,6: the record has 3 fields, but the header has 2",
+            "7|8",
+            "6@30 a,b: the record repeats the header",
+            "7@34 9,\"never: field 2 opens a quote that is never closed",
+            "10|11");
+  }
+
+  @Test
+  void namesEncodingForBytesThatAreNotUtf8() throws IOException {
+    assertThat(read("a,b\n1,caf\u00e9\n".getBytes(ISO_8859_1), UNTOLD).get(1))
+        .contains("--encoding");
+    assertThatThrownBy(() -> read("caf\u00e9,b\n1,2\n".getBytes(ISO_8859_1), UNTOLD))
+        .hasMessageContaining("--encoding");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Sales report\n\n",
+        "Sales report,,\n,,\n",
+        "\"Q1\" sales\nby region\n",
+        "made by,made on,\nAnn,2026-01-01,\n"
+      })
+  void asksToSkipTitleRows(String title) throws IOException {
+    String text = title + "id,name,city\n1,Ann,Oslo\n2,Bo,Rome\n";
+    assertThatThrownBy(() -> read(text)).hasMessageContaining("--skip-rows 2");
+    assertThat(read(text.getBytes(UTF_8), new CsvLayout(Optional.empty(), Optional.of(2), 1000)))
+        .containsExactly("id|name|city", "1|Ann|Oslo", "2|Bo|Rome");
+  }
+
+  @Test
+  void refusesARepeatedName() {
+    assertThatThrownBy(() -> read("id,ID\n1,2\n")).hasMessageContaining("'ID' twice");
+  }
+
+  @Test
+  void refusesARecordOverTheLimit() {
+    assertThatThrownBy(() -> read("a,b\n1,\"" + "x\n".repeat(1 << 20)))
+        .hasMessageContainingAll("byte 4", "never closed", "--max-document-size");
+  }
+
+  @Test
+  void readsRandomValuesAcrossBufferEnds() throws IOException {
+    Random random = new Random(4180);
+    List<String> pieces =
+        List.of("a", ",", "\"", "\n", "\r\n", "\u00e9", " ", "\\", "x".repeat(40));
+    StringBuilder text = new StringBuilder("n,value\r\n");
+    List<String> expected = new ArrayList<>(List.of("n|value"));
+    for (int row = 0; row < 30_000; row++) {
+      String value =
+          random
+              .ints(row == 9 ? 50_000 : random.nextInt(8), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      text.append(row).append(",\"").append(value.replace("\"", "\"\"")).append("\"\r\n");
+      expected.add(row + "|" + value);
+    }
+    assertThat(read(text.toString())).isEqualTo(expected);
+  }
+
+  private static List<String> read(String text) throws IOException {
+    return read(text.getBytes(UTF_8), UNTOLD);
+  }
+
+  private static List<String> read(byte[] text, CsvLayout layout) throws IOException {
+    CsvReader csv = CsvReader.open(new ByteArrayInputStream(text), "test.csv", layout);
+    CsvScanner record = csv.record();
+    List<String> lines = new ArrayList<>(List.of(String.join("|", csv.names())));
+    for (int number = 1; csv.next(); number++) {
+      String place = number + "@" + record.offset() + " " + new String(record.raw(), UTF_8) + ": ";
+      lines.add(
+          csv.fault()
+              .map(place::concat)
+              .orElseGet(
+                  () ->
+                      IntStream.range(0, csv.names().size())
+                          .mapToObj(field -> record.isNull(field) ? "null" : record.text(field))
+                          .collect(Collectors.joining("|"))));
+    }
+    return lines;
+  }
+}
