@@ -19,9 +19,6 @@ final class FastNormalizer {
   /** Room past the output's end for a whole word or an unwrapped value. */
   private static final int SLACK = 2 * FastWrappers.LONGEST;
 
-  private static final Keyword TRUE = Keyword.of("true");
-  private static final Keyword FALSE = Keyword.of("false");
-  private static final Keyword NULL = Keyword.of("null");
   private static final long UNDERSCORE_ID = KeyStack.hash("_id");
   private static final long ID = KeyStack.hash("id");
   private static final long[] WRAPPER_KEYS =
@@ -71,9 +68,9 @@ final class FastNormalizer {
       case '"' -> string(at);
       case '{' -> object(at, depth + 1);
       case '[' -> array(at, depth + 1);
-      case 't' -> keyword(at, TRUE);
-      case 'f' -> keyword(at, FALSE);
-      case 'n' -> keyword(at, NULL);
+      case 't' -> keyword(at, Keyword.TRUE);
+      case 'f' -> keyword(at, Keyword.FALSE);
+      case 'n' -> keyword(at, Keyword.NULL);
       default -> number(at);
     };
   }

@@ -6,6 +6,10 @@ import java.util.Arrays;
 
 /** Up to sixteen fixed bytes, recognized in two comparisons. */
 record Keyword(long low, long lowMask, long high, long highMask, int length) {
+  static final Keyword TRUE = of("true");
+  static final Keyword FALSE = of("false");
+  static final Keyword NULL = of("null");
+
   static Keyword of(String text) {
     byte[] bytes = Arrays.copyOf(text.getBytes(US_ASCII), 2 * Long.BYTES);
     byte[] mask = new byte[bytes.length];
