@@ -6,20 +6,25 @@ import java.util.Arrays;
 
 /** Up to sixteen fixed bytes, recognized in two comparisons. */
 record Keyword(long low, long lowMask, long high, long highMask, int length) {
+  static final int LONGEST = 2 * Long.BYTES;
   static final Keyword TRUE = of("true");
   static final Keyword FALSE = of("false");
   static final Keyword NULL = of("null");
 
   static Keyword of(String text) {
-    byte[] bytes = Arrays.copyOf(text.getBytes(US_ASCII), 2 * Long.BYTES);
+    return of(text.getBytes(US_ASCII));
+  }
+
+  static Keyword of(byte[] text) {
+    byte[] bytes = Arrays.copyOf(text, LONGEST);
     byte[] mask = new byte[bytes.length];
-    Arrays.fill(mask, 0, text.length(), (byte) 0xff);
+    Arrays.fill(mask, 0, text.length, (byte) 0xff);
     return new Keyword(
         TokenScan.word(bytes, 0),
         TokenScan.word(mask, 0),
         TokenScan.word(bytes, Long.BYTES),
         TokenScan.word(mask, Long.BYTES),
-        text.length());
+        text.length);
   }
 
   boolean isAt(byte[] in, int at) {

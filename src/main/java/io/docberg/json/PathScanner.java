@@ -1,9 +1,9 @@
 package io.docberg.json;
 
-import static io.docberg.json.Tokens.NO;
+import static io.docberg.json.TokenScan.NO;
 
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the values at several paths in one pass over text that may be anything. The pass checks all
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * repeated key, no escape in a key, and nothing of a size at which parsers set limits.
  *
  * <p>Each step takes the index at which its token starts, and gives the index after it or {@link
- * Tokens#NO}.
+ * TokenScan#NO}.
  */
 public final class PathScanner {
   /** The bytes that must be readable after the text. */
@@ -20,13 +20,20 @@ public final class PathScanner {
   /** The most levels, and the most bytes of a key or a number. */
   private static final int ORDINARY = 500;
 
-  private final PathTree root = new PathTree();
-  private final PathTree[] ends;
+  private static final int MOST_KNOWN = 2000;
+
+  private final Place root = new Place();
+
+  /** Stands for all places that no path and no known key leads to. */
+  private final Place elsewhere = new Place();
+
+  private final Place[] ends;
   private final KeyStack keys = new KeyStack();
   private long scan;
+  private int known;
 
   public PathScanner(List<List<PathStep>> paths) {
-    this.ends = paths.stream().map(root::add).toArray(PathTree[]::new);
+    this.ends = paths.stream().map(root::add).toArray(Place[]::new);
   }
 
   /** Whether the scan vouches for the text. It overwrites the byte that follows the text. */
@@ -34,7 +41,7 @@ public final class PathScanner {
     in[length] = 0;
     scan++;
     keys.popTo(0);
-    int end = value(in, whiteSpace(in, 0), 0, root);
+    int end = value(in, 0, 0, root);
     return end != NO && whiteSpace(in, end) == length;
   }
 
@@ -48,67 +55,93 @@ public final class PathScanner {
     return ends[path].end;
   }
 
-  private int value(byte[] in, int at, int depth, @Nullable PathTree place) {
-    int end =
-        switch (in[at]) {
-          case '"' -> string(in, at);
-          case '{' -> depth < ORDINARY ? object(in, at, depth + 1, place) : NO;
-          case '[' -> depth < ORDINARY ? array(in, at, depth + 1, place) : NO;
-          case 't' -> keyword(in, at, Keyword.TRUE);
-          case 'f' -> keyword(in, at, Keyword.FALSE);
-          case 'n' -> keyword(in, at, Keyword.NULL);
-          default -> number(in, at);
-        };
-    if (place != null) {
-      place.scan = scan;
-      place.start = at;
-      place.end = end;
+  private int value(byte[] in, int before, int depth, Place place) {
+    int at = whiteSpace(in, before);
+    byte first = in[at];
+    int end;
+    if (first == '"') {
+      end = string(in, at);
+    } else if (first == '{' || first == '[') {
+      end = container(in, at, depth + 1, place);
+    } else {
+      end = first > '9' ? keyword(in, at) : number(in, at);
     }
+    place.scan = scan;
+    place.start = at;
+    place.end = end;
     return end;
   }
 
-  private int object(byte[] in, int start, int depth, @Nullable PathTree place) {
-    int at = whiteSpace(in, start + 1);
-    if (in[at] == '}') {
-      return at + 1;
+  private int container(byte[] in, int at, int depth, Place place) {
+    if (depth > ORDINARY) {
+      return NO;
     }
-    int mark = keys.size();
-    long seen = 0;
-    long seenTwice = 0;
-    while (true) {
-      int key = at;
-      at = in[at] == '"' ? unescapedEnd(in, at + 1) : NO;
-      if (at == NO || in[at] != '"' || at - key > ORDINARY) {
+    return in[at] == '{' ? object(in, at, depth, place) : array(in, at, depth, place);
+  }
+
+  private int object(byte[] in, int start, int depth, Place place) {
+    KnownKey last = place.opening;
+    int at = start;
+    do {
+      KnownKey key = last.next(in, at);
+      if (key == null) {
+        return otherMembers(in, at, depth, place, last);
+      }
+      at = value(in, at + key.length, depth, key.place);
+      if (at == NO) {
         return NO;
       }
-      long hash = KeyStack.hash(in, key + 1, at + 1);
+      last = key;
+    } while (in[at] != '}');
+    return at + 1;
+  }
+
+  /** The rest of an object, after its known keys. The first of the others may become known. */
+  private int otherMembers(byte[] in, int from, int depth, Place place, KnownKey last) {
+    int at = whiteSpace(in, from);
+    boolean opens = last == place.opening;
+    if (opens) {
+      int inside = whiteSpace(in, at + 1);
+      at = in[inside] == '}' ? inside : at;
+    }
+    int mark = keys.size();
+    last.pushOnto(keys);
+    for (boolean first = true; in[at] == ',' || (first && opens && in[at] == '{'); first = false) {
+      int key = whiteSpace(in, at + 1);
+      int quote = in[key] == '"' ? unescapedEnd(in, key + 1) : NO;
+      if (quote == NO || in[quote] != '"' || quote - key > ORDINARY) {
+        return NO;
+      }
+      int colon = whiteSpace(in, quote + 1);
+      if (in[colon] != ':') {
+        return NO;
+      }
+      long hash = KeyStack.hash(in, key + 1, quote + 1);
       keys.push(hash);
-      seenTwice |= seen & (1L << (hash >>> 58));
-      seen |= 1L << (hash >>> 58);
-      PathTree member = place == null ? null : place.member(in, key + 1, at);
-      at = whiteSpace(in, at + 1);
-      at = in[at] == ':' ? value(in, whiteSpace(in, at + 1), depth, member) : NO;
+      Place member = place.member(in, key + 1, quote, elsewhere);
+      if (first && known < MOST_KNOWN && colon - from < ORDINARY && last.admits(hash)) {
+        known++;
+        member = member == elsewhere ? new Place() : member;
+        last.addSuccessor(member, Arrays.copyOfRange(in, from, colon + 1), hash);
+      }
+      at = value(in, colon + 1, depth, member);
       if (at == NO) {
         return NO;
       }
       at = whiteSpace(in, at);
-      if (in[at] != ',') {
-        break;
-      }
-      at = whiteSpace(in, at + 1);
     }
-    boolean repeats = seenTwice != 0 && keys.repeatsSince(mark);
+    boolean repeats = keys.repeatsSince(mark);
     keys.popTo(mark);
     return in[at] == '}' && !repeats ? at + 1 : NO;
   }
 
-  private int array(byte[] in, int start, int depth, @Nullable PathTree place) {
+  private int array(byte[] in, int start, int depth, Place place) {
     int at = whiteSpace(in, start + 1);
     if (in[at] == ']') {
       return at + 1;
     }
-    for (int position = 0; ; position++) {
-      at = value(in, at, depth, place == null ? null : place.element(position));
+    for (int index = 0; ; index++) {
+      at = value(in, at, depth, place.element(index));
       if (at == NO) {
         return NO;
       }
@@ -116,7 +149,7 @@ public final class PathScanner {
       if (in[at] != ',') {
         return in[at] == ']' ? at + 1 : NO;
       }
-      at = whiteSpace(in, at + 1);
+      at++;
     }
   }
 
@@ -124,7 +157,7 @@ public final class PathScanner {
     int at = unescapedEnd(in, start + 1);
     while (at != NO && in[at] != '"') {
       if (in[at + 1] == 'u') {
-        at = Tokens.hexValue(in, at + 2) == NO ? NO : unescapedEnd(in, at + 6);
+        at = TokenScan.hexValue(in, at + 2) == NO ? NO : unescapedEnd(in, at + 6);
       } else {
         at = Escapes.ofLetter(in[at + 1]) < 0 ? NO : unescapedEnd(in, at + 2);
       }
@@ -136,7 +169,7 @@ public final class PathScanner {
   private static int unescapedEnd(byte[] in, int from) {
     int at = from;
     while (true) {
-      long stops = Tokens.stringStops(Tokens.word(in, at));
+      long stops = TokenScan.stringStops(TokenScan.word(in, at));
       if (stops == 0) {
         at += Long.BYTES;
         continue;
@@ -145,7 +178,7 @@ public final class PathScanner {
       if (in[at] == '"' || in[at] == '\\') {
         return at;
       }
-      at = Tokens.utf8End(in, at);
+      at = TokenScan.utf8End(in, at);
       if (at == NO) {
         return NO;
       }
@@ -153,15 +186,18 @@ public final class PathScanner {
   }
 
   private static int number(byte[] in, int at) {
-    int end = Tokens.numberEnd(in, at);
+    int end = TokenScan.numberEnd(in, at);
     return end - at > ORDINARY ? NO : end;
   }
 
-  private static int keyword(byte[] in, int at, Keyword keyword) {
-    return keyword.isAt(in, at) ? at + keyword.length() : NO;
+  private static int keyword(byte[] in, int at) {
+    if (Keyword.TRUE.isAt(in, at) || Keyword.NULL.isAt(in, at)) {
+      return at + Keyword.TRUE.length();
+    }
+    return Keyword.FALSE.isAt(in, at) ? at + Keyword.FALSE.length() : NO;
   }
 
   private static int whiteSpace(byte[] in, int at) {
-    return in[at] > ' ' ? at : Tokens.whiteSpaceEnd(in, at);
+    return in[at] > ' ' ? at : TokenScan.whiteSpaceEnd(in, at);
   }
 }

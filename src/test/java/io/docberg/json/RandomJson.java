@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** Makes JSON that is rich in what the fast pass treats specially, and breaks it on request. */
-record RandomJson(Random random) {
+public record RandomJson(Random random) {
   private static final List<String> KEYS =
       List.of(
           "_id",
@@ -94,12 +94,12 @@ record RandomJson(Random random) {
       "\"\\{}[],:0-.eEu \n\0\u00c0\u00ed\u00a0\u00f4\u0090\u00ff"
           .getBytes(StandardCharsets.ISO_8859_1);
 
-  byte[] document() {
+  public byte[] document() {
     return (random.nextInt(10) == 0 ? value(3) : object(3)).getBytes(UTF_8);
   }
 
   /** The bytes cut short, less one, or with one replaced. */
-  byte[] damaged(byte[] json) {
+  public byte[] damaged(byte[] json) {
     int at = random.nextInt(json.length);
     byte[] copy = json.clone();
     copy[at] = SPLINTERS[random.nextInt(SPLINTERS.length)];

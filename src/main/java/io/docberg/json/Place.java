@@ -1,0 +1,81 @@
+package io.docberg.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A place in documents: the paths that go on from it, and where its value was last found. */
+final class Place {
+  /** The keys that objects here have had. */
+  final KnownKey opening = new KnownKey(this);
+
+  /** The number of the scan that last came here. */
+  long scan;
+
+  int start;
+  int end;
+
+  private Branch[] branches = {};
+  private @Nullable Place otherElements;
+
+  /** Has an index of -1 for a member. */
+  private static final class Branch {
+    final PathStep step;
+    final byte[] key;
+    final int index;
+    final Place place = new Place();
+
+    Branch(PathStep step) {
+      this.step = step;
+      this.key = (step instanceof PathStep.Member member ? member.key() : "").getBytes(UTF_8);
+      this.index = step instanceof PathStep.Element element ? element.index() : -1;
+    }
+  }
+
+  /** The place that a path leads to from here, which is added if it is new. */
+  Place add(List<PathStep> path) {
+    Place place = this;
+    for (PathStep step : path) {
+      place = place.add(step);
+    }
+    return place;
+  }
+
+  private Place add(PathStep step) {
+    for (Branch branch : branches) {
+      if (branch.step.equals(step)) {
+        return branch.place;
+      }
+    }
+    Branch branch = new Branch(step);
+    branches = Arrays.copyOf(branches, branches.length + 1);
+    branches[branches.length - 1] = branch;
+    return branch.place;
+  }
+
+  /** Where a path goes by a key that has no escapes, given without its quotes. */
+  Place member(byte[] in, int from, int to, Place otherwise) {
+    for (Branch branch : branches) {
+      if (branch.key.length == to - from
+          && branch.index < 0
+          && Arrays.equals(in, from, to, branch.key, 0, branch.key.length)) {
+        return branch.place;
+      }
+    }
+    return otherwise;
+  }
+
+  Place element(int index) {
+    for (Branch branch : branches) {
+      if (branch.index == index) {
+        return branch.place;
+      }
+    }
+    if (otherElements == null) {
+      otherElements = new Place();
+    }
+    return otherElements;
+  }
+}
