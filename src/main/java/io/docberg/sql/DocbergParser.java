@@ -3,6 +3,8 @@ package io.docberg.sql;
 import io.docberg.error.DocbergException;
 import io.docberg.spark.SessionSettings;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.iceberg.spark.ExtendedParser;
 import org.apache.spark.sql.AnalysisException;
@@ -27,10 +29,18 @@ import scala.collection.immutable.Seq;
 final class DocbergParser implements ExtendedParser {
   private static final Pattern MAY_HOLD_KEYS = Pattern.compile(SessionSettings.KEYS_IN_SQL);
 
+  /** How the Thrift Server and PyHive open a connection. Few catalogs have that namespace. */
+  private static final Set<String> OPENING = Set.of("use default", "USE `default`");
+
+  /** Spark wants backquotes around the name of a setting that has a hyphen. */
+  private static final Pattern OUR_SETTING =
+      Pattern.compile("(?i)^((?:\\s|--.*+)*+(?:RE)?SET\\s+)(spark\\.docberg\\.[\\w.]*-[\\w.-]*)");
+
   private final SparkSession session;
   private final ParserInterface delegate;
 
-  private interface Parse {
+  /** Parses SQL that is not docberg's. */
+  interface Parse {
     LogicalPlan plan(String sql) throws ParseException;
   }
 
@@ -54,15 +64,19 @@ final class DocbergParser implements ExtendedParser {
     if (Grammar.isOurs(sql)) {
       return Grammar.parse(sql);
     }
-    if (sql.equals("use default")
+    if (OPENING.contains(sql)
         && session.sessionState().catalogManager().currentCatalog()
             instanceof SupportsNamespaces catalog
         && !catalog.namespaceExists(new String[] {"default"})) {
-      // The Thrift Server opens every connection so, and few Iceberg catalogs have that namespace.
       return new OneRowRelation();
     }
     try {
-      return new ViewsBeforeFiles(session).afterParsing(others.plan(VarcharCasts.rewrite(sql)));
+      Parse extended =
+          text ->
+              new ViewsBeforeFiles(session)
+                  .afterParsing(new ColonPaths().apply(others.plan(rewrite(text))));
+      Optional<LogicalPlan> listing = HiveListings.parse(session, sql, extended);
+      return listing.isPresent() ? listing.get() : ThriftResults.markIfSent(extended.plan(sql));
     } catch (AnalysisException e) {
       if (MAY_HOLD_KEYS.matcher(sql).find()) {
         // Spark's error quotes the statement, as it does one whose PROC is misspelled.
@@ -75,14 +89,18 @@ final class DocbergParser implements ExtendedParser {
     }
   }
 
+  private static String rewrite(String sql) {
+    return VarcharCasts.rewrite(OUR_SETTING.matcher(sql).replaceFirst("$1`$2`"));
+  }
+
   @Override
   public LogicalPlan parseQuery(String sql) throws ParseException {
-    return delegate.parseQuery(VarcharCasts.rewrite(sql));
+    return new ColonPaths().apply(delegate.parseQuery(VarcharCasts.rewrite(sql)));
   }
 
   @Override
   public Expression parseExpression(String sql) throws ParseException {
-    return delegate.parseExpression(VarcharCasts.rewrite(sql));
+    return ColonPaths.rewrite(delegate.parseExpression(VarcharCasts.rewrite(sql)));
   }
 
   @Override

@@ -4,15 +4,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
-import org.apache.spark.sql.catalyst.plans.logical.SupervisingCommand;
-import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.ViewCatalog;
-import scala.PartialFunction;
-import scala.Tuple3;
 import scala.collection.immutable.Seq;
 
 /**
@@ -28,7 +23,7 @@ final class ViewsBeforeFiles extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan.transformUpWithSubqueries(PartialFunction.fromFunction(this::qualified));
+    return ParsedPlans.transform(plan, this::qualified);
   }
 
   /**
@@ -42,18 +37,6 @@ final class ViewsBeforeFiles extends Rule<LogicalPlan> {
   }
 
   private LogicalPlan qualified(LogicalPlan node) {
-    // These two hold plans that are not their children.
-    if (node instanceof SupervisingCommand command) {
-      return command.withTransformedSupervisedPlan(this::apply);
-    }
-    if (node instanceof UnresolvedWith with) {
-      return with.copy(
-          with.child(),
-          with.cteRelations()
-              .toList()
-              .map(cte -> new Tuple3<>(cte._1(), (SubqueryAlias) apply(cte._2()), cte._3())),
-          with.allowRecursion());
-    }
     if (node instanceof UnresolvedRelation relation && namesView(relation.multipartIdentifier())) {
       String catalog = session.sessionState().catalogManager().currentCatalog().name();
       UnresolvedRelation view =

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.docberg.testing.FaultyProxy;
 import io.docberg.testing.MinioServer;
+import io.docberg.testing.Prerequisites;
 import io.docberg.testing.Processes;
 import io.docberg.testing.ThriftServer;
 import java.io.IOException;
@@ -195,6 +196,54 @@ class ThriftServerIT {
     assertThatThrownBy(
             () -> server.query(importing("t.no", "s3_endpoint => '" + away.endpoint() + "'")))
         .hasMessageContaining("needs s3_access_key");
+  }
+
+  @Test
+  void sendsAVariantAsJsonTextAndStoresItAsAVariant() throws SQLException {
+    String json = "{\"id\":\"away\"}";
+    server.query(importing("t.sent_raw", keys(away)));
+    server.query("CREATE VIEW t.sent_again AS SELECT * FROM t.sent");
+    server.query("CREATE TABLE t.kept TBLPROPERTIES ('format-version' = 3) AS FROM t.sent_again");
+    server.query("WITH s AS (FROM t.sent) INSERT INTO t.kept FROM s");
+    server.query("INSERT INTO IDENTIFIER('t.' || 'kept') FROM t.sent");
+
+    for (String query :
+        List.of(
+            "SELECT * FROM t.sent",
+            "WITH s AS (FROM t.sent_again) FROM s ORDER BY doc:id::string",
+            "EXECUTE IMMEDIATE 'SELECT * FROM t.sent'")) {
+      assertThat(server.query(query)).containsExactly(Map.of("id", "away", "doc", json));
+    }
+    assertThat(server.query("SELECT doc:id, array(doc) AS a, struct(doc) AS s FROM t.sent"))
+        .containsExactly(
+            Map.of("id", "\"away\"", "a", "[" + json + "]", "s", "{\"doc\":" + json + "}"));
+    assertThat(server.query("SELECT schema_of_variant(doc) AS s FROM t.kept"))
+        .hasSize(3)
+        .containsOnly(Map.of("s", "OBJECT<id: STRING>"));
+  }
+
+  @Test
+  void pyHiveListsDescribesAndQueriesAsSupersetDoes() throws SQLException {
+    if (Prerequisites.onPath("python3").isEmpty()
+        || Processes.command("python3", "-c", "import pyhive, sqlalchemy").run().status() != 0) {
+      throw Prerequisites.missing("python3 with PyHive and SQLAlchemy");
+    }
+    server.query(importing("json.users_raw", keys(away)));
+    server.query("CREATE TABLE json.days (at timestamp, n int) PARTITIONED BY (day(at))");
+    Path script = Prerequisites.PROJECT.resolve("src/test/resources/superset/browse.py");
+
+    String out = Processes.command("python3", script, server.port()).run().succeeded().out();
+
+    assertThat(out.lines())
+        .containsExactly(
+            "schemas: json t",
+            "tables: days users users_raw",
+            "views: users",
+            "days: at TIMESTAMP, n INTEGER",
+            "users: id VARCHAR, doc VARCHAR",
+            "rows: [('away', '{\"id\":\"away\"}')]",
+            "groups: [('away', 1)]");
+    assertThat(server.query("SHOW TABLES IN json").get(0)).containsKey("tableName");
   }
 
   @Test

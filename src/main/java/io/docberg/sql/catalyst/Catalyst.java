@@ -1,0 +1,36 @@
+package io.docberg.sql.catalyst;
+
+import io.docberg.error.DocbergException;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** What the extension's rules need of Catalyst, in Java's terms. */
+public final class Catalyst {
+  private Catalyst() {}
+
+  /** A new column. */
+  public static NamedExpression named(Expression value, String name) {
+    Seq<String> none = sequence(List.of());
+    return new Alias(value, name, NamedExpression.newExprId(), none, Option.empty(), none);
+  }
+
+  public static <T> Seq<T> sequence(List<T> elements) {
+    return CollectionConverters.asScala(elements).toList();
+  }
+
+  /** A session's setting that is true or false. */
+  public static boolean isOn(SQLConf settings, String name, boolean unset) {
+    String value = settings.getConfString(name, String.valueOf(unset)).strip();
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+      throw DocbergException.usage(
+          "Cannot use '%s' for %s: expected true or false.".formatted(value, name));
+    }
+    return Boolean.parseBoolean(value);
+  }
+}

@@ -1,0 +1,47 @@
+package io.docberg.sql.path;
+
+import io.docberg.json.PathStep;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.unsafe.types.VariantVal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the paths that a query reads from one column of text. Its expressions share this object, in
+ * whichever operators of a task they are, and so share one scan of each document.
+ */
+public final class DocumentPaths implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final boolean allowDuplicateKeys;
+  private final List<List<PathStep>> paths = new ArrayList<>();
+  private transient @Nullable DocumentReader reader;
+
+  DocumentPaths(boolean allowDuplicateKeys) {
+    this.allowDuplicateKeys = allowDuplicateKeys;
+  }
+
+  /** The number by which a path is read. Paths are added while the query is planned. */
+  int add(List<PathStep> path) {
+    if (!paths.contains(path)) {
+      paths.add(path);
+    }
+    return paths.indexOf(path);
+  }
+
+  boolean allowsDuplicateKeys() {
+    return allowDuplicateKeys;
+  }
+
+  /** The value at a path; null if there is none, or if Spark cannot parse the text. */
+  public @Nullable VariantVal read(UTF8String text, int path) {
+    DocumentReader own = reader;
+    if (own == null || own.thread != Thread.currentThread()) {
+      own = new DocumentReader(paths, allowDuplicateKeys);
+      reader = own;
+    }
+    return own.read(text, path);
+  }
+}

@@ -1,0 +1,149 @@
+package io.docberg.sql.path;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.docberg.json.Bytes;
+import io.docberg.json.JsonText;
+import io.docberg.json.PathScanner;
+import io.docberg.json.PathStep;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.variant.VariantExpressionEvalUtils;
+import org.apache.spark.types.variant.Variant;
+import org.apache.spark.types.variant.VariantBuilder;
+import org.apache.spark.types.variant.VariantUtil;
+import org.apache.spark.unsafe.Platform;
+import org.apache.spark.unsafe.array.ByteArrayMethods;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.unsafe.types.VariantVal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads paths for one thread, and remembers the last document: where the scan found its values or,
+ * if the scan would not vouch for it, what Spark's parser made of it.
+ */
+final class DocumentReader {
+  /** No text of this size makes a VARIANT, or has a string, that is past Spark's limits. */
+  private static final int LARGEST_SCANNED = VariantUtil.SIZE_LIMIT / 8;
+
+  /** So many characters without an exponent fit a long, or else a decimal. */
+  private static final int SHORT_NUMBER = 18;
+
+  private static final byte[] NO_KEYS = new VariantBuilder(false).result().getMetadata();
+  private static final VariantVal PRESENT = new VariantVal(new byte[] {0}, NO_KEYS);
+
+  final Thread thread = Thread.currentThread();
+
+  private final List<List<PathStep>> paths;
+  private final boolean allowDuplicateKeys;
+  private final PathScanner scanner;
+  private final Bytes copy = new Bytes();
+  private int length = -1;
+  private boolean scanned;
+  private @Nullable VariantVal parsed;
+
+  DocumentReader(List<List<PathStep>> paths, boolean allowDuplicateKeys) {
+    this.paths = paths;
+    this.allowDuplicateKeys = allowDuplicateKeys;
+    this.scanner = new PathScanner(paths);
+  }
+
+  /** The empty path asks only whether the text parses, and gives a placeholder if it does. */
+  @Nullable VariantVal read(UTF8String text, int path) {
+    if (!isCurrent(text)) {
+      take(text);
+    }
+    if (paths.get(path).isEmpty()) {
+      return scanned || parsed != null ? PRESENT : null;
+    }
+    if (!scanned) {
+      return parsed == null ? null : descend(parsed, paths.get(path));
+    }
+    int start = scanner.start(path);
+    return start == JsonText.ABSENT ? null : variant(copy.array(), start, scanner.end(path));
+  }
+
+  /** Spark reuses the memory of its rows, so only the bytes can tell. */
+  private boolean isCurrent(UTF8String text) {
+    return text.numBytes() == length
+        && ByteArrayMethods.arrayEquals(
+            text.getBaseObject(),
+            text.getBaseOffset(),
+            copy.array(),
+            Platform.BYTE_ARRAY_OFFSET,
+            length);
+  }
+
+  private void take(UTF8String text) {
+    length = text.numBytes();
+    byte[] bytes = copy.reserve((long) length + PathScanner.SLACK);
+    text.writeToMemory(bytes, Platform.BYTE_ARRAY_OFFSET);
+    scanned = length <= LARGEST_SCANNED && scanner.scan(bytes, length);
+    parsed = scanned ? null : parse(text);
+  }
+
+  private @Nullable VariantVal parse(UTF8String text) {
+    return VariantExpressionEvalUtils.parseJson(text, allowDuplicateKeys, false);
+  }
+
+  private static @Nullable VariantVal descend(VariantVal document, List<PathStep> path) {
+    Variant value = new Variant(document.getValue(), document.getMetadata());
+    for (PathStep step : path) {
+      VariantUtil.Type type = value.getType();
+      if (step instanceof PathStep.Member member && type == VariantUtil.Type.OBJECT) {
+        value = value.getFieldByKey(member.key());
+      } else if (step instanceof PathStep.Element element && type == VariantUtil.Type.ARRAY) {
+        value = value.getElementAtIndex(element.index());
+      } else {
+        return null;
+      }
+      if (value == null) {
+        return null;
+      }
+    }
+    return new VariantVal(value.getValue(), value.getMetadata());
+  }
+
+  /** Builds the usual scalars itself, since starting Spark's parser costs more than the scan. */
+  private @Nullable VariantVal variant(byte[] json, int from, int to) {
+    byte first = json[from];
+    if (first == '"' && isShortAndPlain(json, from + 1, to - 1)) {
+      byte[] value = Arrays.copyOfRange(json, from, to - 1);
+      value[0] = VariantUtil.shortStrHeader(value.length - 1);
+      return new VariantVal(value, NO_KEYS);
+    }
+    VariantBuilder builder = new VariantBuilder(false);
+    if (first == '"') {
+      builder.appendString(JsonText.unquote(json, from, to));
+    } else if (first == 't' || first == 'f') {
+      builder.appendBoolean(first == 't');
+    } else if (first == 'n') {
+      builder.appendNull();
+    } else if (first == '{' || first == '[' || !appendShortNumber(builder, json, from, to)) {
+      return parse(UTF8String.fromBytes(json, from, to - from));
+    }
+    return new VariantVal(builder.valueWithoutMetadata(), NO_KEYS);
+  }
+
+  private static boolean isShortAndPlain(byte[] json, int from, int to) {
+    boolean plain = to - from <= VariantUtil.MAX_SHORT_STR_SIZE;
+    for (int at = from; plain && at < to; at++) {
+      plain = json[at] != '\\';
+    }
+    return plain;
+  }
+
+  private static boolean appendShortNumber(VariantBuilder builder, byte[] json, int from, int to) {
+    String number = new String(json, from, to - from, ISO_8859_1);
+    if (number.length() > SHORT_NUMBER || number.indexOf('e') >= 0 || number.indexOf('E') >= 0) {
+      return false;
+    }
+    if (number.indexOf('.') >= 0) {
+      builder.appendDecimal(new BigDecimal(number));
+    } else {
+      builder.appendLong(Long.parseLong(number));
+    }
+    return true;
+  }
+}

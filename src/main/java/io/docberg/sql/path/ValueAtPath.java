@@ -1,0 +1,74 @@
+package io.docberg.sql.path;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+
+/** The VARIANT at a path of JSON text. It never fails, so it may be moved within a plan. */
+public final class ValueAtPath extends PathExpression {
+  private static final long serialVersionUID = 1;
+
+  private final Slot slot;
+
+  /** A path among those of a column. Which others they are has no bearing on its value. */
+  public record Slot(String path, DocumentPaths paths, int number) implements Serializable {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Slot that
+          && path.equals(that.path)
+          && paths.allowsDuplicateKeys() == that.paths.allowsDuplicateKeys();
+    }
+
+    @Override
+    public int hashCode() {
+      return path.hashCode();
+    }
+
+    @Override
+    public String toString() {
+      return path;
+    }
+  }
+
+  public ValueAtPath(Expression text, Slot slot) {
+    super(text);
+    this.slot = slot;
+  }
+
+  @Override
+  List<Object> arguments() {
+    return List.of(child(), slot);
+  }
+
+  @Override
+  public DataType dataType() {
+    return DataTypes.VariantType;
+  }
+
+  @Override
+  public String prettyName() {
+    return "docberg_path";
+  }
+
+  @Override
+  @Nullable Object compute(Object text) {
+    return slot.paths().read((UTF8String) text, slot.number());
+  }
+
+  @Override
+  String call(CodegenContext context, String text) {
+    String paths = context.addReferenceObj("paths", slot.paths(), null);
+    return paths + ".read(" + text + ", " + slot.number() + ")";
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new ValueAtPath(children.head(), slot);
+  }
+}
