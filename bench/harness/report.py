@@ -70,7 +70,7 @@ def trial_row(trial: Trial, measured: Measurements) -> list[str]:
         trial.name,
         f"{medians['seconds']:.1f}",
         ", ".join(f"{figures['seconds']:.1f}" for figures in runs),
-        f"{medians['cpu']:.1f}",
+        f"{medians['cpu']:.1f}" if "cpu" in medians else "",
         f"{medians['bytes'] / 1e6:,.0f}" if medians.get("bytes", 0) >= 1e6 else "",
         "; ".join(f"{DETAILS[key]} {medians[key]:.1f}" for key in DETAILS if key in medians),
     ]

@@ -36,7 +36,9 @@ def measure(trials: Sequence[Trial], data: Data, programs: Programs, rounds: int
             try:
                 figures = trial.run(programs, data.get(trial.source))
                 measurements.runs.setdefault(trial, []).append(figures)
-                outcome = f"{figures['seconds']:.1f} s, {figures['cpu']:.1f} s of CPU"
+                outcome = f"{figures['seconds']:.1f} s"
+                if "cpu" in figures:
+                    outcome += f", {figures['cpu']:.1f} s of CPU"
             except Failure as failure:
                 measurements.failures[trial] = str(failure)
                 outcome = f"FAILED: {failure}"

@@ -1,6 +1,6 @@
 """Every suite, by name."""
 
-from harness.suites import documents, exports, giants, memory, ranges, typed
+from harness.suites import documents, exports, giants, memory, queries, ranges, typed
 
 DEFAULT = [
     *documents.SUITES,
@@ -9,5 +9,6 @@ DEFAULT = [
     *exports.SUITES,
     *typed.SUITES,
     *giants.SUITES,
+    *queries.SUITES,
 ]
 ALL = {suite.name: suite for suite in [*DEFAULT, documents.OTHERS]}

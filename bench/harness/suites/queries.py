@@ -1,0 +1,113 @@
+"""Warm queries on the loaded orders: through the view, and by DuckDB on the table's own files."""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from harness import inputs
+from harness.data import Source
+from harness.model import Suite, Target, Trial, ratio
+from harness.programs import BENCH, CORES, Failure, Figures, Programs
+from harness.tables import checked
+
+WARM_UPS = 5
+TIMED = 5
+CLOCK = "SELECT unix_micros(now()) AS clock"
+
+Rows = list[list[Any]]
+
+
+@dataclass(frozen=True)
+class Query:
+    """As each engine spells it. Spark has the view `db.t`, and DuckDB the files as `t`."""
+
+    name: str
+    spark: str
+    duckdb: str
+    # Of DuckDB's time.
+    limit: float
+
+
+def load(programs: Programs, source: Source) -> Figures:
+    warehouse = programs.fresh(TABLE.name)
+    loaded = programs.docberg(warehouse, "load", source.path, "--table", "db.t_raw")
+    return checked(loaded, warehouse, source.count, "t_raw")
+
+
+def answer_of(query: Query, programs: Programs) -> Path:
+    return programs.folder(query.name).with_suffix(".json")
+
+
+def warm(seconds: list[float]) -> Figures:
+    return {"seconds": median(seconds[WARM_UPS:])}
+
+
+def duckdb(query: Query) -> Trial:
+    """Leaves its rows for docberg's trial to be checked against."""
+
+    def run(programs: Programs, _: Source) -> Figures:
+        files = programs.folder(TABLE.name) / "db" / "t_raw" / "data"
+        script = BENCH / "peers" / "duckdb_query_peer.py"
+        counts = str(CORES), str(WARM_UPS + TIMED)
+        runs = programs.run([sys.executable, script, files, *counts, query.duckdb]).lines()
+        answer_of(query, programs).write_text(json.dumps(runs[0]["rows"]))
+        return warm([each["seconds"] for each in runs])
+
+    return Trial(f"{query.name}: DuckDB", inputs.ORDERS, run)
+
+
+def docberg(query: Query) -> Trial:
+    """One `docberg sql`, which reads the clock between the runs of the query."""
+
+    def run(programs: Programs, _: Source) -> Figures:
+        if not answer_of(query, programs).exists():
+            raise Failure("DuckDB gave no rows to compare with")
+        expected: Rows = json.loads(answer_of(query, programs).read_text())
+        script = ";".join([CLOCK, *[query.spark, CLOCK] * (WARM_UPS + TIMED)])
+        first, *lines = programs.docberg(programs.folder(TABLE.name), "sql", script).lines()
+        started, seconds = first["clock"], []
+        rows: Rows = []
+        for line in lines:
+            if "clock" not in line:
+                rows.append(list(line.values()))
+                continue
+            if not rows or sorted(rows, key=repr) != sorted(expected, key=repr):
+                raise Failure(f"the rows {rows} are not DuckDB's {expected}")
+            seconds.append((line["clock"] - started) / 1e6)
+            started, rows = line["clock"], []
+        return warm(seconds)
+
+    return Trial(f"{query.name}: docberg", inputs.ORDERS, run)
+
+
+def suite(*queries: Query) -> Suite:
+    trials, targets = [TABLE], []
+    for query in queries:
+        theirs, ours = duckdb(query), docberg(query)
+        trials += [theirs, ours]
+        measure = f"{query.name.capitalize()}, docberg / DuckDB"
+        targets.append(Target(measure, ratio(ours, theirs), "at most", query.limit))
+    return Suite("queries", tuple(trials), tuple(targets))
+
+
+TABLE = Trial("the load of the table", inputs.ORDERS, load, once=True)
+
+ONE_PATH = Query(
+    "one path",
+    spark="SELECT doc:status::string, count(*) FROM db.t GROUP BY 1",
+    duckdb="SELECT doc->>'status', count(*) FROM t GROUP BY 1",
+    limit=1.25,
+)
+THREE_PATHS = Query(
+    "three paths",
+    spark="""SELECT doc:status::string, doc:customer.address.city::string,
+        count(doc:coupon::string) FROM db.t GROUP BY 1, 2""",
+    duckdb="""SELECT doc->>'status', doc->>'$.customer.address.city',
+        count(doc->>'coupon') FROM t GROUP BY 1, 2""",
+    limit=0.8,
+)
+
+SUITES = [suite(ONE_PATH, THREE_PATHS)]
