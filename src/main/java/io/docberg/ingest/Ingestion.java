@@ -2,6 +2,7 @@ package io.docberg.ingest;
 
 import io.docberg.error.DocbergException;
 import io.docberg.layout.Layout;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.RangePlanner;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
@@ -23,8 +24,10 @@ import io.docberg.table.merge.MergeRehearsal;
 import io.docberg.table.merge.MergeRule;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -129,7 +132,12 @@ public final class Ingestion {
         DeadRuns.clear(catalogs, table, existing.orElseThrow(), listener::warn);
       }
       return Optional.of(
-          new Outcome(counts(choice, 0, 0, 0), Optional.empty(), 0, existing, Optional.empty()));
+          new Outcome(
+              counts(choice, Optional.empty(), 0),
+              Optional.empty(),
+              0,
+              existing,
+              Optional.empty()));
     }
     ReadPlan plan =
         RangePlanner.plan(
@@ -139,11 +147,18 @@ public final class Ingestion {
             request.policy());
     TableDefinition definition = choice.layout().definition(plan);
     if (request.dryRun()) {
-      return Optional.of(rehearse(choice, plan, definition.schema(), version));
+      ReadStage stage =
+          stage(
+              choice,
+              definition.schema(),
+              existing.map(Table::properties).orElse(definition.properties()));
+      return Optional.of(rehearse(choice, plan, stage, version));
     }
     try (Committer committer =
         new Committer(catalogs, table, request.branch(), definition, listener::warn)) {
-      return new Landing(choice, plan, committer).commit();
+      return committer.found(existing)
+          ? new Landing(choice, plan, committer).commit()
+          : Optional.empty();
     }
   }
 
@@ -154,6 +169,7 @@ public final class Ingestion {
     private final ReadStage stage;
     private final Optional<Merge> merge;
     private final Tally tally;
+    private final List<DataFile> written;
     private boolean judged;
     private Optional<LoadCounts> proposed = Optional.empty();
     private List<String> surprises = List.of();
@@ -161,7 +177,7 @@ public final class Ingestion {
     Landing(Choice choice, ReadPlan plan, Committer committer) {
       this.choice = choice;
       this.committer = committer;
-      this.stage = stage(choice, committer.table().schema());
+      this.stage = stage(choice, committer.table().schema(), committer.table().properties());
       this.merge =
           Optional.ofNullable(stage.merge()).map(rule -> new Merge(spark, committer, rule));
       this.tally =
@@ -171,7 +187,9 @@ public final class Ingestion {
               table.toString(),
               plan,
               merge.map(Merge::staging).orElseGet(committer::files),
-              merge.filter(Merge::carriesRows).isPresent());
+              merge.filter(Merge::carriesRows).isPresent(),
+              loadId);
+      this.written = tally.dataFiles(spark, committer.files());
     }
 
     Optional<Outcome> commit() {
@@ -204,10 +222,9 @@ public final class Ingestion {
       }
       Merge.Outcome outcome =
           merge
-              .map(upsert -> upsert.run(attempt.base(), tally.dataFiles()))
-              .orElseGet(() -> new Merge.Outcome(Change.adding(tally.dataFiles()), 0, true));
-      proposed =
-          Optional.of(counts(choice, tally.records(), tally.rejected(), outcome.superseded()));
+              .map(upsert -> upsert.run(attempt.base(), written))
+              .orElseGet(() -> new Merge.Outcome(Change.adding(written), 0, true));
+      proposed = Optional.of(counts(choice, Optional.of(tally), outcome.superseded()));
       surprises = surprises(stage.merge(), outcome, moved);
       LoadCommit load =
           new LoadCommit(
@@ -221,8 +238,7 @@ public final class Ingestion {
   }
 
   private Outcome rehearse(
-      Choice choice, ReadPlan plan, Schema schema, Optional<TableVersion> base) {
-    ReadStage stage = stage(choice, schema);
+      Choice choice, ReadPlan plan, ReadStage stage, Optional<TableVersion> base) {
     Tally tally = stage.count(spark, listener, table.toString(), plan);
     Optional<DocbergException> refusal = refusal(tally);
     report(tally, "", refusal.isPresent());
@@ -231,19 +247,20 @@ public final class Ingestion {
     if (rule != null && readsStandardInput()) {
       listener.warn("A dry run of standard input does not count superseded records.");
     } else if (rule != null) {
-      superseded = MergeRehearsal.superseded(spark, rule, schema, base, plan.tasks(), stage::feed);
+      superseded =
+          MergeRehearsal.superseded(spark, rule, stage.schema(), base, plan.tasks(), stage::feed);
     }
     return new Outcome(
-        counts(choice, tally.records(), tally.rejected(), superseded),
+        counts(choice, Optional.of(tally), superseded),
         Optional.empty(),
         tally.rows(),
         Optional.empty(),
         refusal);
   }
 
-  private ReadStage stage(Choice choice, Schema schema) {
+  private ReadStage stage(Choice choice, Schema schema, Map<String, String> properties) {
     MergeRule rule = request.action() == Action.MERGE ? choice.layout().mergeRule(schema) : null;
-    return new ReadStage(storage, choice.layout().rows(schema), schema, rule);
+    return new ReadStage(storage, choice.layout().rows(schema, properties), schema, rule);
   }
 
   private Ledger ledgerOf(Optional<TableVersion> version) {
@@ -259,6 +276,9 @@ public final class Ingestion {
 
   private void report(Tally tally, String whereabouts, boolean refused) {
     tally.warnings().forEach(listener::warn);
+    if (!tally.misfits().isEmpty()) {
+      listener.warn(DocumentTable.describeMisfits(tally.misfits()));
+    }
     if (tally.rejected() > 0) {
       // A refusal shows the first rejects itself.
       String ending = refused ? "." : ":" + tally.firstRejects();
@@ -296,15 +316,16 @@ public final class Ingestion {
         why -> DocbergException.data("Cannot load " + table + ": " + why + tally.firstRejects()));
   }
 
-  private LoadCounts counts(Choice choice, long records, long rejected, long superseded) {
+  private LoadCounts counts(Choice choice, Optional<Tally> tally, long superseded) {
     return new LoadCounts(
         loadId,
         choice.files().size(),
         (long) request.files().size() - choice.files().size(),
-        records,
-        rejected,
+        tally.map(Tally::records).orElse(0L),
+        tally.map(Tally::rejected).orElse(0L),
         superseded,
-        stopwatch.seconds());
+        stopwatch.seconds(),
+        tally.map(Tally::misfits).orElse(Map.of()));
   }
 
   private boolean readsStandardInput() {

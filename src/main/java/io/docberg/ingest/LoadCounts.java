@@ -1,5 +1,7 @@
 package io.docberg.ingest;
 
+import java.util.Map;
+
 /** What a load has counted, from which its job makes the receipt. */
 public record LoadCounts(
     String loadId,
@@ -8,4 +10,5 @@ public record LoadCounts(
     long records,
     long rejected,
     long superseded,
-    double seconds) {}
+    double seconds,
+    Map<String, Long> misfits) {}

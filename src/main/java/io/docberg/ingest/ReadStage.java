@@ -1,6 +1,7 @@
 package io.docberg.ingest;
 
 import io.docberg.error.DocbergException;
+import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
 import io.docberg.source.FileRange;
 import io.docberg.source.ReadPlan;
@@ -12,7 +13,9 @@ import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.RowKeys;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.spark.TaskContext;
@@ -34,14 +37,19 @@ record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable Mer
       String subject,
       ReadPlan plan,
       DataFileFactory files,
-      boolean marksAbsent) {
+      boolean marksAbsent,
+      String loadId) {
     boolean spareCore = plan.hasSpareCore();
+    LineageStamp lineage =
+        Lineage.isIn(files.table().properties())
+            ? LineageStamp.of(schema, loadId, recordsBefore(spark, plan))
+            : null;
     return run(
         spark,
         listener,
         subject,
         plan,
-        meter -> new TaskSink(keys(), meter, files, marksAbsent, spareCore));
+        meter -> new TaskSink(keys(), lineage, meter, files, marksAbsent, spareCore));
   }
 
   /** Reads every range and writes nothing. */
@@ -52,6 +60,29 @@ record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable Mer
   /** Within a task, hands the rows of its ranges to a consumer. */
   void feed(List<FileRange> task, RowConsumer rows) throws IOException {
     read(task, new TaskSink(keys(), new ReadProgress.Meter("", 0), rows));
+  }
+
+  /** A record's number depends on the earlier ranges of its file, so those are counted first. */
+  private Map<Integer, Long> recordsBefore(SparkSession spark, ReadPlan plan) {
+    List<FileRange> ranges = plan.ranges();
+    List<FileRange> followed =
+        ranges.stream()
+            .filter(range -> !range.isFirst())
+            .map(range -> ranges.get(range.index() - 1))
+            .toList();
+    List<Long> counts =
+        Tasks.map(
+            spark,
+            followed,
+            range ->
+                read(List.of(range), new TaskSink(keys(), new ReadProgress.Meter("", 0), row -> {}))
+                    .records());
+    Map<Integer, Long> before = new HashMap<>();
+    for (int index = 0; index < counts.size(); index++) {
+      int range = followed.get(index).index();
+      before.put(range + 1, before.getOrDefault(range, 0L) + counts.get(index));
+    }
+    return before;
   }
 
   private Tally run(

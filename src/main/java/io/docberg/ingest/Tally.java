@@ -6,14 +6,19 @@ import io.docberg.json.RejectSink;
 import io.docberg.source.FileRange;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.WaitingRows;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataFile;
+import org.apache.spark.sql.SparkSession;
 
 /** The tasks' reports, put together in source order and checked against the files' checksums. */
 final class Tally {
@@ -59,8 +64,19 @@ final class Tally {
     return reports.stream().mapToLong(TaskReport::rejected).sum();
   }
 
-  List<DataFile> dataFiles() {
-    return reports.stream().flatMap(task -> task.dataFiles().stream()).toList();
+  /** The files of all rows, once those that wait for their partitions are written too. */
+  List<DataFile> dataFiles(SparkSession spark, DataFileFactory files) {
+    return ListUtils.union(
+        reports.stream().flatMap(task -> task.dataFiles().stream()).toList(),
+        WaitingRows.writeAll(
+            spark, files, reports.stream().flatMap(task -> task.waiting().stream()).toList()));
+  }
+
+  Map<String, Long> misfits() {
+    Map<String, Long> counts = new TreeMap<>();
+    reports.forEach(
+        task -> task.misfits().forEach((column, n) -> counts.merge(column, n, Long::sum)));
+    return counts;
   }
 
   List<String> warnings() {

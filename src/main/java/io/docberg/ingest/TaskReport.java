@@ -1,6 +1,7 @@
 package io.docberg.ingest;
 
 import io.docberg.source.ReadProof;
+import io.docberg.table.io.WaitingRows;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +13,18 @@ import org.apache.iceberg.DataFile;
  * @param rows the rows written, which are more than the good records where those come in parts
  * @param rejectFiles scratch files of {@link TaskSink#PENDING_REJECTS}
  * @param warnings each message, with the number of times that it was given
+ * @param misfits by column, the values that it could not hold
  */
 record TaskReport(
     List<RangeReport> ranges,
     long rows,
     long rejected,
+    List<WaitingRows> waiting,
     List<DataFile> dataFiles,
     List<DataFile> rejectFiles,
     List<Sample> firstRejects,
-    Map<String, Long> warnings)
+    Map<String, Long> warnings,
+    Map<String, Long> misfits)
     implements Serializable {
 
   /** One range's records and decompressed bytes. */

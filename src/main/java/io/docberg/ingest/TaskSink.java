@@ -19,6 +19,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
@@ -46,6 +48,10 @@ final class TaskSink implements RowSink, Closeable {
   private static final int MOST_WARNINGS = 20;
 
   private final Optional<RowKeys> keys;
+  private final @Nullable LineageStamp lineage;
+  private final Map<String, Long> misfits = new HashMap<>();
+  private UTF8String file = UTF8String.EMPTY_UTF8;
+  private long recordsBefore;
   private final boolean marksAbsent;
   private final @Nullable TableWriter rowWriter;
   private final @Nullable TableWriter rejectWriter;
@@ -63,6 +69,7 @@ final class TaskSink implements RowSink, Closeable {
   /** A sink that writes files; {@code marksAbsent} adds the column of a merge's scratch files. */
   TaskSink(
       Optional<RowKeys> keys,
+      @Nullable LineageStamp lineage,
       ReadProgress.Meter meter,
       DataFileFactory files,
       boolean marksAbsent,
@@ -70,8 +77,9 @@ final class TaskSink implements RowSink, Closeable {
       throws IOException {
     this.keys = keys;
     this.meter = meter;
+    this.lineage = lineage;
     this.marksAbsent = marksAbsent;
-    this.rowWriter = new TableWriter(files, spareCore);
+    this.rowWriter = new TableWriter(files, spareCore, TaskContext.get().numPartitions());
     this.rejectWriter = new TableWriter(files.scratch(PENDING_REJECTS));
     this.output = rowWriter::write;
   }
@@ -80,6 +88,7 @@ final class TaskSink implements RowSink, Closeable {
   TaskSink(Optional<RowKeys> keys, ReadProgress.Meter meter, RowConsumer output) {
     this.keys = keys;
     this.meter = meter;
+    this.lineage = null;
     this.marksAbsent = false;
     this.rowWriter = null;
     this.rejectWriter = null;
@@ -91,6 +100,8 @@ final class TaskSink implements RowSink, Closeable {
     for (FileRange next : task) {
       range = next.index();
       recordsInRange = 0;
+      file = UTF8String.fromString(next.file().isStandardInput() ? "stdin" : next.file().uri());
+      recordsBefore = lineage == null ? 0 : lineage.recordsBefore().getOrDefault(range, 0L);
       try (OpenRange open = new OpenRange(next, storage, this::passed)) {
         reader.read(open);
         ranges.add(new RangeReport(recordsInRange, open.length(), open.finish()));
@@ -100,14 +111,19 @@ final class TaskSink implements RowSink, Closeable {
         ranges,
         rows,
         rejected,
+        rowWriter == null ? List.of() : rowWriter.handOver(),
         rowWriter == null ? List.of() : rowWriter.finish(),
         rejectWriter == null ? List.of() : rejectWriter.finish(),
         samples,
-        warnings);
+        warnings,
+        misfits);
   }
 
   @Override
   public void row(InternalRow row, BitSet absent) throws IOException, InvalidRecord {
+    if (lineage != null) {
+      lineage.apply(row, absent, file, recordsBefore + recordsInRange + 1);
+    }
     if (keys.isPresent()) {
       Optional<String> column = keys.get().nullColumn(row);
       if (column.isPresent()) {
@@ -125,6 +141,11 @@ final class TaskSink implements RowSink, Closeable {
   public void part(InternalRow row) throws IOException {
     output.accept(row);
     openParts++;
+  }
+
+  @Override
+  public void countMisfit(String column) {
+    misfits.merge(column, 1L, Long::sum);
   }
 
   @Override

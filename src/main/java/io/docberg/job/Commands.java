@@ -1,6 +1,7 @@
 package io.docberg.job;
 
 import io.docberg.job.adopt.AdoptCommand;
+import io.docberg.job.alter.AlterCommand;
 import io.docberg.job.command.Command;
 import io.docberg.job.export.ExportCommand;
 import io.docberg.job.flatten.FlattenCommand;
@@ -21,6 +22,7 @@ public final class Commands {
   public static List<Command> all() {
     return List.of(
         LoadCommand.COMMAND,
+        AlterCommand.COMMAND,
         HistoryCommand.COMMAND,
         ExportCommand.COMMAND,
         RegisterCommand.COMMAND,

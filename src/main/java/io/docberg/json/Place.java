@@ -67,15 +67,20 @@ final class Place {
     return otherwise;
   }
 
+  /** The elements that no path names share a place, and so its known keys. */
   Place element(int index) {
+    if (otherElements == null) {
+      otherElements = new Place();
+    }
+    return element(index, otherElements);
+  }
+
+  Place element(int index, Place otherwise) {
     for (Branch branch : branches) {
       if (branch.index == index) {
         return branch.place;
       }
     }
-    if (otherElements == null) {
-      otherElements = new Place();
-    }
-    return otherElements;
+    return otherwise;
   }
 }

@@ -8,6 +8,16 @@ public interface RejectSink {
   /** The offset of a record that has none, such as a row of a Parquet file. */
   long NO_OFFSET = -1;
 
+  /** For a first look at a source: what is wrong comes up again when rows are made. */
+  RejectSink UNHEARD =
+      new RejectSink() {
+        @Override
+        public void reject(long offset, String reason, byte[] raw) {}
+
+        @Override
+        public void warn(String message) {}
+      };
+
   /** Takes one record, which holds only during the call. */
   @FunctionalInterface
   interface Taker<R> {

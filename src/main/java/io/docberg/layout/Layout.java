@@ -21,8 +21,8 @@ public interface Layout {
   /** The table that these ranges need. May read them to find out. */
   TableDefinition definition(ReadPlan plan);
 
-  /** Makes rows of the table's schema. */
-  RowSource rows(Schema schema);
+  /** Makes rows for a table with these columns and properties. */
+  RowSource rows(Schema schema, Map<String, String> properties);
 
   /** How rows of this schema are merged. Asked only under that action. */
   default MergeRule mergeRule(Schema schema) {

@@ -23,6 +23,9 @@ public interface RowSink extends RejectSink {
   /** Takes one of a record's several rows. */
   void part(InternalRow row) throws IOException;
 
+  /** Counts a value that a column could not hold, and that is null in the row. */
+  default void countMisfit(String column) {}
+
   /** Ends a record that came in parts. */
   void endRecord();
 

@@ -9,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.PropertyUtil;
@@ -21,15 +22,22 @@ public final class TableSlices {
 
   public static List<Slice<InternalRow>> of(
       SparkSession spark, TableVersion version, Schema columns) {
-    List<FileScanTask> files = new ArrayList<>(version.files());
+    TableReader reader = new TableReader(version.table(), columns);
+    return shares(spark, version.table(), version.files()).stream()
+        .map(own -> slice(reader, own))
+        .toList();
+  }
+
+  /** Each task's parts of some files. */
+  public static List<List<FileScanTask>> shares(
+      SparkSession spark, Table table, List<FileScanTask> stored) {
+    List<FileScanTask> files = new ArrayList<>(stored);
     files.sort(
         Comparator.comparing((FileScanTask task) -> task.file().dataSequenceNumber())
             .thenComparing(task -> task.file().pos()));
     long largest =
         PropertyUtil.propertyAsLong(
-            version.table().properties(),
-            TableProperties.SPLIT_SIZE,
-            TableProperties.SPLIT_SIZE_DEFAULT);
+            table.properties(), TableProperties.SPLIT_SIZE, TableProperties.SPLIT_SIZE_DEFAULT);
     List<FileScanTask> pieces = new ArrayList<>();
     files.forEach(file -> file.split(largest).forEach(pieces::add));
     long total = pieces.stream().mapToLong(FileScanTask::length).sum();
@@ -44,8 +52,7 @@ public final class TableSlices {
           .add(piece);
       before += piece.length();
     }
-    TableReader reader = new TableReader(version.table(), columns);
-    return shares.values().stream().map(own -> slice(reader, own)).toList();
+    return List.copyOf(shares.values());
   }
 
   private static Slice<InternalRow> slice(TableReader reader, List<FileScanTask> pieces) {

@@ -11,6 +11,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.spark.SparkSQLProperties;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
 import org.apache.iceberg.util.PropertyUtil;
@@ -26,11 +27,19 @@ public record Catalogs(SparkSession spark) {
   /** The table as it is now, not as the catalog has cached it. */
   public Optional<Table> find(TableName name) {
     Catalog catalog = iceberg(name);
-    catalog.invalidateTable(name.identifier());
-    try {
-      return Optional.of(catalog.loadTable(name.identifier()));
-    } catch (NoSuchTableException | NoSuchNamespaceException absent) {
-      return Optional.empty();
+    for (int tries = 1; ; tries++) {
+      catalog.invalidateTable(name.identifier());
+      try {
+        return Optional.of(catalog.loadTable(name.identifier()));
+      } catch (NoSuchTableException | NoSuchNamespaceException absent) {
+        return Optional.empty();
+      } catch (NotFoundException outdated) {
+        // Others may commit, and delete the metadata file, between the catalog's answer and its
+        // reading.
+        if (tries == 3) {
+          throw outdated;
+        }
+      }
     }
   }
 

@@ -73,6 +73,13 @@ public final class TableVersion {
     return snapshot().map(Snapshot::snapshotId);
   }
 
+  /** What is the same for a file for as long as no commit changes its rows. */
+  public static Set<String> identityOf(FileScanTask task) {
+    Set<String> locations = new HashSet<>(Set.of(task.file().location()));
+    task.deletes().forEach(deletes -> locations.add(deletes.location()));
+    return locations;
+  }
+
   /** Every data file, whole and with its deletes, for a {@link TableReader}. */
   public List<FileScanTask> files() {
     return files(Expressions.alwaysTrue());

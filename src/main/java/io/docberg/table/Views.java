@@ -2,13 +2,18 @@ package io.docberg.table;
 
 import io.docberg.error.DocbergException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
+import org.apache.spark.sql.catalyst.analysis.NoSuchViewException;
 import org.apache.spark.sql.connector.catalog.View;
 import org.apache.spark.sql.connector.catalog.ViewCatalog;
 import org.apache.spark.sql.connector.catalog.ViewInfo;
@@ -21,19 +26,59 @@ public final class Views {
   /** Marks a view as docberg's, with the version of its definition. */
   private static final String OURS = "docberg.view-version";
 
+  private static final Pattern TABLE =
+      Pattern.compile(" FROM (`(?:[^`]|``)+`)(?: WHERE doc IS NOT NULL)?$");
+
+  /**
+   * What a view shows of its table.
+   *
+   * @param parses whether it parses the table's {@code doc}
+   */
+  public record Selection(Schema schema, boolean parses) {}
+
   private Views() {}
+
+  /** The table behind a view of docberg's. */
+  public static Optional<TableName> tableOf(Catalogs catalogs, TableName view) {
+    try {
+      View present = ((ViewCatalog) catalogs.plugin(view)).loadView(view.sparkIdentifier());
+      return Optional.ofNullable(present.properties().get(OURS))
+          .flatMap(version -> TABLE.matcher(present.query()).results().findFirst())
+          .map(
+              from ->
+                  new TableName(
+                      present.currentCatalog(),
+                      List.of(present.currentNamespace()),
+                      TableName.parts(from.group(1)).get(0)));
+    } catch (NoSuchViewException absent) {
+      return Optional.empty();
+    }
+  }
+
+  /** The views of docberg's that stand for a table in its own namespace. */
+  public static List<TableName> of(Catalogs catalogs, TableName table) {
+    try {
+      return catalogs.plugin(table) instanceof ViewCatalog views
+          ? Stream.of(views.listViews(table.sparkIdentifier().namespace()))
+              .map(view -> table.sibling(view.name()))
+              .filter(view -> tableOf(catalogs, view).equals(Optional.of(table)))
+              .toList()
+          : List.of();
+    } catch (NoSuchNamespaceException absent) {
+      return List.of();
+    }
+  }
 
   /**
    * Creates the view, or points one of docberg's at the table.
    *
-   * @param schema the table's columns
-   * @param parses whether to parse the table's {@code doc}
    * @return why there is no such view, if there is none
    */
   public static Optional<String> ensure(
-      Catalogs catalogs, TableName view, TableName table, Schema schema, boolean parses) {
+      Catalogs catalogs, TableName view, TableName table, Selection selection) {
+    boolean parses = selection.parses();
     StructType columns = new StructType();
-    for (StructField column : SparkSchemaUtil.convert(schema).asNullable().fields()) {
+    for (StructField column : SparkSchemaUtil.convert(selection.schema()).asNullable().fields()) {
       boolean parsed = parses && column.name().equals("doc");
       columns = columns.add(column.name(), parsed ? DataTypes.VariantType : column.dataType());
     }
@@ -91,6 +136,7 @@ public final class Views {
       return Optional.of("a view that docberg did not make has that name");
     }
     if (!present.query().equals(sql)
+        || !present.schema().catalogString().equals(columns.catalogString())
         || !present.currentCatalog().equals(table.catalog())
         || !Arrays.equals(present.currentNamespace(), namespace)) {
       views.replaceView(definition, false);

@@ -82,6 +82,11 @@ class ReleasedTablesTest {
       String values = "SELECT concat(id, '=', doc:v::string) FROM " + loads.view() + " ORDER BY 1";
       long first = loads.iceberg().orElseThrow().currentSnapshot().parentId();
       assertThat(column(values)).containsExactly("1=1", "2=2", "3=1", "4=2");
+      if (name.equals("variant")) {
+        Cli.run("alter", "--table", loads.table(), "--columns=v::int", "--partition-by=v")
+            .succeeded();
+        assertThat(column("SELECT sum(v) FROM " + loads.view())).containsExactly("6");
+      }
 
       Path late = loads.file("late.json", "{'id':2,'v':0}", "{'id':3,'v':3}");
       assertThat(counts(loads.load(late, "--action=merge", "--order-by=v")))

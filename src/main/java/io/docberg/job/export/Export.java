@@ -3,6 +3,7 @@ package io.docberg.job.export;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.output.CsvWriter;
 import io.docberg.output.DocumentWriter;
 import io.docberg.output.JsonWriter;
@@ -18,15 +19,18 @@ import io.docberg.spark.Tasks;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.Views;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -70,10 +74,11 @@ public final class Export {
 
   private ExportReceipt writeTo(Storage storage) throws IOException {
     Catalogs catalogs = new Catalogs(spark);
-    if (!catalogs.isView(request.table())) {
-      catalogs.require(request.table());
-    }
-    Dataset<Row> rows = rows();
+    Optional<Table> table =
+        catalogs.isView(request.table())
+            ? Views.tableOf(catalogs, request.table()).flatMap(catalogs::find)
+            : Optional.of(catalogs.require(request.table()));
+    Dataset<Row> rows = rows(table.flatMap(DocumentTable::of));
     try (OutputFolder folder =
         new OutputFolder(storage, request.target(), request.overwrite(), "--overwrite")) {
       folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
@@ -115,8 +120,13 @@ public final class Export {
             .flatMap(Export::filesOf));
   }
 
-  private Dataset<Row> rows() {
+  private Dataset<Row> rows(Optional<DocumentTable> documents) {
     Dataset<Row> rows = spark.table(request.table().sql());
+    // The documents are the truth, unless a user has added a column with values of its own.
+    if (request.format() == FileFormat.JSON
+        && documents.filter(own -> own.addedColumns().isEmpty()).isPresent()) {
+      rows = rows.select(DocumentTable.ID, DocumentTable.DOC);
+    }
     for (StructField column : rows.schema().fields()) {
       if (!ValueText.supports(column.dataType())) {
         throw DocbergException.usage(

@@ -70,14 +70,14 @@ final class Replacement implements AutoCloseable {
     Schema schema = FlatSchema.of(table);
     // Only the first column, which every flat table has: a commit would add the others by name.
     return new TableDefinition(
-        new Schema(schema.columns().get(0)),
-        family.marks(family.nameOf(table)),
-        pending -> {
-          FlatSchema.reshape(pending, schema);
-          UpdateProperties update = pending.updateProperties();
-          writing.forEach(update::set);
-          update.commit();
-        });
+            new Schema(schema.columns().get(0)), family.marks(family.nameOf(table)))
+        .altering(
+            pending -> {
+              FlatSchema.reshape(pending, schema);
+              UpdateProperties update = pending.updateProperties();
+              writing.forEach(update::set);
+              update.commit();
+            });
   }
 
   /**

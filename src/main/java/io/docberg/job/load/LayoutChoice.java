@@ -5,6 +5,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.json.Wrappers;
 import io.docberg.layout.Layout;
 import io.docberg.layout.document.DocumentLayout;
+import io.docberg.layout.document.DocumentSource;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.typed.TypedLayout;
 import io.docberg.source.RangePolicy;
@@ -46,28 +47,35 @@ record LayoutChoice(
           "--layout",
           stored.isPresent() ? "it is a document table" : "its columns are not just id and doc");
     }
+    existing.ifPresent(request.arrangement()::requireIn);
     if (kind == Mapping.Kind.COLUMNS) {
       return columns(existing);
     }
-    DocumentTable documents =
-        stored.orElseGet(
-            () -> DocumentTable.empty(mapping.docType().equals(Optional.of(DocType.VARIANT))));
-    DocType type = DocType.of(documents);
+    DocType type = stored.map(DocType::of).or(mapping::docType).orElse(DocType.STRING);
     if (mapping.docType().orElse(type) != type) {
       throw refusal("--doc-type", "its doc is a " + type);
     }
-    if (documents.unfilledColumn().isPresent()) {
+    Optional<String> unfilled = stored.flatMap(DocumentTable::unfilledColumn);
+    if (unfilled.isPresent()) {
       throw DocbergException.usage(
-          "Cannot load %s: its column %s is required, and a load fills only id and doc. Let it be null."
-              .formatted(table, documents.unfilledColumn().get()));
+          "Cannot load %s: its column %s is required, and no load fills it. Let it be null."
+              .formatted(table, unfilled.get()));
     }
     DocumentSettings settings = DocumentSettings.settle(request, table, ledger);
+    DocumentSource source =
+        new DocumentSource(
+            request.reading().withWrappers(settings.wrappers()),
+            request.csv().dialect(),
+            settings.idFields(),
+            request.action() == Action.MERGE);
     return new DocumentLayout(
-        documents,
-        request.reading().withWrappers(settings.wrappers()),
-        request.csv().dialect(),
-        settings.idFields(),
-        request.action() == Action.MERGE,
+        context.spark(),
+        context.reporter()::warn,
+        storage,
+        existing,
+        type == DocType.VARIANT,
+        request.arrangement(),
+        source,
         mapping.orderBy(),
         settings.toRemember());
   }
@@ -79,6 +87,11 @@ record LayoutChoice(
           "Cannot use --doc-type or --id-fields for %s: it is a typed table. Name its key with --id-columns, or make a new table with --layout documents."
               .formatted(table));
     }
+    if (request.arrangement().columns().isPresent()) {
+      throw DocbergException.usage(
+          "Cannot use --columns for %s: it is a typed table, whose fields are all columns. Leave the option out, or make a new table with --layout documents."
+              .formatted(table));
+    }
     return new TypedLayout(
         context.spark(),
         context.reporter()::warn,
@@ -88,7 +101,8 @@ record LayoutChoice(
         request.csv().dialect(),
         mapping.addColumns(),
         mapping.idColumns(),
-        mapping.orderBy());
+        mapping.orderBy(),
+        request.arrangement());
   }
 
   private Mapping.Kind kindOfFiles() {

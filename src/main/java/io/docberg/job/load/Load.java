@@ -75,10 +75,8 @@ public final class Load {
   /** The rows are committed by now, so a view that cannot be made is worth only a warning. */
   private static boolean addView(
       JobContext context, TableName view, TableName table, Table loaded) {
-    boolean parses =
-        DocumentTable.of(loaded).filter(documents -> !documents.isVariant()).isPresent();
     Optional<String> obstacle =
-        Views.ensure(new Catalogs(context.spark()), view, table, loaded.schema(), parses);
+        Views.ensure(new Catalogs(context.spark()), view, table, DocumentTable.selectionOf(loaded));
     obstacle.ifPresent(
         reason ->
             context

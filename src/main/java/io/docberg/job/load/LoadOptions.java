@@ -88,6 +88,7 @@ public final class LoadOptions {
               List.of(
                   ReadOptions.MAX_REJECTS, FILES, ALLOW_EMPTY, ADD_COLUMNS, DRY_RUN, SPLIT_SIZE),
               List.of(BRANCH),
+              ArrangementOptions.ALL,
               ReadOptions.ALL,
               CsvOptions.ALL,
               StorageOptions.ALL)

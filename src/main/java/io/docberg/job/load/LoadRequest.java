@@ -11,6 +11,7 @@ import io.docberg.job.ingest.Receipt;
 import io.docberg.job.load.tabular.CsvOptions;
 import io.docberg.job.load.tabular.CsvSettings;
 import io.docberg.json.ReadSettings;
+import io.docberg.layout.Arrangement;
 import io.docberg.records.DocumentReader;
 import io.docberg.source.FileFormat;
 import io.docberg.source.RangePolicy;
@@ -46,7 +47,8 @@ public record LoadRequest(
     Optional<RejectLimit> maxRejects,
     boolean allowsEmpty,
     boolean dryRun,
-    Optional<String> branch) {
+    Optional<String> branch,
+    Arrangement arrangement) {
 
   public LoadRequest {
     sources = List.copyOf(sources);
@@ -57,7 +59,7 @@ public record LoadRequest(
     }
   }
 
-  /** A request for main. */
+  /** A request for main, which takes the table as it is. */
   public LoadRequest(
       List<String> sources,
       S3Access s3,
@@ -84,7 +86,8 @@ public record LoadRequest(
         maxRejects,
         allowsEmpty,
         dryRun,
-        Optional.empty());
+        Optional.empty(),
+        Arrangement.AS_IT_IS);
   }
 
   /** The request that {@link LoadOptions} spell, with the sources as operands. */
@@ -113,7 +116,8 @@ public record LoadRequest(
         arguments.find(ReadOptions.MAX_REJECTS),
         arguments.get(LoadOptions.ALLOW_EMPTY),
         arguments.get(LoadOptions.DRY_RUN),
-        arguments.find(LoadOptions.BRANCH));
+        arguments.find(LoadOptions.BRANCH),
+        ArrangementOptions.from(arguments));
   }
 
   RangePolicy policy() {

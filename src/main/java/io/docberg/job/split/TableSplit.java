@@ -16,6 +16,7 @@ import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.TableDefinition;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 
@@ -28,7 +29,7 @@ public final class TableSplit {
     }
 
     @Override
-    public RowSource rows(Schema schema) {
+    public RowSource rows(Schema schema, Map<String, String> properties) {
       return source;
     }
   }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * which they were met: among paths that want one name, the one that is spelled just so keeps it,
  * and each other adds a hash of itself.
  */
-final class Names {
+public final class Names {
   /** For columns, which may have letters of any script. */
   static final Names COLUMNS = new Names("[^\\p{L}\\p{M}\\p{Nd}_]", 240);
 
@@ -42,6 +42,14 @@ final class Names {
   private Names(String unwanted, int maxLength) {
     this.unwanted = Pattern.compile(unwanted);
     this.maxLength = maxLength;
+  }
+
+  /** The names of the columns for some paths of keys, in their order. */
+  public static List<String> ofColumns(List<List<String>> paths, Set<String> reserved) {
+    List<Wish> wishes = paths.stream().map(keys -> new Wish(keys, keys.toString())).toList();
+    return wishes.stream()
+        .map(COLUMNS.grant(wishes.stream().distinct().toList(), reserved)::get)
+        .toList();
   }
 
   Map<Wish, String> grant(List<Wish> wishes, Set<String> reserved) {

@@ -1,41 +1,84 @@
 package io.docberg.layout.document;
 
-import io.docberg.json.ReadSettings;
+import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
 import io.docberg.layout.RowSource;
-import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.ReadPlan;
+import io.docberg.source.StandardInput;
+import io.docberg.source.Storage;
+import io.docberg.spark.Tasks;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.spark.sql.SparkSession;
 
 /**
- * Lays each record out as an id and a document.
+ * Lays each record out as an id, a document and the columns beside it.
  *
- * @param idFields dotted paths, or none for {@code _id}, else {@code id}
- * @param merges whether the load is a merge, in which a document needs an id
+ * @param variant whether a new table's {@code doc} is a VARIANT
  * @param orderBy the field whose highest value wins a merge
  */
 public record DocumentLayout(
-    DocumentTable table,
-    ReadSettings reading,
-    CsvDialect csv,
-    List<String> idFields,
-    boolean merges,
+    SparkSession spark,
+    Consumer<String> warnings,
+    Storage storage,
+    Optional<Table> existing,
+    boolean variant,
+    Arrangement arrangement,
+    DocumentSource source,
     Optional<String> orderBy,
     Map<String, String> settings)
     implements Layout {
-  @Override
-  public TableDefinition definition(ReadPlan plan) {
-    return table.definition();
+
+  /** Refuses a table whose columns are not those that were asked for. */
+  public DocumentLayout {
+    if (existing.isPresent()) {
+      Table table = existing.get();
+      DocumentTable documents = DocumentTable.of(table).orElseThrow();
+      ColumnChoice choice = new ColumnChoice(arrangement, List.of(), warnings);
+      boolean same =
+          choice.isAuto()
+              ? table.properties().containsKey(DocumentTable.COLUMNS_VERSION)
+              : Set.copyOf(choice.settle(documents.columns(), List.of(), List::of))
+                  .equals(Set.copyOf(documents.columns()));
+      if (!same) {
+        throw Arrangement.conflict(
+            table.name(),
+            "columns",
+            arrangement.columns().orElseThrow(),
+            DocumentColumn.describe(documents.columns()));
+      }
+    }
   }
 
   @Override
-  public RowSource rows(Schema schema) {
-    return new DocumentRows(reading, csv, idFields, merges, new DocumentTable(schema));
+  public TableDefinition definition(ReadPlan plan) {
+    ColumnChoice choice =
+        new ColumnChoice(
+            arrangement,
+            plan.ranges().stream().map(range -> range.file().uri()).distinct().toList(),
+            warnings);
+    if (existing.isPresent()) {
+      choice.warnOfDroppedFolders(DocumentTable.of(existing.get()).orElseThrow().columns());
+      return TableDefinition.of(existing.get());
+    }
+    List<DocumentColumn> columns = choice.settle(List.of(), List.of(), () -> sample(plan));
+    choice.warnOfDroppedFolders(columns);
+    TableDefinition table = arrangement.addTo(DocumentTable.define(variant, columns));
+    return columns.isEmpty() && !choice.isAuto()
+        ? table
+        : table.with(DocumentTable.COLUMNS_VERSION, "1");
+  }
+
+  @Override
+  public RowSource rows(Schema schema, Map<String, String> properties) {
+    return new DocumentRows(source, DocumentTable.of(schema, properties));
   }
 
   @Override
@@ -45,5 +88,15 @@ public record DocumentLayout(
         orderBy.isPresent() ? List.of(DocumentTable.DOC) : List.of(),
         orderBy.orElse(""),
         false);
+  }
+
+  private List<DocumentColumn> sample(ReadPlan plan) {
+    DocumentSource documents = source;
+    Storage files = storage;
+    return StandardInput.preview(
+        plan,
+        () ->
+            Tasks.map(spark, List.of(plan.ranges()), ranges -> documents.sample(ranges, files))
+                .get(0));
   }
 }

@@ -1,19 +1,14 @@
 package io.docberg.layout.document;
 
-import io.docberg.json.Bytes;
 import io.docberg.json.Document;
-import io.docberg.json.IdReader;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.ReadSettings;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Variants;
-import io.docberg.records.DocumentReader;
-import io.docberg.records.TabularDocuments;
-import io.docberg.records.csv.CsvDialect;
+import io.docberg.records.columnar.FolderValue;
 import java.io.IOException;
 import java.util.BitSet;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -21,19 +16,8 @@ import org.apache.spark.sql.catalyst.expressions.variant.VariantExpressionEvalUt
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns ranges of any format into the rows of a document table.
- *
- * @param needsIds whether a document without an id is a reject
- */
-record DocumentRows(
-    ReadSettings reading,
-    CsvDialect csv,
-    List<String> idFields,
-    boolean needsIds,
-    DocumentTable table)
-    implements RowSource {
-
+/** Turns ranges of any format into the rows of a document table. */
+record DocumentRows(DocumentSource source, DocumentTable table) implements RowSource {
   /** No document up to this size has too long a string, or outgrows a VARIANT's 128 MiB. */
   private static final int SURELY_FITS_VARIANT = 16_000_000;
 
@@ -43,23 +27,21 @@ record DocumentRows(
   @Override
   public RangeReader open(RowSink sink) {
     Maker rows = new Maker(sink);
-    DocumentReader documents = new DocumentReader(reading);
-
+    RangeReader documents = source.open(rows, sink);
     return range -> {
-      if (range.range().format().holdsDocuments()) {
-        documents.read(range, document -> rows.take(document, Optional.empty()), sink);
-      } else {
-        new TabularDocuments(reading, csv, rows).read(range, sink);
-      }
+      rows.begin(range.range().file().uri());
+      documents.read(range);
     };
   }
 
-  private final class Maker implements TabularDocuments.Sink {
+  private final class Maker implements DocumentSource.Taker {
     private final RowSink sink;
-    private final IdReader ids = new IdReader(idFields, needsIds);
     private final @Nullable Object[] values = table.blankRow();
     private final int idAt = table.positionOf(DocumentTable.ID);
     private final int docAt = table.positionOf(DocumentTable.DOC);
+    private final boolean variant = table.isVariant();
+    private final @Nullable ColumnFiller columns =
+        table.columns().isEmpty() ? null : new ColumnFiller(table, table.columns());
     private final InternalRow row = new GenericInternalRow(values);
     private final BitSet noneAbsent = new BitSet();
 
@@ -67,16 +49,22 @@ record DocumentRows(
       this.sink = sink;
     }
 
-    @Override
-    public void take(Document document, Optional<String> id) throws IOException, InvalidRecord {
-      values[idAt] = id.isPresent() ? UTF8String.fromString(id.get()) : idOf(document);
-      values[docAt] = table.isVariant() ? Variants.of(document) : textOf(document);
-      sink.row(row, noneAbsent);
+    void begin(String file) {
+      if (columns != null) {
+        Map<String, Optional<String>> folders = FolderValue.anywhereIn(file);
+        columns.fillFromFolders(key -> folders.getOrDefault(key, Optional.empty()), values);
+      }
     }
 
-    private UTF8String idOf(Document document) throws InvalidRecord {
-      Bytes id = ids.read(document);
-      return UTF8String.fromBytes(id.array(), 0, id.length());
+    @Override
+    public void take(UTF8String id, Document document) throws IOException, InvalidRecord {
+      values[idAt] = id;
+      values[docAt] = variant ? Variants.of(document) : textOf(document);
+      if (columns != null) {
+        columns.fill(document.bytes(), document.length(), values);
+        columns.reportMisfits(sink::countMisfit);
+      }
+      sink.row(row, noneAbsent);
     }
 
     private UTF8String textOf(Document document) {

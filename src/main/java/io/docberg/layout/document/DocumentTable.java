@@ -1,56 +1,126 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.DocbergException;
+import io.docberg.layout.Lineage;
 import io.docberg.table.TableName;
+import io.docberg.table.Views;
 import io.docberg.table.commit.TableDefinition;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.spark.SparkUtil;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What makes a table a document table: an {@code id} and a {@code doc}, and either docberg's mark
  * or no other column. It answers all that is asked about one: its columns, properties and view.
+ *
+ * @param columns those beside the document, in the table's order
  */
-public record DocumentTable(Schema schema) implements Serializable {
+public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean hasLineage)
+    implements Serializable {
   public static final String ID = "id";
   public static final String DOC = "doc";
   public static final String RAW_SUFFIX = "_raw";
 
-  /** Every load of documents leaves this among the table's properties. */
+  /** The names that no column beside the document can have. */
+  static final Set<String> RESERVED =
+      Stream.concat(
+              Stream.of(
+                  ID,
+                  DOC,
+                  "_sequence",
+                  "_file",
+                  "_pos",
+                  "_deleted",
+                  "_spec_id",
+                  "_partition",
+                  "_row_id",
+                  "_last_updated_sequence_number"),
+              Lineage.COLUMNS.stream().map(Types.NestedField::name))
+          .collect(Collectors.toUnmodifiableSet());
+
+  /**
+   * Every load of documents leaves the first among a table's properties, and columns the second.
+   */
   private static final String MARK = "docberg.setting.wrappers";
 
+  static final String COLUMNS_VERSION = "docberg.columns-version";
+
+  /** With a field's id, the property that says what fills it. So a column can be renamed in SQL. */
+  static final String COLUMN = "docberg.column.";
+
   public static Optional<DocumentTable> of(Table table) {
-    Schema schema = table.schema();
-    return of(table.properties().containsKey(MARK) ? schema.select(ID, DOC) : schema)
-        .map(own -> new DocumentTable(schema));
+    Map<String, String> properties = table.properties();
+    boolean marked = properties.containsKey(MARK) || properties.containsKey(COLUMNS_VERSION);
+    return of(marked ? table.schema().select(ID, DOC) : table.schema())
+        .map(own -> of(table.schema(), properties));
   }
 
   /** The table, if these columns alone make it one. */
   public static Optional<DocumentTable> of(Schema schema) {
-    Type id = schema.findType(ID);
     Type doc = schema.findType(DOC);
     Type text = Types.StringType.get();
-    return Optional.of(new DocumentTable(schema))
-        .filter(
-            table ->
-                schema.columns().size() == 2
-                    && text.equals(id)
-                    && doc != null
-                    && (text.equals(doc) || doc.isVariantType()));
+    boolean fits =
+        schema.columns().size() == 2
+            && text.equals(schema.findType(ID))
+            && doc != null
+            && (text.equals(doc) || doc.isVariantType());
+    return fits ? Optional.of(of(schema, Map.of())) : Optional.empty();
   }
 
-  /** A new table's columns. */
-  public static DocumentTable empty(boolean variant) {
-    Type doc = variant ? Types.VariantType.get() : Types.StringType.get();
-    return new DocumentTable(
-        new Schema(
-            Types.NestedField.optional(1, ID, Types.StringType.get()),
-            Types.NestedField.optional(2, DOC, doc)));
+  /** A table that is known to be one. */
+  static DocumentTable of(Schema schema, Map<String, String> properties) {
+    if (PropertyUtil.propertyAsInt(properties, COLUMNS_VERSION, 1) > 1) {
+      throw DocbergException.other(
+          "Cannot use the table: a newer docberg gave it its columns. Upgrade this one.", null);
+    }
+    List<DocumentColumn> columns = new ArrayList<>();
+    for (Types.NestedField field : schema.columns()) {
+      String expression = properties.get(COLUMN + field.fieldId());
+      if (expression != null) {
+        columns.add(DocumentColumn.parseAll(expression + " AS any").get(0).withName(field.name()));
+      }
+    }
+    return new DocumentTable(schema, columns, Lineage.isIn(properties));
+  }
+
+  /** A new table. VARIANT came with Iceberg's format 3. */
+  static TableDefinition define(boolean variant, List<DocumentColumn> columns) {
+    List<Types.NestedField> fields = new ArrayList<>();
+    fields.add(Types.NestedField.optional(1, ID, Types.StringType.get()));
+    fields.add(
+        Types.NestedField.optional(
+            2, DOC, variant ? Types.VariantType.get() : Types.StringType.get()));
+    columns.forEach(
+        column ->
+            fields.add(
+                Types.NestedField.optional(
+                    fields.size() + 1, column.name(), column.icebergType(), column.expression())));
+    TableDefinition table =
+        TableDefinition.withWideColumn(new Schema(fields), DOC, variant ? 3 : 2)
+            // Smaller than level 1 by a twentieth, in about the same time. Chunks gain nothing by
+            // it.
+            .with(TableProperties.PARQUET_COMPRESSION_LEVEL, "2")
+            // Ids do not repeat, so each row group would build a dictionary and throw it away.
+            .with(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + ID, "false");
+    for (Types.NestedField field : fields.subList(2, fields.size())) {
+      table = table.with(COLUMN + field.fieldId(), field.doc());
+    }
+    return table;
   }
 
   /** Whether {@code doc} is a native VARIANT, and not text. */
@@ -58,33 +128,49 @@ public record DocumentTable(Schema schema) implements Serializable {
     return schema.findType(DOC).isVariantType();
   }
 
-  /** The table that these columns make. VARIANT came with Iceberg's format 3. */
-  public TableDefinition definition() {
-    return TableDefinition.withWideColumn(schema, DOC, isVariant() ? 3 : 2)
-        // Smaller than level 1 by a twentieth, in about the same time. Chunks gain nothing by it.
-        .with(TableProperties.PARQUET_COMPRESSION_LEVEL, "2")
-        // Ids do not repeat, so each row group would build a dictionary and throw it away.
-        .with(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + ID, "false");
+  /** The columns that a user added, of which docberg knows nothing. */
+  public List<Types.NestedField> addedColumns() {
+    Set<String> own = new HashSet<>(Set.of(ID, DOC));
+    columns.forEach(column -> own.add(column.name()));
+    return schema.columns().stream()
+        .filter(field -> !own.contains(field.name()) && !(hasLineage && Lineage.has(field.name())))
+        .toList();
   }
 
-  public int positionOf(String column) {
+  /** A column that a load would leave null although it may not be. */
+  public Optional<String> unfilledColumn() {
+    return addedColumns().stream()
+        .filter(column -> column.isRequired() && column.writeDefault() == null)
+        .map(Types.NestedField::name)
+        .findFirst();
+  }
+
+  int positionOf(String column) {
     return schema.columns().indexOf(schema.asStruct().field(column));
   }
 
-  /** A row before its id and doc are set: a column that a user added has its default, or null. */
-  public @Nullable Object[] blankRow() {
+  /** A row before its values are set: a column that a user added has its default, or null. */
+  @Nullable Object[] blankRow() {
     return schema.columns().stream()
         .map(column -> SparkUtil.internalToSpark(column.type(), column.writeDefault()))
         .toArray();
   }
 
-  /** A column that a load would leave null although it may not be. */
-  public Optional<String> unfilledColumn() {
-    return schema.columns().stream()
-        .filter(column -> column.isRequired() && column.writeDefault() == null)
-        .map(Types.NestedField::name)
-        .filter(name -> !name.equals(ID) && !name.equals(DOC))
-        .findFirst();
+  /** What the view of a table of any kind selects. */
+  public static Views.Selection selectionOf(Table table) {
+    return new Views.Selection(
+        table.schema(), of(table).filter(documents -> !documents.isVariant()).isPresent());
+  }
+
+  /** The warning about values that their columns could not hold. */
+  public static String describeMisfits(Map<String, Long> counts) {
+    return counts.entrySet().stream()
+        .map(count -> String.format(Locale.ROOT, "%,d in %s", count.getValue(), count.getKey()))
+        .collect(
+            Collectors.joining(
+                ", ",
+                "Some values do not fit their columns and are null there, though whole in doc: ",
+                "."));
   }
 
   /** The view that a table {@code x_raw} gets unasked. */

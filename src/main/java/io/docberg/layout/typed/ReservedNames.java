@@ -1,5 +1,6 @@
 package io.docberg.layout.typed;
 
+import io.docberg.layout.Lineage;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.MetadataColumns;
@@ -10,31 +11,36 @@ import org.apache.iceberg.types.Types;
  * Iceberg adds columns such as {@code _file} and {@code _deleted} to every table, and cannot read a
  * table that has one of its own by such a name. A source's column gets an underscore after it, and
  * a comment by which later loads know it.
+ *
+ * @param lineage whether the names of the {@link Lineage} columns are taken too
  */
-final class ReservedNames {
+record ReservedNames(boolean lineage) {
   private static final String COMMENT = "In the source, this column is ";
 
-  private ReservedNames() {}
-
   /** A table's columns under the names that they have in the source. */
-  static Schema asInSource(Schema table) {
+  Schema asInSource(Schema table) {
     return renamed(
         table,
-        column ->
-            column.doc() != null && column.doc().startsWith(COMMENT)
-                ? Types.NestedField.from(column)
-                    .withName(column.doc().substring(COMMENT.length()))
-                    .build()
-                : column);
+        column -> {
+          String name = column.name();
+          if (column.doc() != null && column.doc().startsWith(COMMENT)) {
+            name = column.doc().substring(COMMENT.length());
+          } else if (lineage && Lineage.has(name)) {
+            name = "docberg's own " + name;
+          }
+          return Types.NestedField.from(column).withName(name).build();
+        });
   }
 
   /** A source's columns under names that a table can have; those that it has keep theirs. */
-  static Schema asInTable(Schema source, Schema table, Consumer<String> warnings) {
+  Schema asInTable(Schema source, Schema table, Consumer<String> warnings) {
     return renamed(
         source,
         column -> {
           Types.NestedField stored = table.findField(column.fieldId());
-          if (stored != null || !MetadataColumns.isMetadataColumn(column.name())) {
+          if (stored != null
+              || !(MetadataColumns.isMetadataColumn(column.name())
+                  || (lineage && Lineage.has(column.name())))) {
             return stored == null
                 ? column
                 : Types.NestedField.from(column).withName(stored.name()).build();
@@ -45,7 +51,7 @@ final class ReservedNames {
             name += "_";
           }
           warnings.accept(
-              "The column %s is named %s in the table, since Iceberg reserves its name."
+              "The column %s is named %s in the table, since its name is reserved."
                   .formatted(column.name(), name));
           return Types.NestedField.from(column)
               .withName(name)

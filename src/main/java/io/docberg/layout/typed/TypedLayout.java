@@ -2,7 +2,9 @@ package io.docberg.layout.typed;
 
 import io.docberg.error.DocbergException;
 import io.docberg.json.ReadSettings;
+import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
+import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Misfit;
 import io.docberg.layout.typed.infer.TypedSchema;
@@ -41,7 +43,8 @@ public record TypedLayout(
     CsvDialect csv,
     boolean addColumns,
     List<String> idColumns,
-    Optional<String> orderBy)
+    Optional<String> orderBy,
+    Arrangement arrangement)
     implements Layout {
   private static final int VARIANT_FORMAT_VERSION = 3;
 
@@ -53,22 +56,29 @@ public record TypedLayout(
     }
     TypedSchema schemas = new TypedSchema(spark, storage, reading, csv);
     Schema stored = existing.map(Table::schema).orElseGet(Schema::new);
+    ReservedNames names =
+        new ReservedNames(
+            existing
+                .map(table -> Lineage.isIn(table.properties()))
+                .or(arrangement::lineage)
+                .orElse(false));
     Schema schema =
-        ReservedNames.asInTable(
+        names.asInTable(
             existing.isPresent()
-                ? schemas.widen(ReservedNames.asInSource(stored), plan)
+                ? schemas.widen(names.asInSource(stored), plan)
                 : schemas.infer(plan),
             stored,
             warnings);
+    TableDefinition table = new TableDefinition(schema, Map.of());
+    table = existing.isPresent() ? table : arrangement.addTo(table);
     if (TypeUtil.find(schema, Type::isVariantType) == null) {
-      return new TableDefinition(schema, Map.of());
+      return table;
     }
     if (existing.isPresent() && TableUtil.formatVersion(existing.get()) < VARIANT_FORMAT_VERSION) {
       throw DocbergException.data(
           "Cannot add a VARIANT column: it needs format version 3. Set the table's 'format-version' to 3, or add the column as a string.");
     }
-    return new TableDefinition(
-        schema, Map.of(TableProperties.FORMAT_VERSION, String.valueOf(VARIANT_FORMAT_VERSION)));
+    return table.with(TableProperties.FORMAT_VERSION, String.valueOf(VARIANT_FORMAT_VERSION));
   }
 
   private static void requireSparkTypes(Schema schema) {
@@ -83,8 +93,9 @@ public record TypedLayout(
   }
 
   @Override
-  public RowSource rows(Schema schema) {
-    return new TypedRows(ReservedNames.asInSource(schema), reading, csv);
+  public RowSource rows(Schema schema, Map<String, String> properties) {
+    return new TypedRows(
+        new ReservedNames(Lineage.isIn(properties)).asInSource(schema), reading, csv);
   }
 
   @Override
@@ -115,7 +126,8 @@ public record TypedLayout(
       Types.NestedField field =
           type.isStructType() ? type.asStructType().caseInsensitiveField(name) : null;
       if (field == null && path.isEmpty()) {
-        Types.NestedField renamed = ReservedNames.asInSource(schema).asStruct().field(name);
+        Types.NestedField renamed =
+            new ReservedNames(false).asInSource(schema).asStruct().field(name);
         field = renamed == null ? null : schema.findField(renamed.fieldId());
       }
       if (field == null) {

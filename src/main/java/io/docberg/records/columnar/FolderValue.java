@@ -1,8 +1,9 @@
 package io.docberg.records.columnar;
 
 import io.docberg.source.SourceFile;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 
@@ -15,15 +16,34 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 public record FolderValue(String column, Optional<String> value) {
   /** Those of the folders directly above a file, outermost first. */
   public static List<FolderValue> of(SourceFile file) {
-    List<FolderValue> values = new ArrayList<>();
-    String[] segments = file.uri().split("/", -1);
-    for (int i = segments.length - 2; i >= 0 && segments[i].indexOf('=') > 0; i--) {
-      String[] sides = segments[i].split("=", 2);
-      Optional<String> value =
-          Optional.of(ExternalCatalogUtils.unescapePathName(sides[1]))
-              .filter(text -> !text.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()));
-      values.add(0, new FolderValue(ExternalCatalogUtils.unescapePathName(sides[0]), value));
+    List<String> folders = foldersOf(file.uri());
+    int first = folders.size();
+    while (first > 0 && folders.get(first - 1).indexOf('=') > 0) {
+      first--;
     }
+    return folders.subList(first, folders.size()).stream().map(FolderValue::parse).toList();
+  }
+
+  /** The values of all such folders on the way to a file, by column. The innermost counts. */
+  public static Map<String, Optional<String>> anywhereIn(String location) {
+    Map<String, Optional<String>> values = new LinkedHashMap<>();
+    foldersOf(location).stream()
+        .filter(folder -> folder.indexOf('=') > 0)
+        .map(FolderValue::parse)
+        .forEach(folder -> values.put(folder.column, folder.value));
     return values;
+  }
+
+  private static List<String> foldersOf(String location) {
+    List<String> segments = List.of(location.split("/", -1));
+    return segments.subList(0, segments.size() - 1);
+  }
+
+  private static FolderValue parse(String folder) {
+    String[] sides = folder.split("=", 2);
+    Optional<String> value =
+        Optional.of(ExternalCatalogUtils.unescapePathName(sides[1]))
+            .filter(text -> !text.equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME()));
+    return new FolderValue(ExternalCatalogUtils.unescapePathName(sides[0]), value);
   }
 }

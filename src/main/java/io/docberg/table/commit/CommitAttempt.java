@@ -23,6 +23,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.hadoop.HadoopTableOperations;
 import org.apache.iceberg.types.TypeUtil;
@@ -138,7 +139,7 @@ public final class CommitAttempt {
           || Objects.equals(
               operations().refresh().metadataFileLocation(),
               transaction.startMetadata().metadataFileLocation());
-    } catch (NoSuchTableException | IllegalStateException droppedOrReplaced) {
+    } catch (NoSuchTableException | NotFoundException | IllegalStateException droppedOrReplaced) {
       return false;
     }
   }
@@ -163,6 +164,7 @@ public final class CommitAttempt {
     Catalog.TableBuilder builder =
         catalogs
             .build(name, definition.schema())
+            .withPartitionSpec(definition.spec())
             .withProperties(NEW_TABLE)
             .withProperties(definition.properties());
     if (folder.isPresent()) {

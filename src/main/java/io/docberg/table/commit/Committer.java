@@ -3,12 +3,14 @@ package io.docberg.table.commit;
 import io.docberg.error.DocbergException;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import java.io.IOException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -94,6 +96,13 @@ public final class Committer implements AutoCloseable {
     return first.branch();
   }
 
+  /** Whether the table has the columns that it had when the caller looked, or is still missing. */
+  public boolean found(Optional<Table> seen) {
+    Function<Table, List<Object>> columns =
+        table -> List.of(table.uuid(), table.schema().schemaId());
+    return first.base().map(TableVersion::table).map(columns).equals(seen.map(columns));
+  }
+
   public DataFileFactory files() {
     return run.dataFiles();
   }
@@ -117,23 +126,24 @@ public final class Committer implements AutoCloseable {
         return Optional.empty();
       }
       Optional<Proposal> proposal;
+      Snapshot snapshot;
       try {
         proposal = plan.apply(attempt);
+        if (proposal.isEmpty()) {
+          return Optional.empty();
+        } else if (!attempt.isCurrent()) {
+          continue;
+        }
+        snapshot = attempt.stage(proposal.get());
       } catch (RuntimeException e) {
         if (hasExpired(attempt)) {
           continue;
         }
         throw e;
       }
-      if (proposal.isEmpty()) {
-        return Optional.empty();
-      }
-      if (attempt.isCurrent()) {
-        Snapshot snapshot = attempt.stage(proposal.get());
-        if (publish(attempt, snapshot, proposal.get().change())) {
-          tidyAfter(attempt);
-          return Optional.of(snapshot.snapshotId());
-        }
+      if (publish(attempt, snapshot, proposal.get().change())) {
+        tidyAfter(attempt);
+        return Optional.of(snapshot.snapshotId());
       }
     }
   }

@@ -3,6 +3,7 @@ package io.docberg.table.commit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -11,13 +12,14 @@ import org.apache.iceberg.TableProperties;
  * The table that a write needs.
  *
  * @param schema the columns of a new table; an existing one gains those that it lacks
+ * @param spec the partitions of a new table
  * @param properties the properties of a new table
  * @param alteration what else the write's commit changes in the table, new or not
  */
 public record TableDefinition(
-    Schema schema, Map<String, String> properties, Consumer<Table> alteration) {
+    Schema schema, PartitionSpec spec, Map<String, String> properties, Consumer<Table> alteration) {
   public TableDefinition(Schema schema, Map<String, String> properties) {
-    this(schema, properties, table -> {});
+    this(schema, PartitionSpec.unpartitioned(), properties, table -> {});
   }
 
   /** Takes an existing table as it is. */
@@ -59,11 +61,19 @@ public record TableDefinition(
   public TableDefinition with(String key, String value) {
     Map<String, String> more = new HashMap<>(properties);
     more.put(key, value);
-    return new TableDefinition(schema, more, alteration);
+    return new TableDefinition(schema, spec, more, alteration);
+  }
+
+  public TableDefinition withSchema(Schema other) {
+    return new TableDefinition(other, spec, properties, alteration);
+  }
+
+  public TableDefinition withSpec(PartitionSpec other) {
+    return new TableDefinition(schema, other, properties, alteration);
   }
 
   public TableDefinition altering(Consumer<Table> further) {
-    return new TableDefinition(schema, properties, alteration.andThen(further));
+    return new TableDefinition(schema, spec, properties, alteration.andThen(further));
   }
 
   /** For a table that takes values from another: if that is encrypted, this one has its key. */

@@ -17,7 +17,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows to one file at a time, and starts another at the table's target file size. */
-final class RollingWriter {
+final class RollingWriter implements PartitionSink {
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
   private final DataFileFactory destination;
@@ -37,13 +37,14 @@ final class RollingWriter {
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
   }
 
-  /** Sends the rows that follow to this partition. */
-  void switchTo(StructLike next) throws IOException {
+  @Override
+  public void switchTo(StructLike next) throws IOException {
     endFile();
     partition = next;
   }
 
-  void write(InternalRow row) throws IOException {
+  @Override
+  public void write(InternalRow row) throws IOException {
     if (file == null) {
       file = startFile();
     }

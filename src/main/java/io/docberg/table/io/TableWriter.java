@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -20,24 +21,32 @@ public final class TableWriter implements Closeable {
   private final RollingWriter files;
   private final @Nullable PartitionRouter router;
   private final @Nullable WriteBehind behind;
+  private final PartitionSink sink;
+  private final int tasks;
   private final Roaring64NavigableMap withdrawn = new Roaring64NavigableMap();
   private long rows;
   private boolean finished;
 
   public TableWriter(DataFileFactory destination) throws IOException {
-    this(destination, false);
+    this(destination, false, 1);
   }
 
-  /** A writer that may use a thread of its own, for a task that has a core to spare. */
-  public TableWriter(DataFileFactory destination, boolean spareCore) throws IOException {
+  /**
+   * Makes the writer of one among some tasks.
+   *
+   * @param spareCore whether it may use a thread of its own
+   */
+  public TableWriter(DataFileFactory destination, boolean spareCore, int tasks) {
     this.destination = destination;
+    this.tasks = tasks;
     this.files = new RollingWriter(destination);
-    this.router =
-        destination.spec().isPartitioned() ? new PartitionRouter(destination, files) : null;
     this.behind =
-        spareCore && router == null && WriteBehind.suits(destination.schema())
+        spareCore && WriteBehind.suits(destination.schema())
             ? new WriteBehind(files, destination.schema())
             : null;
+    this.sink = behind == null ? files : behind;
+    this.router =
+        destination.spec().isPartitioned() ? new PartitionRouter(destination, sink, tasks) : null;
   }
 
   /** Writes a row of the destination's schema. The caller may reuse the row and its buffers. */
@@ -45,11 +54,21 @@ public final class TableWriter implements Closeable {
     rows++;
     if (router != null) {
       router.write(row);
-    } else if (behind != null) {
-      behind.write(row);
     } else {
-      files.write(row);
+      sink.write(row);
     }
+  }
+
+  void writeWaiting(List<WaitingRows> partition) throws IOException {
+    Objects.requireNonNull(router).writeWaiting(partition);
+  }
+
+  /**
+   * Gives up the rows that wait for others of their partitions, for {@link WaitingRows#writeAll}. A
+   * lone task keeps those that fit its memory.
+   */
+  public List<WaitingRows> handOver() throws IOException {
+    return router == null || (tasks == 1 && !router.hasSpilled()) ? List.of() : router.handOver();
   }
 
   /** Takes back the last rows that were written. */
@@ -69,7 +88,8 @@ public final class TableWriter implements Closeable {
   public List<DataFile> finish() throws IOException {
     if (router != null) {
       router.drain();
-    } else if (behind != null) {
+    }
+    if (behind != null) {
       behind.drain();
     }
     List<DataFile> kept = new ArrayList<>();

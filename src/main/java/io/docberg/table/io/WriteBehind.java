@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -24,7 +25,7 @@ import org.apache.spark.util.ThreadUtils;
  * Encodes and compresses rows on a thread of its own, while the task reads the next. The copy that
  * this takes of each text is one that Iceberg would otherwise make.
  */
-final class WriteBehind implements AutoCloseable {
+final class WriteBehind implements PartitionSink, AutoCloseable {
   private static final int BATCH_BYTES = 512 << 10;
   private static final int MOST_WAITING_BYTES = 24 << 20;
   private static final int BYTES_A_CELL = 32;
@@ -53,7 +54,21 @@ final class WriteBehind implements AutoCloseable {
     return schema.columns().stream().allMatch(column -> column.type().isPrimitiveType());
   }
 
-  void write(InternalRow row) throws IOException {
+  @Override
+  public void switchTo(StructLike partition) throws IOException {
+    handOver(MOST_WAITING_BYTES);
+    waiting.add(
+        new Batch(
+            thread.submit(
+                () -> {
+                  files.switchTo(partition);
+                  return partition;
+                }),
+            0));
+  }
+
+  @Override
+  public void write(InternalRow row) throws IOException {
     Object[] cells = new Object[types.length];
     for (int column = 0; column < cells.length; column++) {
       cells[column] = row.isNullAt(column) ? null : keep(row.get(column, types[column]));

@@ -116,6 +116,14 @@ public final class Ledger {
     return table.flatMap(TableVersion::snapshotId);
   }
 
+  /** Whether there is a record that only the ancestors of its snapshot lead to. */
+  public boolean isInherited() {
+    return !versionOne.isEmpty()
+        || (!chain.isEmpty()
+            && !snapshotId()
+                .equals(Optional.of(chain.get(chain.size() - 1).header().snapshotId())));
+  }
+
   /** What earlier loads asked the table to remember. */
   public Map<String, String> settings() {
     return Map.copyOf(settings);
@@ -162,15 +170,17 @@ public final class Ledger {
   /** Writes the segment that adds a load to this ledger, and names it in the pending table. */
   void extend(CommitAttempt attempt, Snapshot snapshot, String location, LoadCommit load) {
     Table pending = attempt.table();
-    Map<String, LoadedFile> known = find(load.files().stream().map(LoadedFile::uri).toList());
-    List<LoadedFile> news =
-        load.files().stream()
-            .filter(file -> load.replacesAll() || !file.equals(known.get(file.uri())))
-            .toList();
-    String now = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
-    List<LoadEntry> loads = new ArrayList<>(versionOne);
-    loads.add(new LoadEntry(now, load.receiptOf(snapshot), load.replacesAll() || voided, news));
-    int kept = chain.size();
+    List<LoadEntry> loads = new ArrayList<>(voided ? loads() : versionOne);
+    if (!load.receipt().isEmpty()) {
+      Map<String, LoadedFile> known = find(load.files().stream().map(LoadedFile::uri).toList());
+      List<LoadedFile> news =
+          load.files().stream()
+              .filter(file -> load.replacesAll() || !file.equals(known.get(file.uri())))
+              .toList();
+      String now = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+      loads.add(new LoadEntry(now, load.receiptOf(snapshot), load.replacesAll() || voided, news));
+    }
+    int kept = voided ? 0 : chain.size();
     while (kept > 0 && chain.get(kept - 1).header().loads() <= loads.size()) {
       loads.addAll(0, chain.get(--kept).loads());
     }

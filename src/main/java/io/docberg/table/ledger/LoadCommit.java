@@ -29,6 +29,11 @@ public record LoadCommit(
   private static final String SUMMARY_PREFIX = "docberg.";
   private static final String SNAPSHOT_ID = "snapshot_id";
 
+  /** A change that is no load, whose snapshot keeps the record as it is. */
+  public static LoadCommit carrying(Change change, boolean replacesAll) {
+    return new LoadCommit(change, replacesAll, Map.of(), List.of(), Map.of());
+  }
+
   /** The snapshot that this makes on top of an attempt's state and that state's ledger. */
   public Proposal propose(Committer committer, CommitAttempt attempt, Ledger ledger) {
     String segment = committer.newLedgerLocation();

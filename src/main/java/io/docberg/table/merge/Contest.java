@@ -4,6 +4,7 @@ import io.docberg.spark.GroupingSorter;
 import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableWriter;
+import io.docberg.table.io.WaitingRows;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -31,13 +33,14 @@ final class Contest {
    * @param losers the positions of the rows that go, by file number
    * @param contested the stored files that have the key of an incoming row
    * @param ranked whether any incoming row had a rank
-   * @param written the winners, where they were carried here to be written
+   * @param written with {@code waiting}, the winners, where they were carried here to be written
    */
   record Verdict(
       Map<Integer, Roaring64NavigableMap> losers,
       Set<Integer> contested,
       long superseded,
       boolean ranked,
+      List<WaitingRows> waiting,
       List<DataFile> written)
       implements Serializable {}
 
@@ -52,15 +55,16 @@ final class Contest {
   /** Decides among rows that stay in their files. */
   Verdict decide(Iterator<byte[]> packed) throws IOException {
     run(packed, (winner, stored) -> {});
-    return new Verdict(losers, contested, superseded, ranked, List.of());
+    return new Verdict(losers, contested, superseded, ranked, List.of(), List.of());
   }
 
   /** Decides among rows that were carried here, and writes the incoming winners. */
   Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory destination) throws IOException {
     StructType type = SparkSchemaUtil.convert(destination.schema());
-    try (TableWriter writer = new TableWriter(destination)) {
+    try (TableWriter writer =
+        new TableWriter(destination, false, TaskContext.get().numPartitions())) {
       run(packed, (winner, stored) -> writer.write(complete(winner, stored, type)));
-      return new Verdict(losers, contested, superseded, ranked, writer.finish());
+      return new Verdict(losers, contested, superseded, ranked, writer.handOver(), writer.finish());
     }
   }
 

@@ -7,6 +7,7 @@ import io.docberg.table.commit.Committer;
 import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
+import io.docberg.table.io.WaitingRows;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
 import io.docberg.table.merge.Contest.Verdict;
 import java.util.ArrayList;
@@ -129,7 +130,12 @@ public final class Merge {
   private Outcome carryOut(List<Verdict> verdicts) {
     Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
     contested.clear();
-    List<DataFile> added = new ArrayList<>();
+    List<DataFile> added =
+        new ArrayList<>(
+            WaitingRows.writeAll(
+                spark,
+                destination,
+                verdicts.stream().flatMap(verdict -> verdict.waiting().stream()).toList()));
     for (Verdict verdict : verdicts) {
       added.addAll(verdict.written());
       contested.addAll(verdict.contested());

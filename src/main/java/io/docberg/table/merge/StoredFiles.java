@@ -4,7 +4,6 @@ import io.docberg.table.TableVersion;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +29,12 @@ final class StoredFiles {
     Map<Set<String>, NumberedFile> now = new LinkedHashMap<>();
     List<NumberedFile> unread = new ArrayList<>();
     for (FileScanTask task : version.map(TableVersion::files).orElse(List.of())) {
-      NumberedFile file = files.get(identity(task));
+      NumberedFile file = files.get(TableVersion.identityOf(task));
       if (file == null) {
         file = new NumberedFile(numbered++, task.file(), task);
         unread.add(file);
       }
-      now.put(identity(task), file);
+      now.put(TableVersion.identityOf(task), file);
     }
     files = now;
     snapshotId = version.flatMap(TableVersion::snapshotId);
@@ -57,16 +56,10 @@ final class StoredFiles {
       next = snapshot.parentId();
     }
     return version.files().stream()
-        .map(task -> files.get(identity(task)))
+        .map(task -> files.get(TableVersion.identityOf(task)))
         .filter(Objects::nonNull)
         .map(NumberedFile::number)
         .collect(Collectors.toSet())
         .containsAll(untouched);
-  }
-
-  private static Set<String> identity(FileScanTask task) {
-    Set<String> locations = new HashSet<>(Set.of(task.file().location()));
-    task.deletes().forEach(deletes -> locations.add(deletes.location()));
-    return locations;
   }
 }

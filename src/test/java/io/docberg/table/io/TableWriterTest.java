@@ -91,7 +91,7 @@ class TableWriterTest {
   }
 
   private TableWriter writer(boolean spareCore) throws IOException {
-    return new TableWriter(DataFileFactory.of(table, "run"), spareCore);
+    return new TableWriter(DataFileFactory.of(table, "run"), spareCore, 1);
   }
 
   /** Rows with rising numbers, all in one buffer. */

@@ -17,7 +17,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Turns text into Spark's internal value of one column type, exactly or not at all. */
-final class TextParser {
+public final class TextParser {
   private static final Pattern UUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
@@ -28,7 +28,7 @@ final class TextParser {
   private final TimeText time;
   private @Nullable JsonInText nested;
 
-  TextParser(Type type, Notation notation) {
+  public TextParser(Type type, Notation notation) {
     this.type = type;
     this.kind = type.typeId();
     this.notation = notation;
@@ -63,8 +63,10 @@ final class TextParser {
     return value;
   }
 
-  private @Nullable Object scalar(byte[] text, int from, int to) {
+  /** The same for a type that is not nested, with null where the column cannot hold the value. */
+  public @Nullable Object scalar(byte[] text, int from, int to) {
     return switch (kind) {
+      case STRING -> UTF8String.fromBytes(text, from, to - from);
       case BOOLEAN -> truth(string(text, from, to));
       case INTEGER, LONG, DECIMAL -> notation.scan(number, text, from, to) ? exactNumber() : null;
       case DOUBLE ->

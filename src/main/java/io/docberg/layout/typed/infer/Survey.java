@@ -42,7 +42,7 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
     switch (open.range().format()) {
       case JSON, BSON -> {
         JsonSurvey survey = new JsonSurvey();
-        documents.read(open, document -> survey.add(document, records), new Unheard());
+        documents.read(open, document -> survey.add(document, records), RejectSink.UNHEARD);
       }
       case CSV ->
           new TabularInput(settings, csv)
@@ -54,14 +54,5 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
         }
       }
     }
-  }
-
-  /** Bad records and warnings come up again when rows are made, and are reported then. */
-  private static final class Unheard implements RejectSink {
-    @Override
-    public void reject(long offset, String reason, byte[] raw) {}
-
-    @Override
-    public void warn(String message) {}
   }
 }

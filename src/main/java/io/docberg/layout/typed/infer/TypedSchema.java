@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.json.ReadSettings;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.ReadPlan;
+import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import java.util.List;
@@ -34,9 +35,9 @@ public record TypedSchema(
   public Schema widen(Schema table, ReadPlan plan) {
     Survey survey = new Survey(storage, settings, csv, table.asStruct());
     Supplier<List<InferredType>> pass = () -> Tasks.map(spark, plan.tasks(), survey);
-    boolean readsOnce = plan.ranges().stream().anyMatch(range -> range.file().isStandardInput());
+
     InferredType records = InferredType.ofRecords(table.asStruct());
-    (readsOnce ? StandardInput.preview(pass) : pass.get()).forEach(records::merge);
+    StandardInput.preview(plan, pass).forEach(records::merge);
 
     Optional<String> doubt = records.doubt();
     if (doubt.isPresent()) {

@@ -1,4 +1,4 @@
-package io.docberg.layout.typed.infer;
+package io.docberg.source;
 
 import io.docberg.error.DocbergException;
 import java.io.FileInputStream;
@@ -10,11 +10,14 @@ import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /** Lets standard input be read twice, first for its types and then for its rows. */
-final class StandardInput {
+public final class StandardInput {
   private StandardInput() {}
 
-  /** Runs a pass that reads standard input, and leaves all of it to be read again. */
-  static <T> T preview(Supplier<T> pass) {
+  /** Runs a pass over a source. If that has standard input, all of it is left to be read again. */
+  public static <T> T preview(ReadPlan plan, Supplier<T> pass) {
+    if (plan.ranges().stream().noneMatch(range -> range.file().isStandardInput())) {
+      return pass.get();
+    }
     try {
       Path copy = Files.createTempFile("docberg-input", null);
       // The open streams outlive the name, so nothing is left behind however the process ends.

@@ -1,0 +1,56 @@
+package io.docberg.job.alter;
+
+import io.docberg.error.DocbergException;
+import io.docberg.ingest.Stopwatch;
+import io.docberg.job.command.JobContext;
+import io.docberg.layout.Partitioning;
+import io.docberg.layout.document.DocumentColumn;
+import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.document.Rearrangement;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.Views;
+import io.docberg.table.commit.Committer;
+import java.util.List;
+import org.apache.iceberg.Table;
+
+/** Changes the columns beside the document, the lineage and the partitions of a loaded table. */
+public final class Alter {
+  private Alter() {}
+
+  /** Makes the whole change in one commit, or none of it. */
+  public static AlterReceipt run(JobContext context, AlterRequest request) {
+    Stopwatch stopwatch = new Stopwatch();
+    Catalogs catalogs = new Catalogs(context.spark());
+    TableName name = request.table();
+    Rearrangement.Outcome outcome;
+    try {
+      outcome = Rearrangement.run(catalogs, name, request.arrangement(), context.reporter()::warn);
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(name, "Run it again: it changes nothing twice.");
+    } catch (RuntimeException e) {
+      throw DocbergException.explain("alter " + name, e);
+    }
+    Table table = outcome.table();
+    if (!outcome.misfits().isEmpty()) {
+      context.reporter().warn(DocumentTable.describeMisfits(outcome.misfits()));
+    }
+    for (TableName view : Views.of(catalogs, name)) {
+      Views.ensure(catalogs, view, name, DocumentTable.selectionOf(table))
+          .ifPresent(
+              reason ->
+                  context
+                      .reporter()
+                      .warn("The view %s still has the old columns: %s.".formatted(view, reason)));
+    }
+    return new AlterReceipt(
+        name,
+        outcome.snapshotId(),
+        DocumentColumn.describe(
+            DocumentTable.of(table).map(DocumentTable::columns).orElse(List.of())),
+        Partitioning.of(table.spec()).toString(),
+        outcome.rowsWritten(),
+        outcome.misfits(),
+        stopwatch.seconds());
+  }
+}

@@ -1,0 +1,45 @@
+package io.docberg.layout;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/** The columns that say where a row came from, and when. */
+public final class Lineage {
+  public static final String PROPERTY = "docberg.lineage";
+  public static final String SOURCE_FILE = "_source_file";
+
+  public static final List<Types.NestedField> COLUMNS =
+      List.of(
+          Types.NestedField.optional(
+              1, SOURCE_FILE, Types.StringType.get(), "The file that the record came from"),
+          Types.NestedField.optional(
+              2, "_record_number", Types.LongType.get(), "Its place there, from 1"),
+          Types.NestedField.optional(
+              3, "_load_id", Types.StringType.get(), "The load that brought it"),
+          Types.NestedField.optional(
+              4, "_loaded_at", Types.TimestampType.withZone(), "When that load began"));
+
+  private Lineage() {}
+
+  public static boolean isIn(Map<String, String> properties) {
+    return properties.containsKey(PROPERTY);
+  }
+
+  public static boolean has(String column) {
+    return COLUMNS.stream().anyMatch(own -> own.name().equalsIgnoreCase(column));
+  }
+
+  static Schema addTo(Schema schema) {
+    List<Types.NestedField> all = new ArrayList<>(schema.columns());
+    COLUMNS.forEach(
+        column ->
+            all.add(
+                Types.NestedField.from(column)
+                    .withId(schema.highestFieldId() + column.fieldId())
+                    .build()));
+    return new Schema(all);
+  }
+}

@@ -1,0 +1,80 @@
+package io.docberg.layout.document;
+
+import io.docberg.layout.Arrangement;
+import io.docberg.layout.Partitioning;
+import io.docberg.records.columnar.FolderValue;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Settles which columns a document table has beside the document, from what the user asked for. */
+record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<String> warnings) {
+  boolean isAuto() {
+    return asked.columns().filter(text -> text.strip().equalsIgnoreCase("auto")).isPresent();
+  }
+
+  /**
+   * The columns that were asked for, or else the present ones, and those that a partition implies.
+   *
+   * @param others the names of the table's other columns
+   * @param sample gives the paths of {@code auto}
+   */
+  List<DocumentColumn> settle(
+      List<DocumentColumn> present, List<String> others, Supplier<List<DocumentColumn>> sample) {
+    List<DocumentColumn> columns =
+        new ArrayList<>(
+            isAuto()
+                ? AutoColumns.choose(sample.get(), files)
+                : asked.columns().map(DocumentColumn::parseAll).orElse(present));
+    if (isAuto()) {
+      warnings.accept("These columns were chosen: " + DocumentColumn.describe(columns));
+    }
+    for (Partitioning.Term term : asked.partitioning().map(Partitioning::terms).orElse(List.of())) {
+      DocumentColumn implied =
+          DocumentColumn.ofFolder(term.column(), "string").withName(term.column());
+      boolean named =
+          Stream.of(
+                  columns.stream().map(DocumentColumn::name),
+                  others.stream(),
+                  DocumentTable.RESERVED.stream())
+              .flatMap(names -> names)
+              .anyMatch(term.column()::equalsIgnoreCase);
+      if (term.isIdentity()
+          && !named
+          && (present.contains(implied) || folders().contains(term.column()))) {
+        columns.add(implied);
+      }
+    }
+    return columns;
+  }
+
+  void warnOfDroppedFolders(List<DocumentColumn> columns) {
+    Set<String> dropped = folders();
+    columns.stream()
+        .filter(DocumentColumn::isFolder)
+        .map(DocumentColumn::folder)
+        .forEach(dropped::remove);
+    if (!dropped.isEmpty()) {
+      warnings.accept(
+          "The values in the names of the files' folders are not kept. --columns '%s' keeps them, in a new table or with `docberg alter`."
+              .formatted(
+                  dropped.stream()
+                      .map(key -> DocumentColumn.ofFolder(key, "string").expression())
+                      .collect(Collectors.joining(", "))));
+    }
+  }
+
+  private Set<String> folders() {
+    Set<String> keys = new LinkedHashSet<>();
+    files.stream()
+        .filter(file -> file.contains("="))
+        .forEach(file -> keys.addAll(FolderValue.anywhereIn(file).keySet()));
+    return keys;
+  }
+}

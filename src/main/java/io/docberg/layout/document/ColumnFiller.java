@@ -1,0 +1,105 @@
+package io.docberg.layout.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.docberg.json.JsonText;
+import io.docberg.json.PathFinder;
+import io.docberg.json.PathStep;
+import io.docberg.layout.typed.convert.TextParser;
+import io.docberg.text.Notation;
+import io.docberg.text.NumberText;
+import java.math.BigDecimal;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fills the columns beside the document. A value that its column cannot hold exactly is a misfit,
+ * and leaves a null. Not for two threads.
+ */
+final class ColumnFiller {
+  private final DocumentColumn[] columns;
+  private final int[] positions;
+  private final TextParser[] parsers;
+  private final JsonText[] readers;
+  private final PathFinder finder;
+  private final NumberText number = new NumberText();
+  private final BitSet misfits = new BitSet();
+
+  ColumnFiller(DocumentTable table, List<DocumentColumn> filled) {
+    this.columns = filled.toArray(DocumentColumn[]::new);
+    this.positions = filled.stream().mapToInt(column -> table.positionOf(column.name())).toArray();
+    // By the table's type, which a user may have widened.
+    this.parsers =
+        filled.stream()
+            .map(
+                column ->
+                    new TextParser(
+                        table.schema().asStruct().fieldType(column.name()), Notation.PLAIN))
+            .toArray(TextParser[]::new);
+    this.readers = filled.stream().map(column -> new JsonText()).toArray(JsonText[]::new);
+    this.finder =
+        new PathFinder(
+            filled.stream()
+                .map(column -> column.isFolder() ? List.<PathStep>of() : column.path())
+                .toList());
+  }
+
+  /** Sets the folders' columns, for all rows until the next call. */
+  void fillFromFolders(Function<String, Optional<String>> folders, @Nullable Object[] row) {
+    for (int index = 0; index < columns.length; index++) {
+      if (columns[index].isFolder()) {
+        byte[] text =
+            folders.apply(columns[index].folder()).map(value -> value.getBytes(UTF_8)).orElse(null);
+        row[positions[index]] = text == null ? null : parse(index, text, 0, text.length);
+        misfits.set(index, text != null && row[positions[index]] == null);
+      }
+    }
+  }
+
+  /** Sets the paths' columns. A text shares the document's bytes. */
+  void fill(byte[] json, int length, @Nullable Object[] row) {
+    finder.find(json, length);
+    for (int index = 0; index < columns.length; index++) {
+      if (!columns[index].isFolder()) {
+        int start = finder.start(json, index);
+        Object value =
+            start == JsonText.ABSENT
+                ? null
+                : read(index, readers[index].reset(json, start, length));
+        row[positions[index]] = value;
+        misfits.set(index, start != JsonText.ABSENT && value == null);
+      }
+    }
+  }
+
+  /** Names the columns that the row last filled has a misfit in. */
+  void reportMisfits(Consumer<String> counter) {
+    for (int index = misfits.nextSetBit(0); index >= 0; index = misfits.nextSetBit(index + 1)) {
+      counter.accept(columns[index].name());
+    }
+  }
+
+  private @Nullable Object read(int index, JsonText value) {
+    if (value.peek() != '"') {
+      value.readJson();
+    } else if (!value.readString()) {
+      return null;
+    }
+    return parse(index, value.text(), value.from(), value.to());
+  }
+
+  private @Nullable Object parse(int index, byte[] text, int from, int to) {
+    String type = columns[index].type();
+    int digits =
+        type.equals(DocumentColumn.SECONDS) ? 6 : type.equals(DocumentColumn.MILLISECONDS) ? 3 : 0;
+    if (digits > 0 && number.scan(text, from, to)) {
+      BigDecimal exact = number.toDecimal(NumberText.LONG_DIGITS, digits);
+      return exact == null ? null : Long.valueOf(exact.unscaledValue().longValue());
+    }
+    return parsers[index].scalar(text, from, to);
+  }
+}
