@@ -9,12 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Prints results as they come, in the format that was asked for. */
 final class Printer implements Consumer<Result> {
   private static final Set<String> FILL_TABLES = Set.of("load", "split", "register");
-  private static final String SUGGESTION = "Try: docberg ";
+
   private static final Pattern SECRET_SETTING =
       Pattern.compile("(?i)secret|password|token|credential|[._-]key\\b");
 
@@ -37,7 +36,8 @@ final class Printer implements Consumer<Result> {
       }
     } else if (FILL_TABLES.contains(invocation.command().name())) {
       namedTable |= result.fields().get("table") != null;
-      console.print(result.text().lines().map(this::runnable).collect(Collectors.joining("\n")));
+      result.text().lines().forEach(console::print);
+      result.suggestion().map(this::runnable).ifPresent(console::print);
     } else {
       console.print(result.text());
     }
@@ -51,13 +51,10 @@ final class Printer implements Consumer<Result> {
   }
 
   /** Makes a suggested command run as printed: by the launcher's path, and on the same catalog. */
-  private String runnable(String line) {
-    if (!line.startsWith(SUGGESTION)) {
-      return line;
-    }
+  private String runnable(String suggestion) {
     List<String> words = new ArrayList<>();
     words.add(quote(System.getenv().getOrDefault("DOCBERG_LAUNCHER", "docberg")));
-    words.add(line.substring(SUGGESTION.length()));
+    words.add(suggestion);
     for (Option<String> option :
         List.of(
             CommonOptions.WAREHOUSE,

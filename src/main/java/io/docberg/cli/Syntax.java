@@ -106,8 +106,8 @@ final class Syntax {
               ? explain(unmatched)
               : e.getMessage() + ".";
       throw DocbergException.usage(
-          "Cannot run: %s\nSee '%s --help'."
-              .formatted(reason, e.getCommandLine().getCommandSpec().qualifiedName()));
+          "Cannot run: %s\nSee '%s --help'.",
+          reason, e.getCommandLine().getCommandSpec().qualifiedName());
     }
   }
 

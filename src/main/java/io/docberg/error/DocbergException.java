@@ -35,14 +35,30 @@ public final class DocbergException extends RuntimeException {
           AssertionError.class);
 
   private final Fault fault;
+  private final Message message;
 
   public DocbergException(Fault fault, String message, @Nullable Throwable cause) {
-    super(message, cause);
+    this(fault, Message.of(message), cause);
+  }
+
+  public DocbergException(Fault fault, Message message, @Nullable Throwable cause) {
+    super(message.toString(), cause);
     this.fault = fault;
+    this.message = message;
   }
 
   public static DocbergException usage(String message) {
     return new DocbergException(Fault.USAGE, message, null);
+  }
+
+  /** Takes what {@link Message#of} takes. */
+  public static DocbergException usage(String format, @Nullable Object... arguments) {
+    return new DocbergException(Fault.USAGE, Message.of(format, arguments), null);
+  }
+
+  /** Takes what {@link Message#of} takes. */
+  public static DocbergException data(String format, @Nullable Object... arguments) {
+    return new DocbergException(Fault.DATA, Message.of(format, arguments), null);
   }
 
   public static DocbergException data(String message) {
@@ -101,8 +117,17 @@ public final class DocbergException extends RuntimeException {
     return fault;
   }
 
+  /** What {@link #getMessage} words for the command line. */
+  public Message message() {
+    return message;
+  }
+
   /** The same failure with one more line of explanation. */
   public DocbergException followedBy(String line) {
-    return new DocbergException(fault, getMessage() + "\n" + line, this);
+    return followedBy(Message.of(line));
+  }
+
+  public DocbergException followedBy(Message line) {
+    return new DocbergException(fault, Message.of("%s\n%s", message, line), this);
   }
 }

@@ -1,5 +1,7 @@
 package io.docberg.ingest;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
@@ -36,8 +38,11 @@ public final class FileChoice {
     }
     if (loaded.isPresent() && action == Action.APPEND) {
       throw DocbergException.data(
-          "Cannot append %s: it was loaded before and has changed since. Use --action merge to update its rows, --action overwrite to replace the table's, or --files all to add them again."
-              .formatted(file.displayName()));
+          "Cannot append %s: it was loaded before and has changed since. Use %s to update its rows, %s to replace the table's, or %s to add them again.",
+          file.displayName(),
+          option("action", "merge"),
+          option("action", "overwrite"),
+          option("files", "all"));
     }
     return true;
   }

@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Message;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.chunk.ChunkFiles;
@@ -42,16 +43,16 @@ public final class FolderSink implements RowSink, Closeable {
       long chunks,
       List<Path> chunkFiles,
       List<Path> rejectFiles,
-      List<String> firstRejects,
-      Set<String> warnings)
+      List<Message> firstRejects,
+      Set<Message> warnings)
       implements Serializable {}
 
   private final Storage storage;
   private final FileSystem fileSystem;
   private final ChunkFiles chunkFiles;
   private final Path rejectFile;
-  private final List<String> firstRejects = new ArrayList<>();
-  private final Set<String> warnings = new LinkedHashSet<>();
+  private final List<Message> firstRejects = new ArrayList<>();
+  private final Set<Message> warnings = new LinkedHashSet<>();
   private @Nullable OutputStream rejects;
   private SourceFile file = SourceFile.STANDARD_INPUT;
   private long recordsInFile;
@@ -104,7 +105,7 @@ public final class FolderSink implements RowSink, Closeable {
   }
 
   @Override
-  public void reject(long offset, String reason, byte[] raw) throws IOException {
+  public void reject(long offset, Message reason, byte[] raw) throws IOException {
     chunkFiles.withdraw();
     openChunks = 0;
     endRecord();
@@ -114,11 +115,11 @@ public final class FolderSink implements RowSink, Closeable {
     if (rejects == null) {
       rejects = fileSystem.create(rejectFile);
     }
-    rejects.write(RejectLine.of(file.uri(), recordsInFile, offset, reason, raw));
+    rejects.write(RejectLine.of(file.uri(), recordsInFile, offset, reason.toString(), raw));
   }
 
   @Override
-  public void warn(String message) {
+  public void warn(Message message) {
     warnings.add(message);
   }
 

@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Message;
 import io.docberg.source.RangePolicy;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
@@ -26,7 +27,7 @@ public record IngestRequest(
     RangePolicy policy,
     Action action,
     Optional<Boolean> takesAll,
-    BiFunction<Long, Long, Optional<String>> rejectLimit,
+    BiFunction<Long, Long, Optional<Message>> rejectLimit,
     boolean allowsEmpty,
     boolean dryRun,
     Function<LoadCounts, Map<String, Object>> receipt) {

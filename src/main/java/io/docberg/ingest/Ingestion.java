@@ -1,6 +1,9 @@
 package io.docberg.ingest;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.layout.Layout;
 import io.docberg.source.RangePlanner;
 import io.docberg.source.ReadPlan;
@@ -22,7 +25,6 @@ import io.docberg.table.merge.Merge;
 import io.docberg.table.merge.MergeRehearsal;
 import io.docberg.table.merge.MergeRule;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.Schema;
@@ -156,7 +158,7 @@ public final class Ingestion {
     private final Tally tally;
     private boolean judged;
     private Optional<LoadCounts> proposed = Optional.empty();
-    private List<String> surprises = List.of();
+    private List<Message> surprises = List.of();
 
     Landing(Choice choice, ReadPlan plan, Committer committer) {
       this.choice = choice;
@@ -261,39 +263,42 @@ public final class Ingestion {
     tally.warnings().forEach(listener::warn);
     if (tally.rejected() > 0) {
       // A refusal shows the first rejects itself.
-      String ending = refused ? "." : ":" + tally.firstRejects();
       listener.warn(
-          String.format(
-              Locale.ROOT,
+          Message.of(
               "%,d of %,d records were rejected%s%s",
               tally.rejected(),
               tally.records(),
               whereabouts,
-              ending));
+              refused ? "." : Message.of(":%s", tally.firstRejects())));
     }
   }
 
-  private List<String> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
+  private List<Message> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
     if (rule != null && !rule.rankColumn().isEmpty() && !outcome.ranked()) {
-      return List.of("No record has a value for --order-by, so all ranked lowest.");
+      return List.of(
+          Message.of("No record has a value for %s, so all ranked lowest.", option("order-by")));
     }
     return moved && request.action() == Action.OVERWRITE
-        ? List.of("Another writer committed during the overwrite. Its snapshot precedes this one.")
+        ? List.of(
+            Message.of(
+                "Another writer committed during the overwrite. Its snapshot precedes this one."))
         : List.of();
   }
 
   private Optional<DocbergException> refusal(Tally tally) {
-    Optional<String> reason = request.rejectLimit().apply(tally.rejected(), tally.records());
+    Optional<Message> reason = request.rejectLimit().apply(tally.rejected(), tally.records());
     if (reason.isEmpty()
         && tally.rows() == 0
         && request.action() == Action.OVERWRITE
         && !request.allowsEmpty()) {
       reason =
           Optional.of(
-              "the source has no records, so the overwrite would empty it. --allow-empty allows that.");
+              Message.of(
+                  "the source has no records, so the overwrite would empty it. %s allows that.",
+                  option("allow-empty")));
     }
     return reason.map(
-        why -> DocbergException.data("Cannot load " + table + ": " + why + tally.firstRejects()));
+        why -> DocbergException.data("Cannot load %s: %s%s", table, why, tally.firstRejects()));
   }
 
   private LoadCounts counts(Choice choice, long records, long rejected, long superseded) {

@@ -49,8 +49,8 @@ final class RejectKeeper {
       return;
     } else if (!fits.orElse(true)) {
       throw DocbergException.usage(
-          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two."
-              .formatted(load.name(), name));
+          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two.",
+          load.name(), name);
     }
     TableDefinition definition = RejectsTable.definition(load.table());
     Committer.untilDone(

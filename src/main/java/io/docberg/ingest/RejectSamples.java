@@ -1,8 +1,8 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Message;
 import io.docberg.json.RejectSink;
 import io.docberg.source.SourceFile;
-import java.util.Locale;
 
 /** The first few rejects of a run, as its messages show them. */
 public final class RejectSamples {
@@ -11,9 +11,8 @@ public final class RejectSamples {
   private RejectSamples() {}
 
   /** An indented line, with its line break before it. The offset may be {@code NO_OFFSET}. */
-  public static String line(SourceFile file, long recordNumber, long offset, String reason) {
-    return String.format(
-        Locale.ROOT,
+  public static Message line(SourceFile file, long recordNumber, long offset, Message reason) {
+    return Message.of(
         "\n  %s, record %,d%s: %s",
         file.displayName(),
         recordNumber,

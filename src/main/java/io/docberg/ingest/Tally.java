@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Message;
 import io.docberg.ingest.TaskReport.RangeReport;
 import io.docberg.ingest.TaskReport.Sample;
 import io.docberg.json.RejectSink;
@@ -10,9 +11,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 
 /** The tasks' reports, put together in source order and checked against the files' checksums. */
@@ -63,27 +62,28 @@ final class Tally {
     return reports.stream().flatMap(task -> task.dataFiles().stream()).toList();
   }
 
-  List<String> warnings() {
-    Map<String, Long> counts = new LinkedHashMap<>();
+  List<Message> warnings() {
+    Map<Message, Long> counts = new LinkedHashMap<>();
     reports.forEach(task -> task.warnings().forEach((text, n) -> counts.merge(text, n, Long::sum)));
-    List<String> warnings = new ArrayList<>();
+    List<Message> warnings = new ArrayList<>();
     counts.forEach(
         (text, count) ->
-            warnings.add(
-                count == 1 ? text : String.format(Locale.ROOT, "%s (%,d times)", text, count)));
+            warnings.add(count == 1 ? text : Message.of("%s (%,d times)", text, count)));
     return warnings;
   }
 
   /** The first few rejects, each on an indented line of its own. */
-  String firstRejects() {
-    return reports.stream()
-        .flatMap(task -> task.firstRejects().stream())
-        .limit(RejectSamples.COUNT)
-        .map(this::describe)
-        .collect(Collectors.joining());
+  Message firstRejects() {
+    return Message.join(
+        "",
+        reports.stream()
+            .flatMap(task -> task.firstRejects().stream())
+            .limit(RejectSamples.COUNT)
+            .map(this::describe)
+            .toList());
   }
 
-  private String describe(Sample reject) {
+  private Message describe(Sample reject) {
     Origin origin = origins.get(reject.range());
     return RejectSamples.line(
         origin.file(),

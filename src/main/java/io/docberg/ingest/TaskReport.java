@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Message;
 import io.docberg.source.ReadProof;
 import java.io.Serializable;
 import java.util.List;
@@ -20,14 +21,14 @@ record TaskReport(
     List<DataFile> dataFiles,
     List<DataFile> rejectFiles,
     List<Sample> firstRejects,
-    Map<String, Long> warnings)
+    Map<Message, Long> warnings)
     implements Serializable {
 
   /** One range's records and decompressed bytes. */
   record RangeReport(long records, long length, ReadProof proof) implements Serializable {}
 
   /** A reject to show, whose record number and offset count within its range. */
-  record Sample(int range, long record, long offset, String reason) implements Serializable {}
+  record Sample(int range, long record, long offset, Message reason) implements Serializable {}
 
   long records() {
     return ranges.stream().mapToLong(RangeReport::records).sum();

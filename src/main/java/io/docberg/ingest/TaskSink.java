@@ -2,6 +2,7 @@ package io.docberg.ingest;
 
 import static org.apache.iceberg.types.Types.NestedField.required;
 
+import io.docberg.error.Message;
 import io.docberg.ingest.TaskReport.RangeReport;
 import io.docberg.ingest.TaskReport.Sample;
 import io.docberg.json.InvalidRecord;
@@ -53,7 +54,7 @@ final class TaskSink implements RowSink, Closeable {
   private final ReadProgress.Meter meter;
   private final List<RangeReport> ranges = new ArrayList<>();
   private final List<Sample> samples = new ArrayList<>();
-  private final Map<String, Long> warnings = new LinkedHashMap<>();
+  private final Map<Message, Long> warnings = new LinkedHashMap<>();
   private int range;
   private long recordsInRange;
   private long rows;
@@ -138,10 +139,12 @@ final class TaskSink implements RowSink, Closeable {
   }
 
   @Override
-  public void reject(long offset, String reason, byte[] raw) throws IOException {
+  public void reject(long offset, Message reason, byte[] raw) throws IOException {
     if (rowWriter != null && rejectWriter != null) {
       rowWriter.withdraw(openParts);
-      Object[] fields = {range, recordsInRange + 1, offset, UTF8String.fromString(reason), raw};
+      Object[] fields = {
+        range, recordsInRange + 1, offset, UTF8String.fromString(reason.toString()), raw
+      };
       rejectWriter.write(new GenericInternalRow(fields));
     }
     if (rejected++ < RejectSamples.COUNT) {
@@ -152,7 +155,7 @@ final class TaskSink implements RowSink, Closeable {
   }
 
   @Override
-  public void warn(String message) {
+  public void warn(Message message) {
     if (warnings.size() < MOST_WARNINGS || warnings.containsKey(message)) {
       warnings.merge(message, 1L, Long::sum);
     }

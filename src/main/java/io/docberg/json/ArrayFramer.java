@@ -1,8 +1,10 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
 import static io.docberg.json.Window.END;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.IOException;
 
 /**
@@ -10,6 +12,8 @@ import java.io.IOException;
  * after damage, so only an element whose own bounds are certain can be a reject.
  */
 final class ArrayFramer {
+  private static final Message ENDS_EARLY = Message.of("it ends early");
+
   private final Reading reading;
   private final Window window;
 
@@ -20,11 +24,11 @@ final class ArrayFramer {
 
   void readWholeFile() throws IOException {
     if (window.skipWhiteSpace() != '[') {
-      throw reading.damage("--framing array was given, but no array opens");
+      throw reading.damage("%s was given, but no array opens", option("framing", "array"));
     }
     readElements();
     if (window.skipWhiteSpace() != END) {
-      throw broken("other text follows its end");
+      throw broken(Message.of("other text follows its end"));
     }
   }
 
@@ -38,7 +42,7 @@ final class ArrayFramer {
         readElement();
       }
       if (window.peek(0) != ']') {
-        throw broken(window.peek(0) == END ? "it ends early" : "a comma is missing");
+        throw broken(window.peek(0) == END ? ENDS_EARLY : Message.of("a comma is missing"));
       }
     }
     window.skip(1);
@@ -58,7 +62,7 @@ final class ArrayFramer {
     } catch (InvalidRecord invalid) {
       // A bare word could be any piece of a torn neighbour.
       if (first != '"' && !ValueBounds.isOpener(first)) {
-        throw broken(first == END ? "it ends early" : invalid.reason());
+        throw broken(first == END ? ENDS_EARLY : invalid.reason());
       }
       reject(invalid.reason());
     }
@@ -73,19 +77,20 @@ final class ArrayFramer {
     handler.accept();
   }
 
-  private void reject(String reason) throws IOException {
+  private void reject(Message reason) throws IOException {
     long offset = window.offset();
     RawRecord raw = RawRecord.bounded(reading.file(), reading.limit());
     if (!ValueBounds.pass(window, raw)) {
-      throw broken(window.peek(0) == END ? "it ends early" : reason);
+      throw broken(window.peek(0) == END ? ENDS_EARLY : reason);
     }
     reading.sink().reject(offset, reason, raw.toArray());
   }
 
-  private DocbergException broken(String why) {
-    DocbergException damage = reading.damage("the array of records is broken (" + why + ")");
+  private DocbergException broken(Message why) {
+    DocbergException damage = reading.damage("the array of records is broken (%s)", why);
     return reading.settings().framing() == Framing.AUTO && reading.settings().recordsAt().isEmpty()
-        ? damage.followedBy("If the file holds one array a line, use --framing lines.")
+        ? damage.followedBy(
+            Message.of("If the file holds one array a line, use %s.", option("framing", "lines")))
         : damage;
   }
 }

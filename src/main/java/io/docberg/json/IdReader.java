@@ -1,5 +1,6 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
 import static io.docberg.json.JsonText.ABSENT;
 
 import java.security.MessageDigest;
@@ -38,10 +39,10 @@ public final class IdReader {
       return id;
     }
     if (required) {
-      throw new InvalidRecord(
-          names.isEmpty()
-              ? "no _id or id to merge on; --id-fields names other fields"
-              : "the id field " + String.join(" or ", names) + " is missing or null");
+      throw names.isEmpty()
+          ? new InvalidRecord(
+              "no _id or id to merge on; %s names other fields", option("id-fields"))
+          : new InvalidRecord("the id field %s is missing or null", String.join(" or ", names));
     }
     id.clear();
     sha256.update(document.bytes(), 0, document.length());

@@ -1,19 +1,34 @@
 package io.docberg.json;
 
+import io.docberg.error.Message;
+
 /** A record cannot be taken. The message is the reject's reason. */
 public final class InvalidRecord extends Exception {
   private static final long serialVersionUID = 1L;
 
-  public InvalidRecord(String reason) {
+  private final Message reason;
+
+  /** Takes what {@link Message#of} takes. */
+  public InvalidRecord(String format, Object... arguments) {
+    this(Message.of(format, arguments));
+  }
+
+  public InvalidRecord(Message reason) {
     // Rejects come by the million, and where one was found is of no interest.
-    super(reason, null, false, false);
+    super(null, null, false, false);
+    this.reason = reason;
   }
 
   public static InvalidRecord tooDeep() {
     return new InvalidRecord("nested deeper than the limit of 1,000 levels");
   }
 
-  public String reason() {
-    return String.valueOf(getMessage());
+  public Message reason() {
+    return reason;
+  }
+
+  @Override
+  public String getMessage() {
+    return reason.toString();
   }
 }

@@ -1,5 +1,7 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,8 +41,8 @@ public final class JsonRecords {
       }
     } catch (CharacterCodingException e) {
       throw DocbergException.data(
-          "Cannot read %s: it is not valid %s. Name its encoding with --encoding."
-              .formatted(file, settings.encoding().map(Object::toString).orElse("UTF-16")));
+          "Cannot read %s: it is not valid %s. Name its encoding with %s.",
+          file, settings.encoding().map(Object::toString).orElse("UTF-16"), option("encoding"));
     }
   }
 

@@ -1,9 +1,11 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
 import static io.docberg.json.Window.END;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -36,15 +38,18 @@ final class PointerFramer {
     String names = String.join(", ", leftBehind);
     if (!found) {
       throw DocbergException.data(
-          "Cannot read %s: --records-at %s matches nothing%s."
-              .formatted(reading.file(), pointer, names.isEmpty() ? "" : ". It has " + names));
+          "Cannot read %s: %s matches nothing%s.",
+          reading.file(),
+          option("records-at", pointer),
+          names.isEmpty() ? "" : ". It has " + names);
     }
     if (!names.isEmpty()) {
       reading
           .sink()
           .warn(
-              "--records-at %s leaves these fields behind: %s. `docberg split` keeps them."
-                  .formatted(pointer, names));
+              Message.of(
+                  "%s leaves these fields behind: %s. `docberg split` keeps them.",
+                  option("records-at", pointer), names));
     }
   }
 
@@ -54,7 +59,7 @@ final class PointerFramer {
       found = true;
       new ArrayFramer(reading).readElements();
     } else if (rest.matches() && first != 'n') {
-      throw reading.damage("--records-at " + pointer + " is not an array");
+      throw reading.damage("%s is not an array", option("records-at", pointer));
     } else if (ValueBounds.isOpener(first)) {
       searchContainer(rest, path, first == '{');
     } else {
@@ -91,7 +96,7 @@ final class PointerFramer {
       expect(':');
       return JsonText.unquote(key.bytes(), 0, key.length());
     } catch (InvalidRecord invalid) {
-      throw reading.damage("a key around the records is bad (" + invalid.reason() + ")");
+      throw reading.damage("a key around the records is bad (%s)", invalid.reason());
     }
   }
 

@@ -1,7 +1,9 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
-import java.util.Locale;
+import io.docberg.error.Message;
 
 /** Gathers the bytes of a bad record as they are passed, up to the document size limit. */
 final class RawRecord {
@@ -30,12 +32,11 @@ final class RawRecord {
     return new RawRecord("", limit, Long.MAX_VALUE);
   }
 
-  static String tooLarge(int limit) {
-    return String.format(
-        Locale.ROOT,
+  static Message tooLarge(int limit) {
+    return Message.of(
         "larger than the document size limit of %,d bytes; cut it into chunks with `docberg split`,"
-            + " load the array inside it with --records-at, or raise --max-document-size",
-        limit);
+            + " load the array inside it with %s, or raise %s",
+        limit, option("records-at"), option("max-document-size"));
   }
 
   /** Passes bytes of the window as part of the record. */
@@ -50,7 +51,7 @@ final class RawRecord {
     kept.append(window.bytes(), window.position(), window.position() + room);
     length += count;
     if (length > patience) {
-      throw DocbergException.data("Cannot read " + file + ": a record is " + tooLarge(limit) + ".");
+      throw DocbergException.data("Cannot read %s: a record is %s.", file, tooLarge(limit));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.docberg.json;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -38,8 +39,8 @@ record Reading(
     return head;
   }
 
-  DocbergException damage(String what) {
+  DocbergException damage(String format, Object... arguments) {
     return DocbergException.data(
-        "Cannot read %s: %s, at byte %d.".formatted(file, what, window.offset()));
+        "Cannot read %s: %s, at byte %d.", file, Message.of(format, arguments), window.offset());
   }
 }

@@ -1,5 +1,6 @@
 package io.docberg.json;
 
+import io.docberg.error.Message;
 import java.io.IOException;
 
 /** Takes a file's records in order. Offsets count bytes from the start of the stream. */
@@ -22,12 +23,12 @@ public interface RecordSink extends RejectSink {
       }
 
       @Override
-      public void reject(long offset, String reason, byte[] raw) throws IOException {
+      public void reject(long offset, Message reason, byte[] raw) throws IOException {
         rejects.reject(offset + by, reason, raw);
       }
 
       @Override
-      public void warn(String message) {
+      public void warn(Message message) {
         rejects.warn(message);
       }
     };

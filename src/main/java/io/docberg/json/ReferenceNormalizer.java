@@ -1,5 +1,6 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -9,6 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.docberg.error.Message;
 import io.docberg.json.Node.Elements;
 import io.docberg.json.Node.Literal;
 import io.docberg.json.Node.Members;
@@ -25,7 +27,9 @@ import java.util.Map;
 
 /** Normalizes with Jackson and a tree. This is the definition, which the fast pass must match. */
 final class ReferenceNormalizer {
-  private static final String NAME_THE_ENCODING = "; name the file's encoding with --encoding";
+  private static final Message NAME_THE_ENCODING =
+      Message.of("; name the file's encoding with %s", option("encoding"));
+
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -62,7 +66,7 @@ final class ReferenceNormalizer {
     try {
       return UTF_8.newDecoder().decode(bytes);
     } catch (CharacterCodingException e) {
-      throw new InvalidRecord("not UTF-8 at byte " + (bytes.position() - from) + NAME_THE_ENCODING);
+      throw new InvalidRecord("not UTF-8 at byte %d%s", bytes.position() - from, NAME_THE_ENCODING);
     }
   }
 
@@ -80,25 +84,25 @@ final class ReferenceNormalizer {
       }
       return tree;
     } catch (JsonProcessingException e) {
-      throw new InvalidRecord("invalid JSON: " + describe(e));
+      throw new InvalidRecord("invalid JSON: %s", describe(e));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static String describe(JsonProcessingException failure) {
+  private static Message describe(JsonProcessingException failure) {
     String message = failure.getOriginalMessage();
     if (failure instanceof JsonEOFException || message.startsWith("Unexpected end-of-input")) {
-      return "the record ends early";
+      return Message.of("the record ends early");
     }
     // The rest is advice on Jackson's settings and a description of its input.
     String cause =
         message
             .split(": enable `| \\(for |: maybe a \\(non|(: was expecting)? \\(JSON String", 2)[0];
-    return cause
-        + " near character "
-        + (failure.getLocation().getCharOffset() + 1)
-        + (message.contains("code 0)") ? NAME_THE_ENCODING : "");
+    return Message.of(
+        "%s%s",
+        cause + " near character " + (failure.getLocation().getCharOffset() + 1),
+        message.contains("code 0)") ? NAME_THE_ENCODING : "");
   }
 
   private static Node read(JsonParser parser, int depth) throws IOException, InvalidRecord {

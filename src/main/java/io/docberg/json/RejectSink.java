@@ -1,5 +1,6 @@
 package io.docberg.json;
 
+import io.docberg.error.Message;
 import java.io.IOException;
 import java.util.function.Function;
 
@@ -20,10 +21,10 @@ public interface RejectSink {
   }
 
   /** Takes a bad record. Its bytes are cut only past the document size limit. */
-  void reject(long offset, String reason, byte[] raw) throws IOException;
+  void reject(long offset, Message reason, byte[] raw) throws IOException;
 
   /** Hears of something in the file that is no record. */
-  void warn(String message);
+  void warn(Message message);
 
   /** Hands a record of any format to its taker. One that is not taken becomes a reject here. */
   default <R> void offer(R record, long offset, Taker<R> taker, Function<R, byte[]> raw)

@@ -1,8 +1,10 @@
 package io.docberg.json;
 
+import static io.docberg.error.Message.option;
 import static io.docberg.json.Window.END;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.IOException;
 
 /**
@@ -13,7 +15,7 @@ import java.io.IOException;
  * is where files are cut into ranges, so a range gives the same records as the whole file does.
  */
 final class SequenceFramer {
-  private static final String JUNK = "invalid JSON: other text follows the value";
+  private static final Message JUNK = Message.of("invalid JSON: other text follows the value");
   private static final int LONGEST_GAP = 1 << 20;
 
   private final Reading reading;
@@ -39,8 +41,8 @@ final class SequenceFramer {
     if (opensWithText && values == 1 && lastValueIsArray && !linesOnly) {
       // As under a banner or a comment. One reject is allowed, so all records would become one row.
       throw DocbergException.data(
-          "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use --framing lines if the array is one record."
-              .formatted(reading.file()));
+          "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use %s if the array is one record.",
+          reading.file(), option("framing", "lines"));
     }
   }
 
@@ -59,7 +61,7 @@ final class SequenceFramer {
       return;
     }
     if (linesOnly && spansLines(length == Normalizer.TOO_LARGE ? reading.limit() : length)) {
-      reject(0, "invalid JSON: the record ends early");
+      reject(0, Message.of("invalid JSON: the record ends early"));
     } else if (length == Normalizer.TOO_LARGE) {
       readOversize();
     } else if (window.peek(length) == '\n' || isFollowedByValues(length)) {
@@ -79,7 +81,7 @@ final class SequenceFramer {
     long offset = window.offset();
     int first = window.peek(0);
     RawRecord head = reading.head();
-    String reason = JUNK;
+    Message reason = JUNK;
     try {
       handler.consume(window);
       if (isFollowedByValues(0)) {
@@ -158,7 +160,7 @@ final class SequenceFramer {
   }
 
   /** Rejects the record at the window's position, whose first bytes may be a whole value. */
-  private void reject(int valueLength, String reason) throws IOException {
+  private void reject(int valueLength, Message reason) throws IOException {
     long offset = window.offset();
     boolean opens = ValueBounds.isOpener(window.peek(0));
     RawRecord raw = RawRecord.bounded(reading.file(), reading.limit());
@@ -169,12 +171,12 @@ final class SequenceFramer {
       passRest(raw, true);
     }
     byte[] bytes = raw.toArray();
-    String explained = raw.isCut() ? RawRecord.tooLarge(reading.limit()) : explain(bytes, reason);
+    Message explained = raw.isCut() ? RawRecord.tooLarge(reading.limit()) : explain(bytes, reason);
     reading.sink().reject(offset, explained, bytes);
   }
 
   /** What is wrong with the rejected bytes themselves, since the first attempt saw later lines. */
-  private String explain(byte[] raw, String firstReason) {
+  private Message explain(byte[] raw, Message firstReason) {
     try {
       reading.normalizer().read(raw);
       return firstReason;

@@ -1,5 +1,6 @@
 package io.docberg.layout;
 
+import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.RejectSink;
 import java.io.IOException;
@@ -28,5 +29,5 @@ public interface RowSink extends RejectSink {
 
   /** Takes a bad record, and takes back any parts of it. The offset counts within the range. */
   @Override
-  void reject(long offset, String reason, byte[] raw) throws IOException;
+  void reject(long offset, Message reason, byte[] raw) throws IOException;
 }

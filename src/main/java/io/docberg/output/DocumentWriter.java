@@ -1,5 +1,7 @@
 package io.docberg.output;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.records.columnar.ValueJson;
 import java.io.BufferedOutputStream;
@@ -23,9 +25,9 @@ public final class DocumentWriter implements RowWriter {
   public void write(InternalRow row) throws IOException {
     if (row.isNullAt(1)) {
       throw DocbergException.data(
-          ("Cannot export the row with id %s as a document: its doc is null. If this is a view,"
-                  + " export the table beneath it; else choose another --file-format.")
-              .formatted(row.getUTF8String(0)));
+          "Cannot export the row with id %s as a document: its doc is null. If this is a view,"
+              + " export the table beneath it; else choose another %s.",
+          row.getUTF8String(0), option("file-format"));
     }
     byte[] json =
         docType instanceof StringType

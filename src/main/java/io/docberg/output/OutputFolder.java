@@ -1,6 +1,7 @@
 package io.docberg.output;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.source.Storage;
 import java.io.Closeable;
 import java.io.File;
@@ -36,7 +37,7 @@ public final class OutputFolder implements Closeable {
   private final FileSystem fileSystem;
   private final Path path;
   private final Path staging;
-  private final String overwriteOption;
+  private final Message.Mention overwriteOption;
   private final List<FileStatus> old;
   private boolean holdsFiles;
 
@@ -45,7 +46,8 @@ public final class OutputFolder implements Closeable {
    *
    * @param overwriteOption how the user asks for an overwrite, for messages
    */
-  public OutputFolder(Storage storage, String target, boolean overwrite, String overwriteOption)
+  public OutputFolder(
+      Storage storage, String target, boolean overwrite, Message.Mention overwriteOption)
       throws IOException {
     if (target.isBlank()) {
       throw DocbergException.usage("Cannot write to an empty path. Name a folder.");
@@ -59,8 +61,8 @@ public final class OutputFolder implements Closeable {
     for (Path above = path.getParent(); holdsFiles && above != null; above = above.getParent()) {
       if (isTable(above)) {
         throw refusal(
-            "it lies in the folder of an Iceberg table, whose files %s would delete. Name another folder."
-                .formatted(overwriteOption));
+            "it lies in the folder of an Iceberg table, whose files %s would delete. Name another folder.",
+            overwriteOption);
       }
     }
   }
@@ -97,13 +99,12 @@ public final class OutputFolder implements Closeable {
         }
       } else if (!overwrite) {
         throw refusal(
-            "it holds files, such as %s. Name another folder, or pass %s."
-                .formatted(name, overwriteOption));
+            "it holds files, such as %s. Name another folder, or pass %s.", name, overwriteOption);
       } else if (name.endsWith(".metadata.json")
           && entry.getPath().getParent().getName().equals("metadata")) {
         throw refusal(
-            "it holds an Iceberg table, which %s would delete. Name another folder."
-                .formatted(overwriteOption));
+            "it holds an Iceberg table, which %s would delete. Name another folder.",
+            overwriteOption);
       } else {
         holdsFiles = true;
       }
@@ -137,8 +138,8 @@ public final class OutputFolder implements Closeable {
     }
   }
 
-  private DocbergException refusal(String reason) {
-    return DocbergException.usage("Cannot write to " + path + ": " + reason);
+  private DocbergException refusal(String format, Object... arguments) {
+    return DocbergException.usage("Cannot write to %s: %s", path, Message.of(format, arguments));
   }
 
   /** The folder's absolute path. */

@@ -131,7 +131,7 @@ public final class TabularDocuments {
     try {
       document = copied.read(json);
     } catch (InvalidRecord invalid) {
-      throw new InvalidRecord("column doc: " + invalid.reason());
+      throw new InvalidRecord("column doc: %s", invalid.reason());
     }
     documents.take(document, id);
   }

@@ -1,6 +1,9 @@
 package io.docberg.records;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.RejectSink;
@@ -51,8 +54,8 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
           });
     } catch (CharacterCodingException e) {
       throw DocbergException.data(
-          "Cannot read %s: its bytes are not text in the encoding given. Check --encoding."
-              .formatted(name));
+          "Cannot read %s: its bytes are not text in the encoding given. Check %s.",
+          name, option("encoding"));
     }
   }
 
@@ -65,7 +68,7 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
           Taker<CsvScanner> taker = takers.apply(file);
           Taker<CsvScanner> checked =
               record -> {
-                Optional<String> fault = file.fault();
+                Optional<Message> fault = file.fault();
                 if (fault.isPresent()) {
                   throw new InvalidRecord(fault.get());
                 }
@@ -109,8 +112,8 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
     for (StructField column : columnar.schema().fields()) {
       if (!ValueText.supports(column.dataType())) {
         throw DocbergException.data(
-            "Cannot load %s: column %s has the type %s, which Iceberg lacks. Write it as text or a number."
-                .formatted(file.displayName(), column.name(), column.dataType().simpleString()));
+            "Cannot load %s: column %s has the type %s, which Iceberg lacks. Write it as text or a number.",
+            file.displayName(), column.name(), column.dataType().simpleString());
       }
     }
     return columnar.schema();

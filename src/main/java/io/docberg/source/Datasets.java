@@ -1,5 +1,7 @@
 package io.docberg.source;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.source.Listing.Match;
 import java.util.ArrayList;
@@ -54,7 +56,8 @@ public final class Datasets {
   private static Origin originOf(FileTree.Entry root, SourceFile file) {
     if (file.isStandardInput()) {
       throw DocbergException.usage(
-          "Cannot load standard input with --namespace: it has no name. Use --table.");
+          "Cannot load standard input with %s: it has no name. Use %s.",
+          option("namespace"), option("table"));
     }
     if (!root.isFolder()) {
       return new Origin(file.uri(), false, FileName.parse(file.name()));
@@ -105,8 +108,10 @@ public final class Datasets {
 
   private static DocbergException collision(Origin one, Origin other, String name) {
     return DocbergException.usage(
-        "Cannot load both %s and %s: each would take the name %s. Rename one, or load it with --table."
-            .formatted(
-                LocalTree.withoutScheme(one.uri()), LocalTree.withoutScheme(other.uri()), name));
+        "Cannot load both %s and %s: each would take the name %s. Rename one, or load it with %s.",
+        LocalTree.withoutScheme(one.uri()),
+        LocalTree.withoutScheme(other.uri()),
+        name,
+        option("table"));
   }
 }

@@ -84,9 +84,8 @@ public final class Listing {
     List<Match> withData = withoutDumpMetadata(matches);
     if (withData.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot read %s: %s. Check the path."
-              .formatted(
-                  source, matches.isEmpty() ? "no file matches it" : "it holds no data file"));
+          "Cannot read %s: %s. Check the path.",
+          source, matches.isEmpty() ? "no file matches it" : "it holds no data file");
     }
     return withData;
   }
@@ -100,8 +99,8 @@ public final class Listing {
         throw malformed;
       }
       throw DocbergException.usage(
-          "Cannot read %s: no file has that name, and it is not a valid glob. Check the path."
-              .formatted(source));
+          "Cannot read %s: no file has that name, and it is not a valid glob. Check the path.",
+          source);
     }
   }
 

@@ -109,8 +109,8 @@ final class LocalTree implements FileTree {
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (attributes.isOther()) {
       throw DocbergException.usage(
-          "Cannot read %s: it is a pipe or a device. Send it to standard input and name the source -."
-              .formatted(path));
+          "Cannot read %s: it is a pipe or a device. Send it to standard input and name the source -.",
+          path);
     }
     String version = Long.toString(attributes.lastModifiedTime().toMillis());
     return new Entry(

@@ -1,5 +1,7 @@
 package io.docberg.source;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import java.io.Serializable;
 import java.net.URI;
@@ -123,6 +125,7 @@ public final class S3Access implements Serializable {
   /** Does not quote the text, which may hold a password. */
   private static DocbergException badEndpoint() {
     return DocbergException.usage(
-        "Cannot use the value of --s3-endpoint: expected a URL such as http://localhost:9000.");
+        "Cannot use the value of %s: expected a URL such as http://localhost:9000.",
+        option("s3-endpoint"));
   }
 }

@@ -53,6 +53,6 @@ public record SourceFile(String uri, long size, String version) implements Seria
 
   DocbergException damaged(String reason) {
     return DocbergException.data(
-        "Cannot read %s: %s. Fetch the file again and rerun.".formatted(displayName(), reason));
+        "Cannot read %s: %s. Fetch the file again and rerun.", displayName(), reason);
   }
 }

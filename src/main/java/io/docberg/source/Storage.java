@@ -101,7 +101,7 @@ public final class Storage implements Serializable, AutoCloseable {
     }
     if (path.toUri().getHost() == null) {
       throw DocbergException.usage(
-          "Cannot use %s: it names no valid bucket. Write s3a://BUCKET/PATH.".formatted(path));
+          "Cannot use %s: it names no valid bucket. Write s3a://BUCKET/PATH.", path);
     }
     return authority;
   }

@@ -29,8 +29,8 @@ public record EmbeddedCatalog(String warehouse, Path database) {
           database.orElseThrow(
               () ->
                   DocbergException.usage(
-                      "Cannot use the warehouse %s: its catalog is a SQLite file, which must be local. Add --catalog-db LOCALFILE."
-                          .formatted(warehouse))));
+                      "Cannot use the warehouse %s: its catalog is a SQLite file, which must be local. Add --catalog-db LOCALFILE.",
+                      warehouse)));
     }
     Path folder = localFile(warehouse);
     return new EmbeddedCatalog(folder.toString(), database.orElse(folder.resolve("catalog.db")));
@@ -53,7 +53,7 @@ public record EmbeddedCatalog(String warehouse, Path database) {
   private static Path localFile(String location) {
     if (location.isBlank() || isRemote(location)) {
       throw DocbergException.usage(
-          "Cannot keep the catalog at '%s': expected a local path.".formatted(location));
+          "Cannot keep the catalog at '%s': expected a local path.", location);
     }
     return Path.of(location.replaceFirst("^file:(//)?", "")).toAbsolutePath().normalize();
   }

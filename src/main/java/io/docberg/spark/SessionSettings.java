@@ -117,8 +117,8 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
     if (!isLocal(values)) {
       if (asked || values.keySet().stream().noneMatch(SessionSettings::definesCatalog)) {
         throw DocbergException.usage(
-            "Cannot use the embedded catalog with the master %s: it is a file on one machine. Define %s with --properties-file or --conf, without --warehouse; conf/ has examples."
-                .formatted(values.get(MASTER), EmbeddedCatalog.KEY));
+            "Cannot use the embedded catalog with the master %s: it is a file on one machine. Define %s with --properties-file or --conf, without --warehouse; conf/ has examples.",
+            values.get(MASTER), EmbeddedCatalog.KEY);
       }
       return Optional.empty();
     }

@@ -187,8 +187,7 @@ public final class Tasks {
                   found -> thrown instanceof Final || found.fault() != DocbergException.Fault.OTHER)
               .orElseThrow(() -> thrown);
       // Its causes need not be serializable.
-      DocbergException bare =
-          new DocbergException(failure.fault(), String.valueOf(failure.getMessage()), null);
+      DocbergException bare = new DocbergException(failure.fault(), failure.message(), null);
       bare.setStackTrace(failure.getStackTrace());
       return Utils.serialize(bare);
     }

@@ -1,6 +1,7 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
 import io.docberg.job.command.Result;
@@ -46,8 +47,13 @@ final class CallRunner implements Reporter {
   }
 
   @Override
-  public synchronized void warn(String message) {
-    String warning = call.procedure().inSqlTerms(message);
+  public void warn(String message) {
+    warn(Message.of(message));
+  }
+
+  @Override
+  public synchronized void warn(Message message) {
+    String warning = message.worded(call.procedure()::word);
     LOG.warn("{}", warning);
     warnings.add(warning);
   }
@@ -65,7 +71,7 @@ final class CallRunner implements Reporter {
         DocbergException.explain("run " + call.procedure().title(), thrown);
     String trace = ExceptionUtils.getStackTrace(thrown);
     List<String> lines = new ArrayList<>();
-    lines.add(call.procedure().inSqlTerms(String.valueOf(explained.getMessage())));
+    lines.add(explained.message().worded(call.procedure()::word));
     lines.addAll(warnings);
     return new DocbergException(
         explained.fault(),

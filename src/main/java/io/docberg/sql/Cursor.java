@@ -75,11 +75,10 @@ final class Cursor {
   DocbergException expected(String what) {
     String before = sql.substring(0, at < tokens.size() ? tokens.get(at).start() : sql.length());
     return DocbergException.usage(
-        "Cannot parse the statement: %s at line %d, column %d."
-            .formatted(
-                sees(Kind.UNCLOSED) ? "a quote or comment is left open" : "expected " + what,
-                before.chars().filter(character -> character == '\n').count() + 1,
-                before.length() - before.lastIndexOf('\n')));
+        "Cannot parse the statement: %s at line %d, column %d.",
+        sees(Kind.UNCLOSED) ? "a quote or comment is left open" : "expected " + what,
+        before.chars().filter(character -> character == '\n').count() + 1,
+        before.length() - before.lastIndexOf('\n'));
   }
 
   private String take(Kind kind, String what) {

@@ -68,8 +68,8 @@ final class DocbergParser implements ExtendedParser {
         // Spark's error quotes the statement, as it does one whose PROC is misspelled.
         Object line = e.line().getOrElse(() -> (Object) 1);
         throw DocbergException.usage(
-            "Cannot parse the statement: there is a syntax error in line %s. It is not shown, since it may hold a key."
-                .formatted(line));
+            "Cannot parse the statement: there is a syntax error in line %s. It is not shown, since it may hold a key.",
+            line);
       }
       throw e;
     }

@@ -1,6 +1,7 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.job.Commands;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
@@ -10,9 +11,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 
 /** A command as SQL offers it: its name there, its other names for options, and its columns. */
 @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable, though its type does not say so.
@@ -44,8 +46,6 @@ enum Procedure {
   /** The argument that holds a command's operands. */
   static final String SOURCE = "source";
 
-  private static final Pattern FLAG = Pattern.compile("(?<![\\w/'-])--([a-z][a-z0-9-]*[a-z0-9])");
-
   /** A name that is further than this from every known one may be a key in the wrong place. */
   private static final int QUOTABLE_DISTANCE = 8;
 
@@ -62,20 +62,16 @@ enum Procedure {
   }
 
   static Procedure named(String name) {
-    List<Procedure> callable =
-        Arrays.stream(values()).filter(procedure -> procedure.title.contains(".")).toList();
+    List<Procedure> callable = Arrays.stream(values()).filter(Procedure::isCalled).toList();
     return callable.stream()
         .filter(procedure -> procedure.title.equals(name))
         .findFirst()
         .orElseThrow(
             () ->
                 DocbergException.usage(
-                    "Cannot run %s: the procedures are %s. Iceberg's own run with CALL."
-                        .formatted(
-                            name,
-                            callable.stream()
-                                .map(Procedure::title)
-                                .collect(Collectors.joining(", ")))));
+                    "Cannot run %s: the procedures are %s. Iceberg's own run with CALL.",
+                    name,
+                    callable.stream().map(Procedure::title).collect(Collectors.joining(", "))));
   }
 
   String title() {
@@ -111,8 +107,8 @@ enum Procedure {
             .orElseThrow();
     boolean quotable = distance.apply(wanted, nearest) <= QUOTABLE_DISTANCE;
     throw DocbergException.usage(
-        "Cannot run %s: %s is unknown. Did you mean %s?"
-            .formatted(title, quotable ? "the argument " + name : "an argument", nearest));
+        "Cannot run %s: %s is unknown. Did you mean %s?",
+        title, quotable ? "the argument " + name : "an argument", nearest);
   }
 
   /** The name by which this procedure's users know a parameter. */
@@ -124,14 +120,25 @@ enum Procedure {
         .orElse(parameter);
   }
 
-  /** A job's message, with {@code --id-columns} as {@code id_columns}. */
-  String inSqlTerms(String message) {
-    List<String> own = command().options().stream().map(Option::name).toList();
-    return FLAG.matcher(message)
-        .replaceAll(
-            flag ->
-                own.contains(flag.group(1))
-                    ? spelling(flag.group(1).replace('-', '_'))
-                    : flag.group());
+  /** An option as a statement gives it. One that only the command line has keeps its spelling. */
+  String word(Message.Mention mention) {
+    return command().options().stream()
+        .filter(option -> option.name().equals(mention.name()))
+        .findFirst()
+        .map(option -> spelling(option.sqlName()) + assignment(option, mention.value()))
+        .orElseGet(mention::toString);
+  }
+
+  private String assignment(Option<?> option, @Nullable Object value) {
+    if (value == null && !option.isFlag()) {
+      return "";
+    }
+    Object literal = value instanceof String text ? "'" + text.replace("'", "''") + "'" : value;
+    return (isCalled() ? " => " : " = ") + Objects.requireNonNullElse(literal, true);
+  }
+
+  /** Whether it is called by name, as opposed to being a statement of its own. */
+  private boolean isCalled() {
+    return title.contains(".");
   }
 }

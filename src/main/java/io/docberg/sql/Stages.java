@@ -19,7 +19,7 @@ final class Stages {
     String key = SETTING + nameAndRest[0];
     if (!settings.contains(key)) {
       throw DocbergException.usage(
-          "Cannot use %s: there is no such stage. Set %s to its folder.".formatted(path, key));
+          "Cannot use %s: there is no such stage. Set %s to its folder.", path, key);
     }
     String rest = nameAndRest.length > 1 ? nameAndRest[1] : "";
     if (Arrays.asList(rest.split("/", -1)).contains("..")) {

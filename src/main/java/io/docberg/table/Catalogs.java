@@ -44,8 +44,8 @@ public record Catalogs(SparkSession spark) {
     Optional<String> audited = auditSetting(table, SparkSQLProperties.WAP_BRANCH);
     if (named.isPresent() && audited.isPresent() && !named.equals(audited)) {
       throw DocbergException.usage(
-          "Cannot use the branch %s: %s names %s. Give only one."
-              .formatted(named.get(), SparkSQLProperties.WAP_BRANCH, audited.get()));
+          "Cannot use the branch %s: %s names %s. Give only one.",
+          named.get(), SparkSQLProperties.WAP_BRANCH, audited.get());
     }
     return named.or(() -> audited).orElse(SnapshotRef.MAIN_BRANCH);
   }
@@ -118,7 +118,7 @@ public record Catalogs(SparkSession spark) {
   CatalogPlugin plugin(TableName name) {
     if (!spark.sessionState().catalogManager().isCatalogRegistered(name.catalog())) {
       throw DocbergException.usage(
-          "Cannot use %s: there is no catalog named %s.".formatted(name, name.catalog()));
+          "Cannot use %s: there is no catalog named %s.", name, name.catalog());
     }
     return spark.sessionState().catalogManager().catalog(name.catalog());
   }
@@ -128,6 +128,6 @@ public record Catalogs(SparkSession spark) {
       return catalog.icebergCatalog();
     }
     throw DocbergException.usage(
-        "Cannot use %s: %s is not an Iceberg catalog.".formatted(name, name.catalog()));
+        "Cannot use %s: %s is not an Iceberg catalog.", name, name.catalog());
   }
 }

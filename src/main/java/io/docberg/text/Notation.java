@@ -1,5 +1,8 @@
 package io.docberg.text;
 
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.Message;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.time.format.DateTimeFormatter;
@@ -75,18 +78,20 @@ public record Notation(boolean csv, Comma comma, String dateFormat) implements S
   }
 
   /** What to pass, if the text is a number but for a comma whose meaning is not settled. */
-  public Optional<String> commaRemedy(String text) {
+  public Optional<Message> commaRemedy(String text) {
     if (!csv || comma != Comma.UNSETTLED || text.indexOf(',') < 0) {
       return Optional.empty();
     }
     return DECIMAL_COMMA.matcher(text).matches() || GROUPING_COMMA.matcher(text).matches()
         ? Optional.of(
-            "pass --decimal-comma if the comma starts the fraction, or --decimal-comma=false if not")
+            Message.of(
+                "pass %s if the comma starts the fraction, or %s if not",
+                option("decimal-comma"), option("decimal-comma", false)))
         : Optional.empty();
   }
 
   /** What to pass, if the text is a date that starts with its day or its month. */
-  public Optional<String> dateRemedy(String text) {
+  public Optional<Message> dateRemedy(String text) {
     Matcher date = LOCAL_DATE.matcher(text);
     if (!csv || hasDateFormat() || !date.matches()) {
       return Optional.empty();
@@ -103,11 +108,13 @@ public record Notation(boolean csv, Comma comma, String dateFormat) implements S
     boolean monthMayLead = Integer.parseInt(date.group(1)) <= 12;
     if (dayMayLead && monthMayLead) {
       return Optional.of(
-          "pass --date-format %s if the day comes first, or %s if the month does"
-              .formatted(dayFirst, monthFirst));
+          Message.of(
+              "pass %s if the day comes first, or %s if the month does",
+              option("date-format", dayFirst), monthFirst));
     }
     return dayMayLead || monthMayLead
-        ? Optional.of("pass --date-format " + (dayMayLead ? dayFirst : monthFirst))
+        ? Optional.of(
+            Message.of("pass %s", option("date-format", dayMayLead ? dayFirst : monthFirst)))
         : Optional.empty();
   }
 

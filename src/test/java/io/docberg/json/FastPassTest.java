@@ -30,7 +30,8 @@ class FastPassTest {
         ReferenceNormalizer.normalize(json, 0, json.length, 0, wrappers, expected.text);
       } catch (InvalidRecord broken) {
         invalid++;
-        assertThatThrownBy(() -> normalizer.read(json), "%s", source).hasMessage(broken.reason());
+        assertThatThrownBy(() -> normalizer.read(json), "%s", source)
+            .hasMessage(broken.getMessage());
         continue;
       }
       String expectedId = ids.read(expected).toString();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.docberg.error.Message;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
@@ -185,14 +186,14 @@ class JsonRecordsTest {
     }
 
     @Override
-    public void reject(long offset, String reason, byte[] raw) {
+    public void reject(long offset, Message reason, byte[] raw) {
       records.add(offset + ":" + new String(raw, UTF_8));
-      messages.add(reason);
+      messages.add(reason.toString());
     }
 
     @Override
-    public void warn(String message) {
-      messages.add(message);
+    public void warn(Message message) {
+      messages.add(message.toString());
     }
   }
 }

@@ -62,6 +62,30 @@ class ProcedureTest {
   }
 
   @Test
+  void aRemedyIsInTheStatementsTermsAndAFilesNameIsLeftAlone() throws IOException {
+    source = Files.writeString(folder.resolve("a --files.json"), "{\"id\":1}\n");
+    spark.sql(importing(""));
+    Files.writeString(source, "{\"id\":22}\n");
+
+    assertThatThrownBy(() -> spark.sql(importing(", files => 'new'")))
+        .hasMessageContainingAll("a --files.json", "Use action => 'merge' to");
+    assertThatThrownBy(() -> spark.sql("COPY INTO %s FROM '%s'".formatted(table, source)))
+        .hasMessageContaining("or files = 'all' to");
+    assertThatThrownBy(() -> spark.sql("PROC iceberg.system.split(source => 'a')"))
+        .hasMessageContaining("either target_table or target_path.");
+  }
+
+  @Test
+  void aRejectsReasonIsShownInSqlTermsAndStoredInTheCommandLines() throws IOException {
+    Files.writeString(source, "{\"id\":1}\n{}\n");
+
+    assertThat(answer(importing(", action => 'merge'")).get("warnings").asText())
+        .contains("; id_fields names");
+    assertThat(column("SELECT reason FROM " + table + "_rejects").get(0))
+        .contains("; --id-fields names");
+  }
+
+  @Test
   void copyIntoReadsAStageAndSkipsLoadedFiles() {
     SparkSession session = spark.newSession();
     session.sql("SET spark.docberg.stage.up=" + folder);

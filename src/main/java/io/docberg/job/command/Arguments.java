@@ -1,6 +1,7 @@
 package io.docberg.job.command;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,9 @@ public final class Arguments {
   public <T> T get(Option<T> option) {
     return find(option)
         .orElseThrow(
-            () -> DocbergException.usage("Cannot run: " + option.flagName() + " is required."));
+            () ->
+                DocbergException.usage(
+                    "Cannot run: %s is required.", Message.option(option.name())));
   }
 
   private static <T> T parse(Option<T> option, String text) {
@@ -59,8 +62,8 @@ public final class Arguments {
       return option.parser().apply(text);
     } catch (IllegalArgumentException e) {
       throw DocbergException.usage(
-          "Cannot use '%s' for %s: expected %s."
-              .formatted(text, option.flagName(), e.getMessage()));
+          "Cannot use '%s' for %s: expected %s.",
+          text, Message.option(option.name()), e.getMessage());
     }
   }
 }

@@ -1,9 +1,11 @@
 package io.docberg.job.command;
 
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.Message;
 import io.docberg.table.Action;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.Locale;
 import java.util.Optional;
 
 /** How many rejects a run puts up with: the larger of a count and a share of the records. */
@@ -32,19 +34,21 @@ public record RejectLimit(long count, BigDecimal percent) {
 
   /** Why a run with so many rejects among its records must fail, if it must. */
   public Optional<String> objection(long rejected, long records) {
+    return excess(rejected, records).map(Message::toString);
+  }
+
+  /** The {@link #objection}, for any door to word. */
+  public Optional<Message> excess(long rejected, long records) {
     if (rejected > 0 && rejected == records) {
-      return Optional.of("no record is good.");
+      return Optional.of(Message.of("no record is good."));
     }
     long allowed = allowedAmong(records);
     return rejected <= allowed
         ? Optional.empty()
         : Optional.of(
-            String.format(
-                Locale.ROOT,
-                "%,d of %,d records are bad, and the limit is %,d. Mend them, or raise --max-rejects.",
-                rejected,
-                records,
-                allowed));
+            Message.of(
+                "%,d of %,d records are bad, and the limit is %,d. Mend them, or raise %s.",
+                rejected, records, allowed, option("max-rejects")));
   }
 
   private long allowedAmong(long records) {

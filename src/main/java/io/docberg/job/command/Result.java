@@ -1,6 +1,7 @@
 package io.docberg.job.command;
 
 import java.util.Map;
+import java.util.Optional;
 
 /** One answer of a command, such as a receipt. */
 public interface Result {
@@ -12,6 +13,11 @@ public interface Result {
 
   /** The answer for people, without a closing line break. */
   String text();
+
+  /** A command to try next, as a shell takes it but without the program's name. */
+  default Optional<String> suggestion() {
+    return Optional.empty();
+  }
 
   /** A line that only people see, such as a table's header. */
   static Result caption(String text) {

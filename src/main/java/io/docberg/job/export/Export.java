@@ -1,5 +1,7 @@
 package io.docberg.job.export;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
@@ -75,7 +77,7 @@ public final class Export {
     }
     Dataset<Row> rows = rows();
     try (OutputFolder folder =
-        new OutputFolder(storage, request.target(), request.overwrite(), "--overwrite")) {
+        new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
       String suffix = "-" + exportId + "." + request.format().name().toLowerCase(Locale.ROOT);
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(rows));
@@ -120,8 +122,8 @@ public final class Export {
     for (StructField column : rows.schema().fields()) {
       if (!ValueText.supports(column.dataType())) {
         throw DocbergException.usage(
-            "Cannot export %s: column %s has the type %s. Export a view that casts it."
-                .formatted(request.table(), column.name(), column.dataType().simpleString()));
+            "Cannot export %s: column %s has the type %s. Export a view that casts it.",
+            request.table(), column.name(), column.dataType().simpleString());
       }
     }
     return isDocumentExport(rows.schema()) ? rows.select("id", "doc") : rows;

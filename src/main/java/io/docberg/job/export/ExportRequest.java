@@ -1,5 +1,7 @@
 package io.docberg.job.export;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.source.FileFormat;
 import io.docberg.source.S3Access;
@@ -27,7 +29,7 @@ public record ExportRequest(
           "Cannot export BSON: the formats are csv, json, parquet and orc.");
     } else if (escapeFormulas && format != FileFormat.CSV) {
       throw DocbergException.usage(
-          "Cannot export: --escape-formulas is for CSV only. Leave it out.");
+          "Cannot export: %s is for CSV only. Leave it out.", option("escape-formulas"));
     }
   }
 }

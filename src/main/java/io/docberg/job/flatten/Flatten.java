@@ -1,5 +1,7 @@
 package io.docberg.job.flatten;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.json.shape.FlatPlan;
@@ -57,8 +59,8 @@ public final class Flatten {
       Portions portions = source.portions();
       if (portions.hasRepeatedKeys()) {
         throw DocbergException.data(
-            "Cannot print SQL for %s: an object that was cut repeats a key, and SQL cannot tell which value is the last. Use --into."
-                .formatted(from));
+            "Cannot print SQL for %s: an object that was cut repeats a key, and SQL cannot tell which value is the last. Use %s.",
+            from, option("into"));
       }
       FlatPlan plan = FlatPlan.of(portions.shape(request.maxDepth()));
       FlattenSql sql = new FlattenSql(plan, dialect, source.kind());

@@ -1,5 +1,7 @@
 package io.docberg.job.flatten;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
@@ -40,7 +42,8 @@ public final class FlattenCommand {
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
     if (arguments.has(INTO) == arguments.has(PRINT_SQL)) {
-      throw DocbergException.usage("Cannot flatten: give either --into or --print-sql.");
+      throw DocbergException.usage(
+          "Cannot flatten: give either %s or %s.", option("into"), option("print-sql"));
     }
     FlattenRequest request =
         new FlattenRequest(arguments.get(ScanOptions.TABLE), ScanOptions.maxDepth(arguments));

@@ -59,8 +59,8 @@ final class Replacement implements AutoCloseable {
       members.add(new Member(table, committer));
       if (!committer.branch().equals(SnapshotRef.MAIN_BRANCH)) {
         throw DocbergException.usage(
-            "Cannot flatten into a branch of %s: its columns may change, and all branches share them. Unset spark.wap.branch, or flatten into other tables."
-                .formatted(name));
+            "Cannot flatten into a branch of %s: its columns may change, and all branches share them. Unset spark.wap.branch, or flatten into other tables.",
+            name);
       }
     }
     return members.stream().map(member -> member.committer().files()).toList();

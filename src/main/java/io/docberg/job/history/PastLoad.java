@@ -30,8 +30,7 @@ public record PastLoad(LoadEntry entry, boolean listsFiles) implements Result {
     Catalogs catalogs = new Catalogs(context.spark());
     TableVersion version = catalogs.version(catalogs.require(table), branch);
     if (!branch.orElse(version.branch()).equals(version.branch())) {
-      throw DocbergException.usage(
-          "Cannot read %s: it has no branch %s.".formatted(table, branch.get()));
+      throw DocbergException.usage("Cannot read %s: it has no branch %s.", table, branch.get());
     }
     Ledger ledger = Ledger.of(Optional.of(version));
     ledger.caveat().ifPresent(context.reporter()::warn);

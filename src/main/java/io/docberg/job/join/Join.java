@@ -1,5 +1,7 @@
 package io.docberg.job.join;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
@@ -50,8 +52,7 @@ public final class Join {
           SourceTable table = SourceTable.open(context.spark(), name);
           if (table.kind() != FlattenSql.Source.CHUNKS) {
             throw DocbergException.usage(
-                "Cannot join %s: it holds whole documents. `docberg export` writes those."
-                    .formatted(name));
+                "Cannot join %s: it holds whole documents. `docberg export` writes those.", name);
           }
           target.spare(table::files);
           return table.portions();
@@ -83,7 +84,7 @@ public final class Join {
     Stopwatch stopwatch = new Stopwatch();
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =
-            new OutputFolder(storage, request.target(), request.overwrite(), "--overwrite")) {
+            new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       Path staging = folder.staging();
       List<TextRun> runs =
           source.read(storage, folder).map(feed -> spill(feed, storage, staging)).stream()

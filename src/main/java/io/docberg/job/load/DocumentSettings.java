@@ -1,6 +1,9 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.Wrappers;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
@@ -33,14 +36,15 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
             request.mapping().wrappers().orElse(known.wrappers()));
     if (remembered.isPresent() && !wanted.equals(known) && request.action() != Action.OVERWRITE) {
       throw DocbergException.usage(
-          "Cannot load %s with %s: it was loaded with %s. Leave those options out, or change them with --action overwrite."
-              .formatted(table, wanted, known));
+          "Cannot load %s with %s: it was loaded with %s. Leave those options out, or change them with %s.",
+          table, wanted.asOptions(), known.asOptions(), option("action", "overwrite"));
     }
     if (request.action() == Action.MERGE
         && wanted.wrappers() == Wrappers.DYNAMODB
         && wanted.idFields().isEmpty()) {
       throw DocbergException.usage(
-          "Cannot merge DynamoDB items without --id-fields: an export does not say which attributes are the key. Name the partition key and any sort key.");
+          "Cannot merge DynamoDB items without %s: an export does not say which attributes are the key. Name the partition key and any sort key.",
+          option("id-fields"));
     }
     return wanted;
   }
@@ -54,11 +58,13 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
     return Map.of(ID_FIELDS, String.join(",", idFields), WRAPPERS, wrappersName());
   }
 
-  @Override
-  public String toString() {
-    String id =
-        idFields.isEmpty() ? "the id from _id or id" : "--id-fields " + String.join(",", idFields);
-    return id + " and --wrappers " + wrappersName();
+  private Message asOptions() {
+    return Message.of(
+        "%s and %s",
+        idFields.isEmpty()
+            ? "the id from _id or id"
+            : option("id-fields", String.join(",", idFields)),
+        option("wrappers", wrappersName()));
   }
 
   private String wrappersName() {
@@ -82,7 +88,8 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
     }
     if (!mapping.idFields().isEmpty() && !mapping.idFields().equals(columns)) {
       throw DocbergException.usage(
-          "Cannot use both --id-fields and --id-columns: on a document table each names the id's fields. Give one.");
+          "Cannot use both %s and %s: on a document table each names the id's fields. Give one.",
+          option("id-fields"), option("id-columns"));
     }
     return columns;
   }

@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.json.Wrappers;
@@ -34,8 +36,8 @@ record LayoutChoice(
     Optional<DocumentTable> stored = existing.flatMap(DocumentTable::of);
     if (stored.isEmpty() && DocumentSettings.isIn(ledger)) {
       throw DocbergException.usage(
-          "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table."
-              .formatted(table));
+          "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table.",
+          table);
     }
     Mapping.Kind kind =
         existing.isEmpty()
@@ -43,7 +45,7 @@ record LayoutChoice(
             : stored.isPresent() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
     if (mapping.layout().orElse(kind) != kind) {
       throw refusal(
-          "--layout",
+          "layout",
           stored.isPresent() ? "it is a document table" : "its columns are not just id and doc");
     }
     if (kind == Mapping.Kind.COLUMNS) {
@@ -54,12 +56,12 @@ record LayoutChoice(
             () -> DocumentTable.empty(mapping.docType().equals(Optional.of(DocType.VARIANT))));
     DocType type = DocType.of(documents);
     if (mapping.docType().orElse(type) != type) {
-      throw refusal("--doc-type", "its doc is a " + type);
+      throw refusal("doc-type", "its doc is a " + type);
     }
     if (documents.unfilledColumn().isPresent()) {
       throw DocbergException.usage(
-          "Cannot load %s: its column %s is required, and a load fills only id and doc. Let it be null."
-              .formatted(table, documents.unfilledColumn().get()));
+          "Cannot load %s: its column %s is required, and a load fills only id and doc. Let it be null.",
+          table, documents.unfilledColumn().get());
     }
     DocumentSettings settings = DocumentSettings.settle(request, table, ledger);
     return new DocumentLayout(
@@ -76,8 +78,12 @@ record LayoutChoice(
     Mapping mapping = request.mapping();
     if (mapping.docType().isPresent() || !mapping.idFields().isEmpty()) {
       throw DocbergException.usage(
-          "Cannot use --doc-type or --id-fields for %s: it is a typed table. Name its key with --id-columns, or make a new table with --layout documents."
-              .formatted(table));
+          "Cannot use %s or %s for %s: it is a typed table. Name its key with %s, or make a new table with %s.",
+          option("doc-type"),
+          option("id-fields"),
+          table,
+          option("id-columns"),
+          option("layout", "documents"));
     }
     return new TypedLayout(
         context.spark(),
@@ -100,15 +106,15 @@ record LayoutChoice(
     List<SourceFile> tabular = byKind.getOrDefault(false, List.of());
     if (!documents.isEmpty() && !tabular.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with --layout."
-              .formatted(table, documents.get(0).displayName(), tabular.get(0).displayName()));
+          "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with %s.",
+          table, documents.get(0).displayName(), tabular.get(0).displayName(), option("layout"));
     }
     return tabular.isEmpty() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
   }
 
   private DocbergException refusal(String option, String reason) {
     return DocbergException.usage(
-        "Cannot load %s with that %s: %s. Leave the option out, or load a new table."
-            .formatted(table, option, reason));
+        "Cannot load %s with that %s: %s. Leave the option out, or load a new table.",
+        table, option(option), reason);
   }
 }

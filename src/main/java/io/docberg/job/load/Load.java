@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
@@ -30,7 +32,8 @@ public final class Load {
   public static LoadResult run(
       JobContext context, LoadRequest request, TableName table, Optional<TableName> view) {
     if (view.equals(Optional.of(table))) {
-      throw DocbergException.usage("Cannot use --view " + table + ": that is the table's name.");
+      throw DocbergException.usage(
+          "Cannot use %s: that is the table's name.", option("view", table));
     }
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
       return run(context, storage, request, Listing.list(storage, request.sources()), table, view);

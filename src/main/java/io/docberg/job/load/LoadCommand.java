@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
@@ -29,7 +31,8 @@ public final class LoadCommand {
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
     if (arguments.has(LoadOptions.TABLE) == arguments.has(LoadOptions.NAMESPACE)) {
-      throw DocbergException.usage("Cannot load: give either --table or --namespace.");
+      throw DocbergException.usage(
+          "Cannot load: give either %s or %s.", option("table"), option("namespace"));
     }
     LoadRequest request = LoadRequest.from(arguments);
     if (arguments.has(LoadOptions.TABLE)) {
@@ -42,7 +45,8 @@ public final class LoadCommand {
       }
     } else if (arguments.has(LoadOptions.VIEW)) {
       throw DocbergException.usage(
-          "Cannot use --view with --namespace: each dataset gets a view of its own name.");
+          "Cannot use %s with %s: each dataset gets a view of its own name.",
+          option("view"), option("namespace"));
     } else {
       NamespaceLoad.run(context, request, arguments.get(LoadOptions.NAMESPACE), results);
     }

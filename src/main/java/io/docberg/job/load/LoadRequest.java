@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.IngestRequest;
 import io.docberg.job.command.Arguments;
@@ -52,8 +54,8 @@ public record LoadRequest(
     sources = List.copyOf(sources);
     if (mapping.orderBy().isPresent() && action != Action.MERGE) {
       throw DocbergException.usage(
-          "Cannot use --order-by with --action %s: it decides which row a merge keeps."
-              .formatted(action));
+          "Cannot use %s with %s: it decides which row a merge keeps.",
+          option("order-by"), option("action", action));
     }
   }
 
@@ -128,7 +130,7 @@ public record LoadRequest(
         policy(),
         action,
         files.map(FileSelection.ALL::equals),
-        maxRejects.orElse(RejectLimit.usualFor(action))::objection,
+        maxRejects.orElse(RejectLimit.usualFor(action))::excess,
         allowsEmpty,
         dryRun,
         counts -> Receipt.of(table, action, counts, Optional.empty()).fields());

@@ -27,15 +27,17 @@ public record LoadResult(
 
   @Override
   public String text() {
-    return receipt.text()
-        + view.map(name -> "\nView:          " + name).orElse("")
-        + query.map(LoadResult::suggestion).map(line -> "\n" + line).orElse("");
+    return receipt.text() + view.map(name -> "\nView:          " + name).orElse("");
   }
 
-  /** A line with a command that a shell runs as printed, whatever a name in the query holds. */
-  static String suggestion(String query) {
+  @Override
+  public Optional<String> suggestion() {
+    return query.map(LoadResult::sqlCommand);
+  }
+
+  /** A command that a shell runs as printed, whatever a name in the query holds. */
+  private static String sqlCommand(String query) {
     boolean plain = query.matches("[\\w .*,:]+");
-    return "Try: docberg sql "
-        + (plain ? '"' + query + '"' : "'" + query.replace("'", "'\\''") + "'");
+    return "sql " + (plain ? '"' + query + '"' : "'" + query.replace("'", "'\\''") + "'");
   }
 }

@@ -3,6 +3,7 @@ package io.docberg.job.load;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
+import io.docberg.error.Message;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
@@ -106,8 +107,8 @@ public final class NamespaceLoad {
       String rejects = dataset.name() + DocumentTable.RAW_SUFFIX + RejectsTable.SUFFIX;
       if (names.contains(rejects)) {
         throw DocbergException.usage(
-            "Cannot load both %s and %s: the view of the second would have the name of the first's rejects table. Rename one."
-                .formatted(dataset.name(), rejects));
+            "Cannot load both %s and %s: the view of the second would have the name of the first's rejects table. Rename one.",
+            dataset.name(), rejects);
       }
     }
   }
@@ -121,12 +122,12 @@ public final class NamespaceLoad {
             failures, Comparator.comparing(failure -> GRAVEST_FIRST.indexOf(failure.fault())));
     throw new DocbergException(
         gravest.fault(),
-        "%s\n%d of %d datasets failed.%s"
-            .formatted(
-                failures.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")),
-                failures.size(),
-                datasets,
-                dryRun || failures.size() == datasets ? "" : " The others are loaded."),
+        Message.of(
+            "%s\n%d of %d datasets failed.%s",
+            Message.join("\n", failures.stream().map(DocbergException::message).toList()),
+            failures.size(),
+            datasets,
+            dryRun || failures.size() == datasets ? "" : " The others are loaded."),
         gravest);
   }
 }

@@ -7,6 +7,7 @@ import io.docberg.source.Dataset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -17,10 +18,13 @@ final class Summary {
 
   private static final String NAME = "Dataset";
 
+  private record Footer(Map<String, Object> fields, String text, Optional<String> suggestion)
+      implements Result {}
+
   private final Consumer<Result> results;
   private final String layout;
   private final List<DocbergException> failures = new ArrayList<>();
-  private Optional<String> query = Optional.empty();
+  private Optional<String> suggestion = Optional.empty();
 
   Summary(List<Dataset> datasets, Consumer<Result> results) {
     int width =
@@ -29,16 +33,17 @@ final class Summary {
             .reduce(NAME.length(), Math::max);
     this.results = results;
     this.layout = "%-" + width + "s  %-7s  %7s  %7s  %13s  %13s  %9s  %10s";
-    say(
-        layout.formatted(
-            NAME,
-            "Result",
-            "Files",
-            "Skipped",
-            "Records read",
-            "Rows written",
-            "Rejected",
-            "Superseded"));
+    results.accept(
+        Result.caption(
+            layout.formatted(
+                NAME,
+                "Result",
+                "Files",
+                "Skipped",
+                "Records read",
+                "Rows written",
+                "Rejected",
+                "Superseded")));
   }
 
   void add(DatasetResult dataset) {
@@ -58,12 +63,14 @@ final class Summary {
     results.accept(
         new Result.Line(dataset.fields(), layout.formatted(cells.toArray()).stripTrailing()));
     dataset.failure().ifPresent(failures::add);
-    query = query.or(() -> dataset.load().flatMap(LoadResult::query));
+    suggestion = suggestion.or(() -> dataset.load().flatMap(LoadResult::suggestion));
   }
 
   /** Ends the table, and gives the datasets' failures. */
   List<DocbergException> finish() {
-    query.map(LoadResult::suggestion).ifPresent(this::say);
+    if (suggestion.isPresent()) {
+      results.accept(new Footer(Map.of(), "", suggestion));
+    }
     return failures;
   }
 
@@ -76,9 +83,5 @@ final class Summary {
       return "skipped";
     }
     return receipt.snapshotId().isPresent() ? "loaded" : "read";
-  }
-
-  private void say(String text) {
-    results.accept(Result.caption(text));
   }
 }

@@ -91,8 +91,8 @@ final class BearerTokens {
     String text = new String(output, UTF_8).strip();
     if (output.length == MAX_BYTES || !BEARER_TOKEN.matcher(text).matches()) {
       throw DocbergException.usage(
-          "Cannot get a token: --token-command printed %s. It must print the token alone, with no quotes or JSON around it."
-              .formatted(text.isEmpty() ? "nothing" : "something else"));
+          "Cannot get a token: --token-command printed %s. It must print the token alone, with no quotes or JSON around it.",
+          text.isEmpty() ? "nothing" : "something else");
     }
     return text;
   }

@@ -1,6 +1,7 @@
 package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.ingest.RejectSamples;
 import io.docberg.job.command.Reporter;
 import io.docberg.job.push.Checkpoint.FileMark;
@@ -30,7 +31,7 @@ final class ChunkFiller implements Closeable {
   private final IdReader ids;
   private final RejectsFile rejects;
   private final Map<String, FileMark> marks;
-  private final List<String> firstRejects = new ArrayList<>();
+  private final List<Message> firstRejects = new ArrayList<>();
   private @Nullable ChunkFile chunk;
   private long chunks;
   private long rowsWritten;
@@ -122,14 +123,13 @@ final class ChunkFiller implements Closeable {
         request.input().maxRejects().objection(run.rejected(), run.records());
     if (objection.isPresent()) {
       throw DocbergException.data(
-          "Cannot push to %s: %s\n%s"
-              .formatted(request.table(), objection.get(), describeRejects(run)));
+          "Cannot push to %s: %s\n%s", request.table(), objection.get(), describeRejects(run));
     }
   }
 
   private String describeRejects(Checkpoint run) {
     return "%,d of %,d records were rejected; they are kept in %s%s"
-        .formatted(run.rejected(), run.records(), rejects.path(), String.join("", firstRejects));
+        .formatted(run.rejected(), run.records(), rejects.path(), Message.join("", firstRejects));
   }
 
   /** Takes one file's records, and passes over those that an interrupted run dealt with. */
@@ -161,9 +161,9 @@ final class ChunkFiller implements Closeable {
     }
 
     @Override
-    public void reject(long offset, String reason, byte[] raw) throws IOException {
+    public void reject(long offset, Message reason, byte[] raw) throws IOException {
       if (++number > item.mark().records()) {
-        rejects.add(item.file().uri(), number, offset, reason, raw);
+        rejects.add(item.file().uri(), number, offset, reason.toString(), raw);
         recordsRead++;
         if (++rejected <= RejectSamples.COUNT) {
           firstRejects.add(RejectSamples.line(item.file(), number, offset, reason));
@@ -172,7 +172,7 @@ final class ChunkFiller implements Closeable {
     }
 
     @Override
-    public void warn(String message) {
+    public void warn(Message message) {
       reporter.warn(message);
     }
 

@@ -30,8 +30,8 @@ final class JdbcDrivers {
               + " driver with --jdbc-driver JAR.");
     } catch (IOException | ServiceConfigurationError | LinkageError e) {
       throw DocbergException.usage(
-          "Cannot load the JDBC driver: %s. If it needs other jars, give --jdbc-driver a folder that holds them all."
-              .formatted(DocbergException.rootCause(e)));
+          "Cannot load the JDBC driver: %s. If it needs other jars, give --jdbc-driver a folder that holds them all.",
+          DocbergException.rootCause(e));
     }
   }
 

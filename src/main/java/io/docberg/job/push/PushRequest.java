@@ -74,8 +74,8 @@ public record PushRequest(
   private static void requirePlain(String name) {
     if (!PLAIN_NAME.matcher(name).matches()) {
       throw DocbergException.usage(
-          "Cannot push to '%s': expected a name such as json.users_raw, of letters, digits and underscores."
-              .formatted(name));
+          "Cannot push to '%s': expected a name such as json.users_raw, of letters, digits and underscores.",
+          name);
     }
   }
 }

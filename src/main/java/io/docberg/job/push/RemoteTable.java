@@ -36,8 +36,8 @@ final class RemoteTable {
       create();
     } else if (!existing.get().equals(List.of("id", "doc"))) {
       throw DocbergException.usage(
-          "Cannot push to %s: its columns are %s, and push writes id and doc. Name another table."
-              .formatted(name, String.join(", ", existing.get())));
+          "Cannot push to %s: its columns are %s, and push writes id and doc. Name another table.",
+          name, String.join(", ", existing.get()));
     }
   }
 

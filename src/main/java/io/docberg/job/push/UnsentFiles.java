@@ -38,12 +38,12 @@ record UnsentFiles(Checkpoint start, List<Item> items) {
         items.add(new Item(file, format, fresh));
       } else if (changed) {
         throw DocbergException.data(
-            "Cannot push %s: it has changed since %,d of its records were pushed. --files all sends all of it, beside those."
-                .formatted(file.displayName(), mark.records()));
+            "Cannot push %s: it has changed since %,d of its records were pushed. --files all sends all of it, beside those.",
+            file.displayName(), mark.records());
       } else if (readOtherwise) {
         throw DocbergException.usage(
-            "Cannot resume %s: the interrupted push read it with %s. Give the same options, or --files all to send all of it again."
-                .formatted(file.displayName(), mark.reading()));
+            "Cannot resume %s: the interrupted push read it with %s. Give the same options, or --files all to send all of it again.",
+            file.displayName(), mark.reading());
       } else if (!mark.whole()) {
         items.add(new Item(file, format, mark));
       }
@@ -55,8 +55,8 @@ record UnsentFiles(Checkpoint start, List<Item> items) {
     FileFormat format = input.format().orElseGet(() -> FileFormat.of(file));
     if (format != FileFormat.JSON && format != FileFormat.BSON) {
       throw DocbergException.usage(
-          "Cannot push %s: it is %s by its name, and push reads JSON and BSON. Leave it out, or correct the format with --file-format."
-              .formatted(file.displayName(), format));
+          "Cannot push %s: it is %s by its name, and push reads JSON and BSON. Leave it out, or correct the format with --file-format.",
+          file.displayName(), format);
     }
     return format;
   }

@@ -77,12 +77,12 @@ public final class Register {
             .orElseThrow(
                 () ->
                     DocbergException.usage(
-                        "Cannot register files in %s: there is no such table. Create it first, or use load."
-                            .formatted(request.table())));
+                        "Cannot register files in %s: there is no such table. Create it first, or use load.",
+                        request.table()));
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw DocbergException.usage(
-          "Cannot register files in %s: it is encrypted, and they are not. Use load, which encrypts the rows."
-              .formatted(request.table()));
+          "Cannot register files in %s: it is encrypted, and they are not. Use load, which encrypts the rows.",
+          request.table());
     }
     TableDefinition definition = TableDefinition.of(table).altering(Register::addNameMapping);
     receipt = Optional.empty();
@@ -137,8 +137,8 @@ public final class Register {
     Optional<LoadedFile> recorded = Optional.ofNullable(known.get(file.uri()));
     if (recorded.isPresent() && !FileChoice.recorded(List.of(file)).contains(recorded.get())) {
       throw DocbergException.data(
-          "Cannot register %s: the table took it before, and it has changed since. Restore it, and give the new rows a file of another name."
-              .formatted(file.displayName()));
+          "Cannot register %s: the table took it before, and it has changed since. Restore it, and give the new rows a file of another name.",
+          file.displayName());
     }
     return recorded.isPresent();
   }

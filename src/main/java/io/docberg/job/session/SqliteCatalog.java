@@ -84,10 +84,9 @@ public final class SqliteCatalog extends JdbcCatalog {
     if (!strays.isEmpty()) {
       close();
       throw DocbergException.usage(
-          "Cannot use the warehouse %s: it was copied or moved from %s, whose files its tables would still write and delete. Run `docberg adopt` with the same --warehouse to give them their own."
-              .formatted(
-                  CopiedWarehouse.localPath(warehouse.warehouse()),
-                  CopiedWarehouse.localPath(strays.get(0).from())));
+          "Cannot use the warehouse %s: it was copied or moved from %s, whose files its tables would still write and delete. Run `docberg adopt` with the same --warehouse to give them their own.",
+          CopiedWarehouse.localPath(warehouse.warehouse()),
+          CopiedWarehouse.localPath(strays.get(0).from()));
     }
   }
 }

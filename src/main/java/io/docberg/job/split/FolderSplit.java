@@ -1,8 +1,10 @@
 package io.docberg.job.split;
 
+import static io.docberg.error.Message.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.ingest.FolderSink;
 import io.docberg.ingest.FolderSink.Report;
 import io.docberg.ingest.RejectSamples;
@@ -25,10 +27,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaSparkContext;
 
@@ -52,7 +52,8 @@ public final class FolderSplit {
   public static SplitReceipt run(JobContext context, SplitRequest request, String target) {
     boolean overwrite = request.action() == Action.OVERWRITE;
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
-        OutputFolder folder = new OutputFolder(storage, target, overwrite, "--action overwrite")) {
+        OutputFolder folder =
+            new OutputFolder(storage, target, overwrite, option("action", "overwrite"))) {
       return new FolderSplit(context, request, storage, folder).run();
     } catch (IOException | RuntimeException e) {
       throw DocbergException.explain("split to " + target, e);
@@ -107,35 +108,37 @@ public final class FolderSplit {
   /** Fails on the terms on which a load would. */
   private void judge(long records, long rejected, List<Report> reports) {
     if (records == 0 && request.action() == Action.OVERWRITE && !request.allowsEmpty()) {
-      throw refusal("the source has no records. --allow-empty lets an overwrite empty the folder.");
+      throw refusal(
+          "the source has no records. %s lets an overwrite empty the folder.",
+          option("allow-empty"));
     }
-    String samples =
-        reports.stream()
-            .flatMap(report -> report.firstRejects().stream())
-            .limit(RejectSamples.COUNT)
-            .collect(Collectors.joining());
-    Optional<String> objection =
+    Message samples =
+        Message.join(
+            "",
+            reports.stream()
+                .flatMap(report -> report.firstRejects().stream())
+                .limit(RejectSamples.COUNT)
+                .toList());
+    Optional<Message> objection =
         request
             .maxRejects()
             .orElse(RejectLimit.usualFor(request.action()))
-            .objection(rejected, records);
+            .excess(rejected, records);
     if (objection.isPresent()) {
-      throw refusal(objection.get() + samples);
+      throw refusal("%s%s", objection.get(), samples);
     } else if (rejected > 0) {
       context
           .reporter()
           .warn(
-              String.format(
-                  Locale.ROOT,
+              Message.of(
                   "%,d of %,d records were rejected; they are kept in rejects-*.ndjson:%s",
-                  rejected,
-                  records,
-                  samples));
+                  rejected, records, samples));
     }
   }
 
-  private DocbergException refusal(String reason) {
-    return DocbergException.data("Cannot split to " + folder.path() + ": " + reason);
+  private DocbergException refusal(String format, Object... arguments) {
+    return DocbergException.data(
+        "Cannot split to %s: %s", folder.path(), Message.of(format, arguments));
   }
 
   private void publish(List<Path> chunkFiles, List<Path> rejectFiles) throws IOException {

@@ -1,5 +1,7 @@
 package io.docberg.job.split;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
@@ -63,14 +65,17 @@ public final class SplitCommand {
 
   private static SplitReceipt run(JobContext context, Arguments arguments) {
     if (arguments.has(TABLE) == arguments.has(TO)) {
-      throw DocbergException.usage("Cannot split: give either --table or --to.");
+      throw DocbergException.usage(
+          "Cannot split: give either %s or %s.", option("table"), option("to"));
     }
     if (arguments.has(TO) && arguments.has(LoadOptions.FILES)) {
       throw DocbergException.usage(
-          "Cannot use --files with --to: only a table remembers which files it has taken.");
+          "Cannot use %s with %s: only a table remembers which files it has taken.",
+          option("files"), option("to"));
     }
     if (arguments.has(TO) && arguments.has(LoadOptions.BRANCH)) {
-      throw DocbergException.usage("Cannot use --branch with --to: only a table has branches.");
+      throw DocbergException.usage(
+          "Cannot use %s with %s: only a table has branches.", option("branch"), option("to"));
     }
     SplitRequest request =
         new SplitRequest(

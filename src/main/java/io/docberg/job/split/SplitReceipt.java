@@ -7,6 +7,7 @@ import io.docberg.table.Action;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** The account of one split. As in a load, {@code rows_written} counts the good records. */
 public sealed interface SplitReceipt extends Result {
@@ -23,10 +24,9 @@ public sealed interface SplitReceipt extends Result {
 
     @Override
     public String text() {
-      String text =
-          String.format(
-              Locale.ROOT,
-              """
+      return String.format(
+          Locale.ROOT,
+          """
               Table:         %s (%s)
               Snapshot:      %s
               Files:         %,d split, %,d skipped
@@ -34,19 +34,22 @@ public sealed interface SplitReceipt extends Result {
               Rejected:      %,d
               Chunks:        %,d
               Seconds:       %.1f""",
-              load.table(),
-              load.action(),
-              load.snapshotId().map(String::valueOf).orElse("none, as nothing was written"),
-              load.filesLoaded(),
-              load.filesSkipped(),
-              load.recordsRead(),
-              load.rejected(),
-              chunksWritten,
-              load.seconds());
-      String name = load.table().toString();
-      return name.contains("`")
-          ? text
-          : text + "\nTry: docberg flatten --table " + name + " --into " + name + "_flat";
+          load.table(),
+          load.action(),
+          load.snapshotId().map(String::valueOf).orElse("none, as nothing was written"),
+          load.filesLoaded(),
+          load.filesSkipped(),
+          load.recordsRead(),
+          load.rejected(),
+          chunksWritten,
+          load.seconds());
+    }
+
+    @Override
+    public Optional<String> suggestion() {
+      return Optional.of(load.table().toString())
+          .filter(name -> !name.contains("`"))
+          .map(name -> "flatten --table " + name + " --into " + name + "_flat");
     }
   }
 

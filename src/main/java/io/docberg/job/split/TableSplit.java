@@ -60,7 +60,7 @@ public final class TableSplit {
               request.policy(),
               request.action(),
               selection.map(FileSelection.ALL::equals),
-              request.maxRejects().orElse(RejectLimit.usualFor(request.action()))::objection,
+              request.maxRejects().orElse(RejectLimit.usualFor(request.action()))::excess,
               request.allowsEmpty(),
               false,
               counts -> Receipt.of(table, request.action(), counts, Optional.empty()).fields());

@@ -1,5 +1,7 @@
 package io.docberg.json.chunk;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 
 /**
@@ -34,7 +36,7 @@ public record Chunk(
   /** The failure for a document whose chunks are not as splitting left them. */
   public static DocbergException damaged(String parentId, String what) {
     return DocbergException.data(
-        "Cannot put parent %s together: %s. Split its source again, with --action overwrite."
-            .formatted(parentId, what));
+        "Cannot put parent %s together: %s. Split its source again, with %s.",
+        parentId, what, option("action", "overwrite"));
   }
 }

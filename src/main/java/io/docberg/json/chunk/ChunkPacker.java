@@ -1,12 +1,13 @@
 package io.docberg.json.chunk;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.json.Bytes;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 
 /**
@@ -240,11 +241,8 @@ final class ChunkPacker {
 
   private InvalidRecord cannotFit(String pointer) {
     return new InvalidRecord(
-        String.format(
-            Locale.ROOT,
-            "no part of the value at '%.200s' fits, with the keys around it, in a chunk of %,d"
-                + " bytes; raise --max-chunk-size",
-            pointer,
-            limit.bytes()));
+        "no part of the value at '%.200s' fits, with the keys around it, in a chunk of %,d"
+            + " bytes; raise %s",
+        pointer, limit.bytes(), option("max-chunk-size"));
   }
 }

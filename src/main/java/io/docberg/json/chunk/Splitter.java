@@ -1,5 +1,7 @@
 package io.docberg.json.chunk;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Normalizer;
@@ -48,8 +50,9 @@ public final class Splitter {
       throws IOException, InvalidRecord {
     if (settings.wrappers() == Wrappers.DYNAMODB) {
       throw new InvalidRecord(
-          "a DynamoDB item is unwrapped whole, and this one is over --max-document-size;"
-              + " if it is a scan's answer, use --records-at /Items");
+          "a DynamoDB item is unwrapped whole, and this one is over %s;"
+              + " if it is a scan's answer, use %s",
+          option("max-document-size"), option("records-at", "/Items"));
     }
     LookaheadBuffer lookahead =
         new LookaheadBuffer(new ChunkPacker(parentId, sourceFile, limit, sink), limit.bytes());
@@ -59,7 +62,7 @@ public final class Splitter {
     try {
       new StreamingReader(window, normalizer, lookahead, smallValue, largestWhole).read();
     } catch (InvalidRecord invalid) {
-      throw new InvalidRecord(invalid.reason() + " (read up to byte " + window.offset() + ")");
+      throw new InvalidRecord("%s (read up to byte %d)", invalid.reason(), window.offset());
     }
   }
 }

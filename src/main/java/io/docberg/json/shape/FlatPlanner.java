@@ -1,5 +1,7 @@
 package io.docberg.json.shape;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatTable.Origin;
 import io.docberg.json.shape.FlatTable.Rows;
@@ -113,9 +115,9 @@ final class FlatPlanner {
   private void addCutCell(long size, String path) {
     if (size > MAX_CELL_BYTES) {
       throw DocbergException.data(
-          ("Cannot flatten: a value at %s would be one cell of over %d MiB. If it is an object or"
-                  + " an array, raise --max-depth.")
-              .formatted(path, MAX_CELL_BYTES >> 20));
+          "Cannot flatten: a value at %s would be one cell of over %d MiB. If it is an object or"
+              + " an array, raise %s.",
+          path, MAX_CELL_BYTES >> 20, option("max-depth"));
     }
     cutBytes += size;
   }
@@ -142,9 +144,8 @@ final class FlatPlanner {
 
   private static DocbergException tooLarge(String need) {
     return DocbergException.data(
-        "Cannot flatten: the documents need "
-            + need
-            + ". Lower --max-depth, so that deeper values stay JSON columns.");
+        "Cannot flatten: the documents need %s. Lower %s, so that deeper values stay JSON columns.",
+        need, option("max-depth"));
   }
 
   private static <T> List<T> plus(List<T> list, T last) {

@@ -1,5 +1,7 @@
 package io.docberg.json.shape;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatTable.Rows;
 import java.util.ArrayList;
@@ -124,9 +126,9 @@ public final class FlattenSql {
     for (ValueColumn value : table.values) {
       if (value.cutJson()) {
         throw DocbergException.data(
-            ("Cannot print SQL: %s would be one JSON column, and SQL cannot mend JSON that"
-                    + " chunking cut. Raise --max-depth, or use --into.")
-                .formatted(value.column().comment()));
+            "Cannot print SQL: %s would be one JSON column, and SQL cannot mend JSON that"
+                + " chunking cut. Raise %s, or use %s.",
+            value.column().comment(), option("max-depth"), option("into"));
       }
       String variant = dialect.descend("node", value.keys());
       ColumnType type = isJoined(value) ? ColumnType.STRING : value.column().type();

@@ -1,5 +1,6 @@
 package io.docberg.json.shape;
 
+import static io.docberg.error.Message.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
@@ -120,14 +121,14 @@ public final class ShapeScanner {
   private void checkLimits(int level) {
     if (level > MAX_DEPTH) {
       throw DocbergException.data(
-          "Cannot follow paths more than %d steps deep. Set --max-depth to %d or less."
-              .formatted(MAX_DEPTH, MAX_DEPTH));
+          "Cannot follow paths more than %d steps deep. Set %s to %d or less.",
+          MAX_DEPTH, option("max-depth"), MAX_DEPTH);
     }
     // Paths also vanish, when an object turns out to be a map, so they are counted afresh.
     if (++newPaths % NEW_PATHS_BETWEEN_CHECKS == 0 && root.paths() > MAX_PATHS) {
       throw DocbergException.data(
-          "Cannot take in the documents' shape: they have over %d distinct paths. Lower --max-depth."
-              .formatted(MAX_PATHS));
+          "Cannot take in the documents' shape: they have over %d distinct paths. Lower %s.",
+          MAX_PATHS, option("max-depth"));
     }
   }
 

@@ -54,8 +54,8 @@ public final class ChunkFileReader extends AbstractIterator<Chunk> {
       return nextLine() ? ChunkLines.parse(line.copyBytes()) : endOfData();
     } catch (InvalidRecord invalid) {
       throw DocbergException.data(
-          "Cannot join %s: line %d is no chunk (%s). Name a folder that `docberg split --to` wrote."
-              .formatted(file.displayName(), lineNumber, invalid.reason()));
+          "Cannot join %s: line %d is no chunk (%s). Name a folder that `docberg split --to` wrote.",
+          file.displayName(), lineNumber, invalid.reason());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

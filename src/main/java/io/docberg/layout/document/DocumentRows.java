@@ -1,5 +1,6 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.Message;
 import io.docberg.json.Bytes;
 import io.docberg.json.Document;
 import io.docberg.json.IdReader;
@@ -84,7 +85,8 @@ record DocumentRows(
       if (document.length() > (document.isOrdinary() ? SURELY_FITS_VARIANT : LONGEST_NUMBER)
           && VariantExpressionEvalUtils.parseJson(text, false, false) == null) {
         sink.warn(
-            "A document is too large for VARIANT, or has a string, key or number that is. It is whole in the table, but null in the view; `docberg split` cuts such documents.");
+            Message.of(
+                "A document is too large for VARIANT, or has a string, key or number that is. It is whole in the table, but null in the view; `docberg split` cuts such documents."));
       }
       return text;
     }

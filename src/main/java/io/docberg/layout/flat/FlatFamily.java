@@ -1,5 +1,7 @@
 package io.docberg.layout.flat;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatTable;
 import io.docberg.table.Catalogs;
@@ -31,8 +33,8 @@ public record FlatFamily(Catalogs catalogs, TableName root) {
     if (catalogs.isView(name)
         || catalogs.find(name).filter(table -> !isMember(name, table)).isPresent()) {
       throw DocbergException.usage(
-          "Cannot replace %s: it was not made by flattening into %s. Drop it, or choose another name for --into."
-              .formatted(name, root));
+          "Cannot replace %s: it was not made by flattening into %s. Drop it, or choose another name for %s.",
+          name, root, option("into"));
     }
   }
 

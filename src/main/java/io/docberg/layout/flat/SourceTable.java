@@ -45,8 +45,8 @@ public final class SourceTable {
     Catalogs catalogs = new Catalogs(spark);
     if (catalogs.isView(name)) {
       throw DocbergException.usage(
-          "Cannot read %s: it is a view. Name the table behind it, such as %s."
-              .formatted(name, name.sibling(name.name() + "_raw")));
+          "Cannot read %s: it is a view. Name the table behind it, such as %s.",
+          name, name.sibling(name.name() + "_raw"));
     }
     TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
     if (ChunkTable.fits(version.table())) {
@@ -55,8 +55,8 @@ public final class SourceTable {
     Optional<DocumentTable> doc = DocumentTable.of(version.table());
     if (doc.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those."
-              .formatted(name));
+          "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those.",
+          name);
     }
     return new SourceTable(
         spark,
@@ -120,8 +120,8 @@ public final class SourceTable {
         return Portion.whole(id, Arrays.copyOf(document.bytes(), document.length()), position);
       } catch (InvalidRecord invalid) {
         throw DocbergException.data(
-            "Cannot read the document with id %.200s: %s. Mend or delete its row."
-                .formatted(id, invalid.reason()));
+            "Cannot read the document with id %.200s: %s. Mend or delete its row.",
+            id, invalid.reason());
       }
     }
   }

@@ -9,7 +9,6 @@ final class UnfitFile {
 
   static DocbergException of(SourceFile file, String reason) {
     return DocbergException.data(
-        "Cannot register %s: %s. Use load, which rewrites the rows."
-            .formatted(file.displayName(), reason));
+        "Cannot register %s: %s. Use load, which rewrites the rows.", file.displayName(), reason);
   }
 }

@@ -1,5 +1,7 @@
 package io.docberg.layout.typed;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.json.ReadSettings;
 import io.docberg.layout.Layout;
@@ -76,8 +78,8 @@ public record TypedLayout(
       Type.TypeID kind = field.type().typeId();
       if (kind == Type.TypeID.TIME || kind == Type.TypeID.TIMESTAMP_NANO) {
         throw DocbergException.usage(
-            "Cannot load a table whose column %s has the type %s: Spark cannot write it."
-                .formatted(schema.findColumnName(field.fieldId()), field.type()));
+            "Cannot load a table whose column %s has the type %s: Spark cannot write it.",
+            schema.findColumnName(field.fieldId()), field.type());
       }
     }
   }
@@ -91,12 +93,13 @@ public record TypedLayout(
   public MergeRule mergeRule(Schema schema) {
     if (idColumns.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot merge into a typed table without --id-columns. Name the columns that identify a row.");
+          "Cannot merge into a typed table without %s. Name the columns that identify a row.",
+          option("id-columns"));
     }
     List<String> keys =
-        idColumns.stream().map(name -> path(schema, List.of(name), "--id-columns").get(0)).toList();
+        idColumns.stream().map(name -> path(schema, List.of(name), "id-columns").get(0)).toList();
     List<String> rank =
-        orderBy.map(name -> path(schema, parts(schema, name), "--order-by")).orElse(List.of());
+        orderBy.map(name -> path(schema, parts(schema, name), "order-by")).orElse(List.of());
     return new MergeRule(keys, rank, "", true);
   }
 
@@ -120,21 +123,19 @@ public record TypedLayout(
       }
       if (field == null) {
         throw DocbergException.usage(
-            "Cannot use %s %s: there is no such column. The columns are %s."
-                .formatted(
-                    option,
-                    String.join(".", names),
-                    schema.columns().stream()
-                        .map(Types.NestedField::name)
-                        .collect(Collectors.joining(", "))));
+            "Cannot use %s: there is no such column. The columns are %s.",
+            option(option, String.join(".", names)),
+            schema.columns().stream()
+                .map(Types.NestedField::name)
+                .collect(Collectors.joining(", ")));
       }
       path.add(field.name());
       type = field.type();
     }
     if (!type.isPrimitiveType()) {
       throw DocbergException.usage(
-          "Cannot use %s %s: it is %s. Name a column of numbers, text or times."
-              .formatted(option, String.join(".", names), Misfit.describe(type)));
+          "Cannot use %s: it is %s. Name a column of numbers, text or times.",
+          option(option, String.join(".", names)), Misfit.describe(type));
     }
     return path;
   }

@@ -1,6 +1,9 @@
 package io.docberg.layout.typed;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
@@ -88,12 +91,14 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
 
   private static DocbergException unknownColumn(FileRange range, String path) {
     return DocbergException.data(
-        "Cannot load %s: the table has no column %s. Pass --add-columns to add it%s."
-            .formatted(
-                range.file().displayName(),
-                path.replaceAll("\\[\\d+]", ""),
-                range.format() == FileFormat.CSV
-                    ? "; if the header was misread, pass --skip-rows or --delimiter"
-                    : ""));
+        "Cannot load %s: the table has no column %s. Pass %s to add it%s.",
+        range.file().displayName(),
+        path.replaceAll("\\[\\d+]", ""),
+        option("add-columns"),
+        range.format() == FileFormat.CSV
+            ? Message.of(
+                "; if the header was misread, pass %s or %s",
+                option("skip-rows"), option("delimiter"))
+            : "");
   }
 }

@@ -1,8 +1,10 @@
 package io.docberg.records.bson;
 
+import static io.docberg.error.Message.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.Normalizer;
 import io.docberg.json.RecordSink;
 import java.io.BufferedInputStream;
@@ -108,8 +110,9 @@ public final class BsonRecords {
     if (raw.length < length) {
       sink.reject(
           offset,
-          "the document has %d bytes, over the limit of %d (--max-document-size)"
-              .formatted(length, maxDocumentSize),
+          Message.of(
+              "the document has %d bytes, over the limit of %d (%s)",
+              length, maxDocumentSize, option("max-document-size")),
           raw);
       return;
     }
@@ -120,7 +123,7 @@ public final class BsonRecords {
         | IllegalArgumentException
         | IndexOutOfBoundsException
         | NegativeArraySizeException invalid) {
-      sink.reject(offset, "invalid BSON: " + DocbergException.rootCause(invalid), raw);
+      sink.reject(offset, Message.of("invalid BSON: %s", DocbergException.rootCause(invalid)), raw);
       return;
     }
     sink.offer(
@@ -141,8 +144,8 @@ public final class BsonRecords {
 
   private DocbergException broken(String problem) {
     return DocbergException.data(
-        ("Cannot read %s: the BSON document at byte %d %s."
-                + " Fetch the file again, or check that it is a mongodump collection and no archive.")
-            .formatted(name, offset, problem));
+        "Cannot read %s: the BSON document at byte %d %s."
+            + " Fetch the file again, or check that it is a mongodump collection and no archive.",
+        name, offset, problem);
   }
 }

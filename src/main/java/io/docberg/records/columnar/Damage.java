@@ -1,6 +1,9 @@
 package io.docberg.records.columnar;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
@@ -21,8 +24,9 @@ final class Damage {
     }
     return new DocbergException(
         DocbergException.Fault.DATA,
-        "Cannot read %s: it is not %s, or it is damaged (%s). Check --file-format, or fetch the file again."
-            .formatted(file, format, DocbergException.rootCause(thrown)),
+        Message.of(
+            "Cannot read %s: it is not %s, or it is damaged (%s). Check %s, or fetch the file again.",
+            file, format, DocbergException.rootCause(thrown), option("file-format")),
         thrown);
   }
 

@@ -86,8 +86,8 @@ public record ParquetFooter(Path path, ParquetMetadata metadata) {
       // Scala throws this checked exception without declaring it.
       if (e instanceof AnalysisException) {
         throw DocbergException.data(
-            "Cannot read %s: Spark cannot read one of its columns (%s). Write that column as text."
-                .formatted(path, DocbergException.rootCause(e)));
+            "Cannot read %s: Spark cannot read one of its columns (%s). Write that column as text.",
+            path, DocbergException.rootCause(e));
       }
       throw Damage.explain(path, "Parquet", e);
     }

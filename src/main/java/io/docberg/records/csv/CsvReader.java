@@ -1,6 +1,9 @@
 package io.docberg.records.csv;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,8 +24,8 @@ public final class CsvReader {
   private static final Pattern SEPARATOR_LINE =
       Pattern.compile("\"?sep=([\\t -~])\"?(?:\r\n|\r|\n)", Pattern.CASE_INSENSITIVE);
   private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v]+$");
-  private static final String ENCODING_REMEDY =
-      "name the file's encoding, as in --encoding windows-1252";
+  private static final Message ENCODING_REMEDY =
+      Message.of("name the file's encoding, as in %s", option("encoding", "windows-1252"));
 
   private final String file;
   private final CsvLayout layout;
@@ -75,10 +78,12 @@ public final class CsvReader {
         layout.skipRows().isPresent() ? OptionalInt.empty() : sample.titleRows();
     if (titleRows.isPresent()) {
       throw failure(
-          ("the first row has fewer names than the rows below have values, and row %d looks like"
-                  + " the header. Pass --skip-rows %d to start there, or --skip-rows 0 if the first"
-                  + " row is the header.")
-              .formatted(titleRows.getAsInt() + 1, titleRows.getAsInt()));
+          "the first row has fewer names than the rows below have values, and row %d looks like"
+              + " the header. Pass %s to start there, or %s if the first"
+              + " row is the header.",
+          titleRows.getAsInt() + 1,
+          option("skip-rows", titleRows.getAsInt()),
+          option("skip-rows", 0));
     }
   }
 
@@ -87,7 +92,7 @@ public final class CsvReader {
     do {
       if (!scan()) {
         if (layout.skipRows().orElse(0) > 0 && skipped > 0) {
-          throw failure("no header follows the skipped rows. Lower --skip-rows.");
+          throw failure("no header follows the skipped rows. Lower %s.", option("skip-rows"));
         }
         return;
       }
@@ -95,12 +100,13 @@ public final class CsvReader {
 
     if (scanner.fault().isPresent()) {
       throw failure(
-          "in the header, " + scanner.fault().get() + ". Check --delimiter and --skip-rows.");
+          "in the header, %s. Check %s and %s.",
+          scanner.fault().get(), option("delimiter"), option("skip-rows"));
     }
     List<String> padded =
         IntStream.range(0, scanner.filledCount()).mapToObj(scanner::text).toList();
     if (!scanner.isUtf8() || padded.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
-      throw failure("the header is not UTF-8 text. If the file is CSV, " + ENCODING_REMEDY + ".");
+      throw failure("the header is not UTF-8 text. If the file is CSV, %s.", ENCODING_REMEDY);
     }
     headerFields = scanner.fieldCount();
     quotedHeader = scanner.isAllQuoted();
@@ -127,8 +133,8 @@ public final class CsvReader {
     for (String name : names) {
       if (!name.isEmpty() && !seen.add(name.toLowerCase(Locale.ROOT))) {
         throw failure(
-            "the header has the name '%s' twice. Rename one, or pass --skip-rows if the header is lower."
-                .formatted(name));
+            "the header has the name '%s' twice. Rename one, or pass %s if the header is lower.",
+            name, option("skip-rows"));
       }
     }
   }
@@ -171,12 +177,9 @@ public final class CsvReader {
       return scanner.next();
     } catch (CsvScanner.RecordTooLong e) {
       throw failure(
-          String.format(
-              Locale.ROOT,
-              "the record at byte %,d is longer than %,d bytes. Look there for a quote that is"
-                  + " never closed, or raise --max-document-size.",
-              scanner.offset(),
-              layout.maxRecordBytes()));
+          "the record at byte %,d is longer than %,d bytes. Look there for a quote that is"
+              + " never closed, or raise %s.",
+          scanner.offset(), layout.maxRecordBytes(), option("max-document-size"));
     }
   }
 
@@ -191,21 +194,24 @@ public final class CsvReader {
   }
 
   /** Why the current record cannot be read, if it cannot. */
-  public Optional<String> fault() {
+  public Optional<Message> fault() {
     if (scanner.fault().isPresent()) {
-      return scanner.fault();
+      return scanner.fault().map(Message::of);
     }
     int fields = scanner.fieldCount();
     if (fields < names.size() || (fields > names.size() && scanner.filledCount() > names.size())) {
       int count = fields < names.size() ? fields : scanner.filledCount();
       return Optional.of(
-          "the record has %d %s, but the header has %d"
-              .formatted(count, count == 1 ? "field" : "fields", names.size()));
+          Message.of(
+              "the record has %d %s, but the header has %d",
+              count, count == 1 ? "field" : "fields", names.size()));
     }
     if (!scanner.isUtf8()) {
-      return Optional.of("the record is not UTF-8; " + ENCODING_REMEDY);
+      return Optional.of(Message.of("the record is not UTF-8; %s", ENCODING_REMEDY));
     }
-    return repeatsHeader() ? Optional.of("the record repeats the header") : Optional.empty();
+    return repeatsHeader()
+        ? Optional.of(Message.of("the record repeats the header"))
+        : Optional.empty();
   }
 
   /**
@@ -224,7 +230,7 @@ public final class CsvReader {
     return true;
   }
 
-  private DocbergException failure(String reason) {
-    return DocbergException.data("Cannot load " + file + ": " + reason);
+  private DocbergException failure(String format, Object... arguments) {
+    return DocbergException.data("Cannot load %s: %s", file, Message.of(format, arguments));
   }
 }

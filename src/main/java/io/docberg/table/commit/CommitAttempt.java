@@ -173,8 +173,8 @@ public final class CommitAttempt {
     if (name.namespace().size() > 1
         && Folders.isTaken(usual.table().io(), Folders.parentOf(location) + "/metadata")) {
       throw DocbergException.usage(
-          "Cannot create %s: the folder of its namespace is that of a table. Choose another namespace."
-              .formatted(name));
+          "Cannot create %s: the folder of its namespace is that of a table. Choose another namespace.",
+          name);
     }
     return wouldShareFolder(usual)
         ? builder.withLocation(Folders.beside(location)).createTransaction()

@@ -54,8 +54,8 @@ final class WriteRules {
   static void requireEncrypted(Table table, Table origin) {
     if (!table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw DocbergException.usage(
-          "Cannot write to %s: it is not encrypted, and would hold values of %s, which is. Drop or rename it, and it is made anew with the same key."
-              .formatted(table.name(), origin.name()));
+          "Cannot write to %s: it is not encrypted, and would hold values of %s, which is. Drop or rename it, and it is made anew with the same key.",
+          table.name(), origin.name());
     }
   }
 

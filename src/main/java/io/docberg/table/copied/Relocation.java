@@ -80,8 +80,8 @@ public final class Relocation {
             .heldFiles().stream().filter(file -> !file.startsWith(warehouse + "/")).findAny();
     if (outside.isPresent()) {
       throw DocbergException.usage(
-          "Cannot adopt %s: its file %s does not start with %s. Compact the table and expire its snapshots before you copy it, or leave it out with `docberg adopt --drop %1$s`."
-              .formatted(table.name(), outside.get(), warehouse));
+          "Cannot adopt %s: its file %s does not start with %s. Compact the table and expire its snapshots before you copy it, or leave it out with `docberg adopt --drop %1$s`.",
+          table.name(), outside.get(), warehouse);
     }
   }
 }

@@ -1,6 +1,9 @@
 package io.docberg.table.ledger;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableVersion;
@@ -55,9 +58,14 @@ public final class Ledger {
   public static Ledger of(Optional<TableVersion> table) {
     Ledger ledger = new Ledger(table);
     if (ledger.missing.isPresent()) {
-      throw DocbergException.other(
-          "Cannot tell which files are loaded: %s. Restore that file, or start a new record: load every source with --action merge --files all, which adds no id twice, or with --action overwrite."
-              .formatted(ledger.missing.get()),
+      throw new DocbergException(
+          DocbergException.Fault.OTHER,
+          Message.of(
+              "Cannot tell which files are loaded: %s. Restore that file, or start a new record: load every source with %s %s, which adds no id twice, or with %s.",
+              ledger.missing.get(),
+              option("action", "merge"),
+              option("files", "all"),
+              option("action", "overwrite")),
           null);
     }
     return ledger;
@@ -101,13 +109,16 @@ public final class Ledger {
   }
 
   /** What the user should know before relying on this ledger. */
-  public Optional<String> caveat() {
+  public Optional<Message> caveat() {
     if (missing.isPresent()) {
       return Optional.of(
-          "The record of loaded files had been deleted. A new one starts with this load, and knows no other files.");
+          Message.of(
+              "The record of loaded files had been deleted. A new one starts with this load, and knows no other files."));
     }
     return Optional.of(
-            "The snapshots since the last load have expired, so the record of loaded files is taken to be that load's. If the table was rolled back meanwhile, load the files that this undid with --files all.")
+            Message.of(
+                "The snapshots since the last load have expired, so the record of loaded files is taken to be that load's. If the table was rolled back meanwhile, load the files that this undid with %s.",
+                option("files", "all")))
         .filter(doubt -> !certain && !voided);
   }
 

@@ -76,8 +76,8 @@ public final class Merge {
   public Merge(SparkSession spark, Committer target, MergeRule rule) {
     if (TableUtil.formatVersion(target.table()) < 2) {
       throw DocbergException.usage(
-          "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2')."
-              .formatted(target.name()));
+          "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2').",
+          target.name());
     }
     this.spark = spark;
     this.rule = rule;

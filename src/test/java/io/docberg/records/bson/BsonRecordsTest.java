@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.Normalizer;
 import io.docberg.json.RecordSink;
@@ -47,12 +48,12 @@ class BsonRecordsTest {
               }
 
               @Override
-              public void warn(String message) {
-                seen.add(message);
+              public void warn(Message message) {
+                seen.add(message.toString());
               }
 
               @Override
-              public void reject(long offset, String reason, byte[] raw) {
+              public void reject(long offset, Message reason, byte[] raw) {
                 seen.add(offset + ":" + raw.length + " bytes, " + reason);
               }
             });

@@ -143,7 +143,7 @@ class CsvReaderTest {
       String place = number + "@" + record.offset() + " " + new String(record.raw(), UTF_8) + ": ";
       lines.add(
           csv.fault()
-              .map(place::concat)
+              .map(fault -> place + fault)
               .orElseGet(
                   () ->
                       IntStream.range(0, csv.names().size())

@@ -17,8 +17,8 @@ public final class FolderColumns {
         rows.find(folder.column()).ifPresent(column -> supply(folder, column, rows));
       } catch (Misfit misfit) {
         throw DocbergException.data(
-            "Cannot load %s: its folder's name gives a value for %s. Rename the folder."
-                .formatted(file.displayName(), misfit.within(folder.column()).reason()));
+            "Cannot load %s: its folder's name gives a value for %s. Rename the folder.",
+            file.displayName(), misfit.within(folder.column()).reason());
       }
     }
   }

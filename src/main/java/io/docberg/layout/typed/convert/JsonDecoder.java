@@ -1,5 +1,6 @@
 package io.docberg.layout.typed.convert;
 
+import io.docberg.error.Message;
 import io.docberg.json.JsonText;
 import io.docberg.text.Notation;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ interface JsonDecoder {
   static void expect(JsonText json, char bracket, Type type) {
     if (json.peek() != bracket) {
       json.readJson();
-      throw Misfit.of(json.text(), json.from(), json.to(), type, "");
+      throw Misfit.of(json.text(), json.from(), json.to(), type, Message.EMPTY);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.docberg.layout.typed.convert;
 
+import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
@@ -28,7 +29,7 @@ final class JsonInText {
       cursor.reset(Arrays.copyOf(json.bytes(), json.length()), 0, json.length());
       return type.isVariantType() ? decoder.decode(cursor) : decoder.decodeOrNull(cursor);
     } catch (InvalidRecord e) {
-      throw Misfit.of(text, from, to, type, "it is not JSON");
+      throw Misfit.of(text, from, to, type, Message.of("it is not JSON"));
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.docberg.layout.typed.convert;
 
+import io.docberg.error.Message;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
 import org.apache.iceberg.types.Type;
 
 /** A value that its column cannot hold. It learns the column's path on its way out of a record. */
@@ -9,28 +9,32 @@ public final class Misfit extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int SHOWN_BYTES = 60;
 
+  private final Message problem;
   private final boolean unknownColumn;
   private String path = "";
 
-  private Misfit(String problem, boolean unknownColumn) {
-    super(problem, null, false, false);
+  private Misfit(Message problem, boolean unknownColumn) {
+    super(null, null, false, false);
+    this.problem = problem;
     this.unknownColumn = unknownColumn;
   }
 
   public Misfit(String problem) {
-    this(problem, false);
+    this(Message.of(problem), false);
   }
 
   /** The text between {@code from} and {@code to} is no value of the type. */
-  static Misfit of(byte[] text, int from, int to, Type type, String remedy) {
+  static Misfit of(byte[] text, int from, int to, Type type, Message remedy) {
     String shown = new String(text, from, Math.min(to - from, SHOWN_BYTES), StandardCharsets.UTF_8);
     return new Misfit(
-        "%s%s does not fit %s%s"
-            .formatted(
-                shown.isEmpty() ? "empty text" : shown.replaceAll("\\p{Cntrl}", " "),
-                to - from > SHOWN_BYTES ? "..." : "",
-                describe(type),
-                remedy.isEmpty() ? "" : "; " + remedy));
+        Message.of(
+            "%s%s does not fit %s%s%s",
+            shown.isEmpty() ? "empty text" : shown.replaceAll("\\p{Cntrl}", " "),
+            to - from > SHOWN_BYTES ? "..." : "",
+            describe(type),
+            remedy.equals(Message.EMPTY) ? "" : "; ",
+            remedy),
+        false);
   }
 
   static Misfit required() {
@@ -39,7 +43,7 @@ public final class Misfit extends RuntimeException {
 
   /** The table has no column for the value, which fails the load and not just the record. */
   static Misfit unknownColumn(String name) {
-    return new Misfit("the table has no such column", true).within(name);
+    return new Misfit(Message.of("the table has no such column"), true).within(name);
   }
 
   public static String describe(Type type) {
@@ -70,7 +74,12 @@ public final class Misfit extends RuntimeException {
     return path;
   }
 
-  public String reason() {
-    return (path.isEmpty() ? "" : "column " + path + ": ") + Objects.requireNonNull(getMessage());
+  public Message reason() {
+    return path.isEmpty() ? problem : Message.of("column %s: %s", path, problem);
+  }
+
+  @Override
+  public String getMessage() {
+    return problem.toString();
   }
 }

@@ -1,5 +1,8 @@
 package io.docberg.layout.typed.convert;
 
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.Message;
 import io.docberg.text.Notation;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
@@ -131,20 +134,24 @@ final class TextParser {
     }
   }
 
-  private String remedy(byte[] text, int from, int to) {
+  private Message remedy(byte[] text, int from, int to) {
     String value = string(text, from, to);
     return switch (kind) {
-      case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE -> notation.commaRemedy(value).orElse("");
+      case INTEGER, LONG, DECIMAL, FLOAT, DOUBLE ->
+          notation.commaRemedy(value).orElse(Message.EMPTY);
       case DATE, TIMESTAMP -> {
         if (time.scan(text, from, to) && time.isInStoredYears()) {
-          yield kind == Type.TypeID.DATE ? "it has a time of day" : "it is finer than microseconds";
+          yield Message.of(
+              kind == Type.TypeID.DATE ? "it has a time of day" : "it is finer than microseconds");
         }
         yield notation.csv()
-            ? notation.dateRemedy(value).orElse("give its pattern with --date-format")
-            : "write it in ISO 8601";
+            ? notation
+                .dateRemedy(value)
+                .orElse(Message.of("give its pattern with %s", option("date-format")))
+            : Message.of("write it in ISO 8601");
       }
-      case BINARY, FIXED -> "write its bytes in base64";
-      default -> "";
+      case BINARY, FIXED -> Message.of("write its bytes in base64");
+      default -> Message.EMPTY;
     };
   }
 

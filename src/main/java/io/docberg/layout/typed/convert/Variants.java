@@ -1,8 +1,11 @@
 package io.docberg.layout.typed.convert;
 
+import static io.docberg.error.Message.option;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
@@ -33,7 +36,8 @@ public final class Variants {
     try {
       return decode(new JsonText().reset(document.bytes(), 0, document.length()));
     } catch (Misfit misfit) {
-      throw new InvalidRecord(misfit.reason() + "; --doc-type string keeps any document");
+      throw new InvalidRecord(
+          "%s; %s keeps any document", misfit.reason(), option("doc-type", "string"));
     }
   }
 
@@ -47,7 +51,11 @@ public final class Variants {
       return new VariantVal(variant.getValue(), variant.getMetadata());
     } catch (IOException | VariantSizeLimitException e) {
       throw Misfit.of(
-          json.text(), json.from(), json.to(), Types.VariantType.get(), "it is too large");
+          json.text(),
+          json.from(),
+          json.to(),
+          Types.VariantType.get(),
+          Message.of("it is too large"));
     }
   }
 
@@ -63,7 +71,8 @@ public final class Variants {
     } else if (first != '"') {
       json.readJson();
       if (number.scan(json.text(), json.from(), json.to()) && isRounded(number)) {
-        throw Misfit.of(json.text(), json.from(), json.to(), Types.VariantType.get(), "");
+        throw Misfit.of(
+            json.text(), json.from(), json.to(), Types.VariantType.get(), Message.EMPTY);
       }
     } else if (!json.readString()) {
       throw JsonDecoder.halfCharacter();

@@ -1,5 +1,6 @@
 package io.docberg.layout.typed.infer;
 
+import io.docberg.error.Message;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
 import io.docberg.text.Notation;
@@ -72,20 +73,20 @@ final class CsvSurvey {
   }
 
   private void addWord(String word, int field, InferredScalar scalars) {
-    Optional<String> commaRemedy = notation.commaRemedy(word);
-    Optional<String> remedy = commaRemedy.or(() -> notation.dateRemedy(word));
+    Optional<Message> commaRemedy = notation.commaRemedy(word);
+    Optional<Message> remedy = commaRemedy.or(() -> notation.dateRemedy(word));
     if (remedy.isPresent()) {
       scalars.addDoubt(
           commaRemedy.isPresent() ? ValueKind.FRACTION : ValueKind.DATE,
-          ("Cannot load %s: column %s holds %s such as %s (record %d), which countries read"
-                  + " differently. To load them, %s. To keep them as text, create the table first.")
-              .formatted(
-                  file,
-                  csv.name(field),
-                  commaRemedy.isPresent() ? "numbers" : "dates",
-                  word,
-                  csv.recordNumber(),
-                  remedy.get()));
+          Message.of(
+              "Cannot load %s: column %s holds %s such as %s (record %d), which countries read"
+                  + " differently. To load them, %s. To keep them as text, create the table first.",
+              file,
+              csv.name(field),
+              commaRemedy.isPresent() ? "numbers" : "dates",
+              word,
+              csv.recordNumber(),
+              remedy.get()));
     } else {
       boolean truth = word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false");
       scalars.add(truth ? ValueKind.BOOLEAN : ValueKind.TEXT);

@@ -1,5 +1,6 @@
 package io.docberg.layout.typed.infer;
 
+import io.docberg.error.Message;
 import io.docberg.text.NumberText;
 import io.docberg.text.ValueKind;
 import io.docberg.text.ValueRange;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** The Iceberg type for the scalars at one path, from their values and the types files declare. */
 final class InferredScalar implements Serializable {
@@ -18,7 +20,7 @@ final class InferredScalar implements Serializable {
   private final ValueRange range = new ValueRange();
   private final Set<Type> declared = new HashSet<>();
   private boolean observed;
-  private String doubt = "";
+  private @Nullable Message doubt;
 
   boolean isEmpty() {
     return range.kind() == ValueKind.NONE;
@@ -40,9 +42,9 @@ final class InferredScalar implements Serializable {
   }
 
   /** Notes a number or date that can be read in two ways, with what to tell the user about it. */
-  void addDoubt(ValueKind kind, String message) {
+  void addDoubt(ValueKind kind, Message message) {
     add(kind);
-    doubt = doubt.isEmpty() ? message : doubt;
+    doubt = doubt == null ? message : doubt;
   }
 
   /** Notes a Parquet or ORC column's type, which is kept if all files agree on it. */
@@ -77,19 +79,19 @@ final class InferredScalar implements Serializable {
     range.addAll(other.range);
     declared.addAll(other.declared);
     observed |= other.observed;
-    doubt = doubt.isEmpty() ? other.doubt : doubt;
+    doubt = doubt == null ? other.doubt : doubt;
   }
 
   /** What the user must settle, if the values would be numbers or dates but for a doubt. */
-  Optional<String> doubt() {
-    return doubt.isEmpty() || isText() ? Optional.empty() : Optional.of(doubt);
+  Optional<Message> doubt() {
+    return doubt == null || isText() ? Optional.empty() : Optional.of(doubt);
   }
 
   Type type() {
     if (declared.size() == 1 && !observed) {
       return declared.iterator().next();
     }
-    return switch (doubt.isEmpty() ? range.fit() : ValueRange.Fit.TEXT) {
+    return switch (doubt == null ? range.fit() : ValueRange.Fit.TEXT) {
       case BOOLEAN -> Types.BooleanType.get();
       case LONG -> Types.LongType.get();
       case DOUBLE -> Types.DoubleType.get();

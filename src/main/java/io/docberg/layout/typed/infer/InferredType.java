@@ -1,6 +1,9 @@
 package io.docberg.layout.typed.infer;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.layout.typed.convert.StructBuilder;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -89,7 +92,8 @@ final class InferredType implements Serializable {
     if (members.size() > MAX_COLUMNS) {
       throw DocbergException.data(
           "Cannot make a typed table: the records have over 10,000 distinct keys at one level."
-              + " Load them as documents, with --layout documents.");
+              + " Load them as documents, with %s.",
+          option("layout", "documents"));
     }
     return members.size() > MAX_KEYS && !alwaysStruct ? values() : member.inferred();
   }
@@ -144,7 +148,7 @@ final class InferredType implements Serializable {
   }
 
   /** The first thing that the user must settle about this record's new columns. */
-  Optional<String> doubt() {
+  Optional<Message> doubt() {
     return members.values().stream()
         .flatMap(member -> member.inferred().scalars.doubt().stream())
         .findFirst();

@@ -1,5 +1,6 @@
 package io.docberg.layout.typed.infer;
 
+import io.docberg.error.Message;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.RejectSink;
 import io.docberg.records.DocumentReader;
@@ -59,9 +60,9 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
   /** Bad records and warnings come up again when rows are made, and are reported then. */
   private static final class Unheard implements RejectSink {
     @Override
-    public void reject(long offset, String reason, byte[] raw) {}
+    public void reject(long offset, Message reason, byte[] raw) {}
 
     @Override
-    public void warn(String message) {}
+    public void warn(Message message) {}
   }
 }

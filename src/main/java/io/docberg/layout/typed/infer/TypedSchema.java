@@ -1,6 +1,9 @@
 package io.docberg.layout.typed.infer;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.ReadSettings;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.ReadPlan;
@@ -25,7 +28,8 @@ public record TypedSchema(
     if (schema.columns().isEmpty()) {
       throw DocbergException.data(
           "Cannot create a typed table: the source has no CSV header and no JSON object with a key."
-              + " Check --file-format, or load it with --layout documents.");
+              + " Check %s, or load it with %s.",
+          option("file-format"), option("layout", "documents"));
     }
     return schema;
   }
@@ -38,9 +42,9 @@ public record TypedSchema(
     InferredType records = InferredType.ofRecords(table.asStruct());
     (readsOnce ? StandardInput.preview(pass) : pass.get()).forEach(records::merge);
 
-    Optional<String> doubt = records.doubt();
+    Optional<Message> doubt = records.doubt();
     if (doubt.isPresent()) {
-      throw DocbergException.data(doubt.get());
+      throw DocbergException.data("%s", doubt.get());
     }
     AtomicInteger lastId = new AtomicInteger(table.highestFieldId());
     Types.StructType columns = records.type(lastId::incrementAndGet).asStructType();
@@ -48,8 +52,8 @@ public record TypedSchema(
       return new Schema(columns.fields(), table.identifierFieldIds());
     } catch (ValidationException e) {
       throw DocbergException.data(
-          "Cannot make columns: a name with a dot is also the path of a nested column (%s). Rename it, or load with --layout documents."
-              .formatted(DocbergException.rootCause(e)));
+          "Cannot make columns: a name with a dot is also the path of a nested column (%s). Rename it, or load with %s.",
+          DocbergException.rootCause(e), option("layout", "documents"));
     }
   }
 }
