@@ -1,7 +1,15 @@
 package io.docberg.sql;
 
+import io.docberg.job.command.Fields;
+import io.docberg.job.command.Fields.ValueType;
 import io.docberg.job.command.ResultJson;
+import io.docberg.job.export.ExportReceipt;
+import io.docberg.job.flatten.FlatReceipt;
+import io.docberg.job.flatten.FlatStatement;
+import io.docberg.job.ingest.Receipt;
+import io.docberg.job.split.SplitReceipt;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Row;
@@ -11,35 +19,20 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a statement's answer, which Spark must know before the statement runs. */
+/**
+ * The columns of a statement's answer, which Spark must know before the statement runs: the fields
+ * of its receipts, and its warnings, since a SQL client sees no standard error.
+ */
 final class Columns {
-  static final Columns LOAD =
-      new Columns(List.of())
-          .text("table", "action", "load_id")
-          .count("snapshot_id", "files_loaded", "files_skipped", "records_read")
-          .count("rows_written", "rejected", "superseded")
-          .seconds();
-  static final Columns EXPORT =
-      new Columns(List.of())
-          .text("table", "path", "file_format")
-          .count("files_written", "rows_written", "bytes_written")
-          .seconds();
+  static final Columns LOAD = of("seconds", Receipt.FIELDS);
+  static final Columns EXPORT = of("seconds", ExportReceipt.FIELDS);
   static final Columns SPLIT =
-      new Columns(List.of())
-          .text("table", "path", "action", "load_id")
-          .count("snapshot_id", "files_loaded", "files_skipped", "records_read")
-          .count("rows_written", "rejected", "superseded", "chunks_written", "files_written")
-          .seconds();
-  static final Columns FLATTEN =
-      new Columns(List.of())
-          .text("table", "path")
-          .count("snapshot_id", "columns", "rows_written")
-          .text("sql");
+      of("seconds", SplitReceipt.OfTable.FIELDS, SplitReceipt.OfFolder.FIELDS);
+  static final Columns FLATTEN = of("sql", FlatReceipt.FIELDS, FlatStatement.FIELDS);
 
-  /** The last column of every answer: a SQL client sees no standard error. */
   private static final String WARNINGS = "warnings";
 
-  private record Column(String name, DataType type, String field) {}
+  private record Column(String name, ValueType type, String field) {}
 
   private final List<Column> columns;
 
@@ -47,57 +40,71 @@ final class Columns {
     this.columns = List.copyOf(columns);
   }
 
+  /**
+   * The fields of every receipt that a statement may give, each receipt's in their own order.
+   *
+   * @param beforeWarnings the field that was last when the statement was released. Clients may read
+   *     by position, so later fields follow the warnings.
+   */
+  static Columns of(String beforeWarnings, Fields<?>... receipts) {
+    List<Column> columns = new ArrayList<>();
+    for (Fields<?> receipt : receipts) {
+      List<Column> unplaced = new ArrayList<>();
+      for (Fields.Field<?> field : receipt.all()) {
+        Column column = new Column(field.name(), field.type(), field.name());
+        if (columns.contains(column)) {
+          columns.addAll(columns.indexOf(column), unplaced);
+          unplaced.clear();
+        } else {
+          unplaced.add(column);
+        }
+      }
+      columns.addAll(unplaced);
+    }
+    int last = columns.stream().map(Column::name).toList().indexOf(beforeWarnings);
+    columns.add(last + 1, new Column(WARNINGS, ValueType.TEXT, WARNINGS));
+    return new Columns(columns);
+  }
+
   /** These columns after a first one that repeats a field, as Snowflake's clients expect. */
   Columns withRowsAffected(String field) {
     List<Column> more = new ArrayList<>(columns);
-    more.add(0, new Column("rows_affected", DataTypes.LongType, field));
+    more.add(0, new Column("rows_affected", ValueType.COUNT, field));
     return new Columns(more);
   }
 
   StructType schema() {
     StructType schema = new StructType();
     for (Column column : columns) {
-      schema = schema.add(column.name(), column.type());
+      schema = schema.add(column.name(), sqlType(column.type()));
     }
-    return schema.add(WARNINGS, DataTypes.StringType);
+    return schema;
   }
 
   /** A result's row; a field that it lacks is null. */
   Row row(Map<String, Object> fields, List<String> warnings) {
-    List<Object> values = new ArrayList<>();
-    columns.forEach(column -> values.add(convert(fields.get(column.field()), column.type())));
-    values.add(warnings.isEmpty() ? null : String.join("\n", warnings));
-    return RowFactory.create(values.toArray());
+    Map<String, Object> values = new HashMap<>(fields);
+    values.put(WARNINGS, warnings.isEmpty() ? null : String.join("\n", warnings));
+    return RowFactory.create(
+        columns.stream().map(column -> cell(values.get(column.field()), column.type())).toArray());
   }
 
-  private static @Nullable Object convert(@Nullable Object value, DataType type) {
-    if (value == null || value instanceof String) {
-      return value;
-    } else if (value instanceof Number number && type.equals(DataTypes.LongType)) {
-      return number.longValue();
-    } else if (value instanceof Number number && type.equals(DataTypes.DoubleType)) {
-      return number.doubleValue();
+  private static DataType sqlType(ValueType type) {
+    return switch (type) {
+      case TEXT, STRUCTURE -> DataTypes.StringType;
+      case COUNT -> DataTypes.LongType;
+      case SECONDS -> DataTypes.DoubleType;
+    };
+  }
+
+  private static @Nullable Object cell(@Nullable Object value, ValueType type) {
+    if (value == null) {
+      return null;
     }
-    return ResultJson.of(value);
-  }
-
-  private Columns text(String... names) {
-    return with(DataTypes.StringType, names);
-  }
-
-  private Columns count(String... names) {
-    return with(DataTypes.LongType, names);
-  }
-
-  private Columns seconds() {
-    return with(DataTypes.DoubleType, "seconds");
-  }
-
-  private Columns with(DataType type, String... names) {
-    List<Column> more = new ArrayList<>(columns);
-    for (String name : names) {
-      more.add(new Column(name, type, name));
-    }
-    return new Columns(more);
+    return switch (type) {
+      case TEXT, SECONDS -> value;
+      case COUNT -> ((Number) value).longValue();
+      case STRUCTURE -> ResultJson.of(value);
+    };
   }
 }

@@ -1,8 +1,8 @@
 package io.docberg.job.export;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.source.FileFormat;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
@@ -16,33 +16,27 @@ public record ExportReceipt(
     long bytesWritten,
     double seconds)
     implements Result {
+  public static final Fields<ExportReceipt> FIELDS =
+      new Fields<ExportReceipt>()
+          .text("table", ExportReceipt::table)
+          .text("path", ExportReceipt::path)
+          .text("file_format", export -> export.format().name().toLowerCase(Locale.ROOT))
+          .count("files_written", export -> (long) export.filesWritten())
+          .count("rows_written", ExportReceipt::rowsWritten)
+          .count("bytes_written", ExportReceipt::bytesWritten)
+          .seconds(ExportReceipt::seconds);
 
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("table", table);
-    fields.put("path", path);
-    fields.put("file_format", format.name().toLowerCase(Locale.ROOT));
-    fields.put("files_written", (long) filesWritten);
-    fields.put("rows_written", rowsWritten);
-    fields.put("bytes_written", bytesWritten);
-    fields.put("seconds", seconds);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override
   public String text() {
-    return String.format(
-        Locale.ROOT,
-        "Exported %,d %s of %s to %s in %.1f s: %,d %s %s, %,d bytes.",
-        rowsWritten,
-        rowsWritten == 1 ? "row" : "rows",
-        table,
-        path,
-        seconds,
-        filesWritten,
-        format,
-        filesWritten == 1 ? "file" : "files",
-        bytesWritten);
+    return FIELDS.fill(
+        "Exported ${rows_written} %s of ${table} to ${path} in ${seconds} s: ${files_written} %s %s, ${bytes_written} bytes."
+            .formatted(
+                rowsWritten == 1 ? "row" : "rows", format, filesWritten == 1 ? "file" : "files"),
+        this);
   }
 }

@@ -1,8 +1,8 @@
 package io.docberg.job.flatten;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
@@ -14,15 +14,17 @@ import java.util.Map;
 public record FlatReceipt(
     TableName table, String path, long snapshotId, int columns, long rowsWritten)
     implements Result {
+  public static final Fields<FlatReceipt> FIELDS =
+      new Fields<FlatReceipt>()
+          .text("table", FlatReceipt::table)
+          .text("path", FlatReceipt::path)
+          .count("snapshot_id", FlatReceipt::snapshotId)
+          .count("columns", FlatReceipt::columns)
+          .count("rows_written", FlatReceipt::rowsWritten);
+
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("table", table.toString());
-    fields.put("path", path);
-    fields.put("snapshot_id", snapshotId);
-    fields.put("columns", columns);
-    fields.put("rows_written", rowsWritten);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override

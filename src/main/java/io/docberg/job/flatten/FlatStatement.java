@@ -1,8 +1,8 @@
 package io.docberg.job.flatten;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -11,13 +11,15 @@ import java.util.Map;
  * @param path the JSON path of the values that are its rows
  */
 public record FlatStatement(TableName table, String path, String sql) implements Result {
+  public static final Fields<FlatStatement> FIELDS =
+      new Fields<FlatStatement>()
+          .text("table", FlatStatement::table)
+          .text("path", FlatStatement::path)
+          .text("sql", FlatStatement::sql);
+
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("table", table.toString());
-    fields.put("path", path);
-    fields.put("sql", sql);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override

@@ -2,11 +2,10 @@ package io.docberg.job.ingest;
 
 import io.docberg.ingest.LoadCounts;
 import io.docberg.ingest.RejectsTable;
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +26,28 @@ public record Receipt(
     long superseded,
     double seconds)
     implements Result {
+  public static final Fields<Receipt> FIELDS =
+      new Fields<Receipt>()
+          .text("table", Receipt::table)
+          .text("action", Receipt::action)
+          .line("Table", "${table} (${action})")
+          .text("load_id", Receipt::loadId)
+          .shown("Load")
+          .count("snapshot_id", Receipt::snapshotId)
+          .line("Snapshot", Receipt::snapshotInWords)
+          .count("files_loaded", Receipt::filesLoaded)
+          .count("files_skipped", Receipt::filesSkipped)
+          .line("Files", "${files_loaded} loaded, ${files_skipped} skipped")
+          .count("records_read", Receipt::recordsRead)
+          .shown("Records read")
+          .count("rows_written", Receipt::rowsWritten)
+          .shown("Rows written")
+          .count("rejected", Receipt::rejected)
+          .line("Rejected", Receipt::rejectsInWords)
+          .count("superseded", Receipt::superseded)
+          .shown("Superseded")
+          .seconds(Receipt::seconds)
+          .shown("Seconds");
 
   public static Receipt of(
       TableName table, Action action, LoadCounts counts, Optional<Long> snapshotId) {
@@ -63,46 +84,22 @@ public record Receipt(
 
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("table", table.toString());
-    fields.put("action", action.toString());
-    fields.put("load_id", loadId);
-    fields.put("snapshot_id", snapshotId.orElse(null));
-    fields.put("files_loaded", filesLoaded);
-    fields.put("files_skipped", filesSkipped);
-    fields.put("records_read", recordsRead);
-    fields.put("rows_written", rowsWritten());
-    fields.put("rejected", rejected);
-    fields.put("superseded", superseded);
-    fields.put("seconds", seconds);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override
   public String text() {
-    return String.format(
-        Locale.ROOT,
-        """
-        Table:         %s (%s)
-        Load:          %s
-        Snapshot:      %s
-        Files:         %,d loaded, %,d skipped
-        Records read:  %,d
-        Rows written:  %,d
-        Rejected:      %,d%s
-        Superseded:    %,d
-        Seconds:       %.1f""",
-        table,
-        action,
-        loadId,
-        snapshotId.map(String::valueOf).orElse("none, as nothing was written"),
-        filesLoaded,
-        filesSkipped,
-        recordsRead,
-        rowsWritten(),
-        rejected,
-        rejected > 0 && snapshotId.isPresent() ? ", kept in " + RejectsTable.nameFor(table) : "",
-        superseded,
-        seconds);
+    return FIELDS.lines(this);
+  }
+
+  public String snapshotInWords() {
+    return snapshotId.map(String::valueOf).orElse("none, as nothing was written");
+  }
+
+  private String rejectsInWords() {
+    return FIELDS.fill("${rejected}", this)
+        + (rejected > 0 && snapshotId.isPresent()
+            ? ", kept in " + RejectsTable.nameFor(table)
+            : "");
   }
 }

@@ -1,8 +1,7 @@
 package io.docberg.job.join;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 
 /** What a join read and wrote. */
@@ -14,33 +13,27 @@ public record JoinReceipt(
     long bytesWritten,
     double seconds)
     implements Result {
+  public static final Fields<JoinReceipt> FIELDS =
+      new Fields<JoinReceipt>()
+          .text("path", JoinReceipt::path)
+          .shown("Folder")
+          .count("chunks_read", JoinReceipt::chunksRead)
+          .shown("Chunks read")
+          .count("documents_written", JoinReceipt::documentsWritten)
+          .shown("Documents")
+          .count("files_written", JoinReceipt::filesWritten)
+          .count("bytes_written", JoinReceipt::bytesWritten)
+          .line("Files", "${files_written}, with ${bytes_written} bytes")
+          .seconds(JoinReceipt::seconds)
+          .shown("Seconds");
+
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("path", path);
-    fields.put("chunks_read", chunksRead);
-    fields.put("documents_written", documentsWritten);
-    fields.put("files_written", filesWritten);
-    fields.put("bytes_written", bytesWritten);
-    fields.put("seconds", seconds);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override
   public String text() {
-    return String.format(
-        Locale.ROOT,
-        """
-        Folder:        %s
-        Chunks read:   %,d
-        Documents:     %,d
-        Files:         %,d, with %,d bytes
-        Seconds:       %.1f""",
-        path,
-        chunksRead,
-        documentsWritten,
-        filesWritten,
-        bytesWritten,
-        seconds);
+    return FIELDS.lines(this);
   }
 }

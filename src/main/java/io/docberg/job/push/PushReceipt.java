@@ -1,10 +1,9 @@
 package io.docberg.job.push;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -25,6 +24,19 @@ public record PushReceipt(
     Optional<Path> rejectsFile,
     Duration elapsed)
     implements Result {
+  public static final Fields<PushReceipt> FIELDS =
+      new Fields<PushReceipt>()
+          .text("table", PushReceipt::table)
+          .text("run_id", PushReceipt::runId)
+          .count("files_loaded", PushReceipt::filesLoaded)
+          .count("files_skipped", PushReceipt::filesSkipped)
+          .count("records_resumed", PushReceipt::recordsResumed)
+          .count("records_read", PushReceipt::recordsRead)
+          .count("rows_written", PushReceipt::rowsWritten)
+          .count("rejected", PushReceipt::rejected)
+          .count("chunks", PushReceipt::chunks)
+          .text("rejects_file", PushReceipt::rejectsFile)
+          .seconds(push -> push.elapsed().toMillis() / 1000.0);
 
   public long recordsRead() {
     return rowsWritten + rejected;
@@ -32,40 +44,19 @@ public record PushReceipt(
 
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("table", table);
-    fields.put("run_id", runId);
-    fields.put("files_loaded", filesLoaded);
-    fields.put("files_skipped", filesSkipped);
-    fields.put("records_resumed", recordsResumed);
-    fields.put("records_read", recordsRead());
-    fields.put("rows_written", rowsWritten);
-    fields.put("rejected", rejected);
-    fields.put("chunks", chunks);
-    fields.put("rejects_file", rejectsFile.map(Path::toString).orElse(null));
-    fields.put("seconds", elapsed.toMillis() / 1000.0);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override
   public String text() {
-    return String.format(
-        Locale.ROOT,
+    return FIELDS.fill(
         """
-        Pushed to %s in %.1f s
-          files    %,d sent, %,d skipped
-          records  %,d read, %,d written, %,d rejected%s
-          chunks   %,d""",
-        table,
-        elapsed.toMillis() / 1000.0,
-        filesLoaded,
-        filesSkipped,
-        recordsRead(),
-        rowsWritten,
-        rejected,
-        recordsResumed == 0
-            ? ""
-            : String.format(Locale.ROOT, ", after %,d of the interrupted run", recordsResumed),
-        chunks);
+        Pushed to ${table} in ${seconds} s
+          files    ${files_loaded} sent, ${files_skipped} skipped
+          records  ${records_read} read, ${rows_written} written, ${rejected} rejected%s
+          chunks   ${chunks}"""
+            .formatted(
+                recordsResumed == 0 ? "" : ", after ${records_resumed} of the interrupted run"),
+        this);
   }
 }

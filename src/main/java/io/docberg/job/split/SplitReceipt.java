@@ -1,11 +1,10 @@
 package io.docberg.job.split;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.table.Action;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -15,34 +14,35 @@ public sealed interface SplitReceipt extends Result {
 
   /** Of a split into a table. */
   record OfTable(Receipt load, long chunksWritten) implements SplitReceipt {
+    public static final Fields<OfTable> FIELDS =
+        new Fields<OfTable>()
+            .from(Receipt.FIELDS, OfTable::load, "table", "action", "load_id", "snapshot_id")
+            .line("Table", "${table} (${action})")
+            .line("Snapshot", split -> split.load().snapshotInWords())
+            .from(Receipt.FIELDS, OfTable::load, "files_loaded", "files_skipped")
+            .line("Files", "${files_loaded} split, ${files_skipped} skipped")
+            .from(
+                Receipt.FIELDS,
+                OfTable::load,
+                "records_read",
+                "rows_written",
+                "rejected",
+                "superseded")
+            .line("Records read", "${records_read}")
+            .line("Rejected", "${rejected}")
+            .count("chunks_written", OfTable::chunksWritten)
+            .shown("Chunks")
+            .seconds(split -> split.load().seconds())
+            .shown("Seconds");
+
     @Override
     public Map<String, Object> fields() {
-      Map<String, Object> fields = new LinkedHashMap<>(load.fields());
-      fields.put("chunks_written", chunksWritten);
-      return fields;
+      return FIELDS.values(this);
     }
 
     @Override
     public String text() {
-      return String.format(
-          Locale.ROOT,
-          """
-              Table:         %s (%s)
-              Snapshot:      %s
-              Files:         %,d split, %,d skipped
-              Records read:  %,d
-              Rejected:      %,d
-              Chunks:        %,d
-              Seconds:       %.1f""",
-          load.table(),
-          load.action(),
-          load.snapshotId().map(String::valueOf).orElse("none, as nothing was written"),
-          load.filesLoaded(),
-          load.filesSkipped(),
-          load.recordsRead(),
-          load.rejected(),
-          chunksWritten,
-          load.seconds());
+      return FIELDS.lines(this);
     }
 
     @Override
@@ -68,40 +68,34 @@ public sealed interface SplitReceipt extends Result {
       long filesWritten,
       double seconds)
       implements SplitReceipt {
+    public static final Fields<OfFolder> FIELDS =
+        new Fields<OfFolder>()
+            .text("path", OfFolder::path)
+            .shown("Folder")
+            .text("action", OfFolder::action)
+            .count("files_loaded", OfFolder::filesLoaded)
+            .count("records_read", OfFolder::recordsRead)
+            .count("rows_written", split -> split.recordsRead() - split.rejected())
+            .count("rejected", OfFolder::rejected)
+            .count("chunks_written", OfFolder::chunksWritten)
+            .count("files_written", OfFolder::filesWritten)
+            .line(
+                "Files",
+                "${files_loaded} split, ${files_written} written, and " + ChunkFolder.SCRIPT)
+            .line("Records read", "${records_read}")
+            .line("Rejected", "${rejected}")
+            .line("Chunks", "${chunks_written}")
+            .seconds(OfFolder::seconds)
+            .shown("Seconds");
+
     @Override
     public Map<String, Object> fields() {
-      Map<String, Object> fields = new LinkedHashMap<>();
-      fields.put("path", path);
-      fields.put("action", action.toString());
-      fields.put("files_loaded", filesLoaded);
-      fields.put("records_read", recordsRead);
-      fields.put("rows_written", recordsRead - rejected);
-      fields.put("rejected", rejected);
-      fields.put("chunks_written", chunksWritten);
-      fields.put("files_written", filesWritten);
-      fields.put("seconds", seconds);
-      return fields;
+      return FIELDS.values(this);
     }
 
     @Override
     public String text() {
-      return String.format(
-          Locale.ROOT,
-          """
-          Folder:        %s
-          Files:         %,d split, %,d written, and %s
-          Records read:  %,d
-          Rejected:      %,d
-          Chunks:        %,d
-          Seconds:       %.1f""",
-          path,
-          filesLoaded,
-          filesWritten,
-          ChunkFolder.SCRIPT,
-          recordsRead,
-          rejected,
-          chunksWritten,
-          seconds);
+      return FIELDS.lines(this);
     }
   }
 }

@@ -1,0 +1,160 @@
+package io.docberg.job.command;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.commons.text.StringSubstitutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields of one kind of receipt, declared once for every door: its JSON, its SQL columns and
+ * its lines of text are made from them. Immutable. A new field goes last, since a SQL client may
+ * read columns by position. A value may be an {@link Optional}, which is null when it is empty.
+ */
+public final class Fields<R> {
+  /** What a field holds. */
+  public enum ValueType {
+    TEXT,
+    COUNT,
+    SECONDS,
+    /** A list or a map, which SQL gives as JSON text. */
+    STRUCTURE
+  }
+
+  /** One field of a receipt. */
+  public record Field<R>(String name, ValueType type, Function<R, ?> getter) {
+    private @Nullable Object value(R receipt) {
+      Object got = getter.apply(receipt);
+      Object value = got instanceof Optional<?> optional ? optional.orElse(null) : got;
+      return type == ValueType.TEXT && value != null ? value.toString() : value;
+    }
+
+    private String words(R receipt) {
+      Object value = value(receipt);
+      return switch (type) {
+        case TEXT -> String.valueOf(value);
+        case COUNT -> String.format(Locale.ROOT, "%,d", value);
+        case SECONDS -> String.format(Locale.ROOT, "%.1f", value);
+        case STRUCTURE -> ResultJson.of(value);
+      };
+    }
+
+    private boolean isNothing(R receipt) {
+      Object value = value(receipt);
+      return value == null
+          || (value instanceof Number number && number.doubleValue() == 0)
+          || (value instanceof Collection<?> list && list.isEmpty())
+          || (value instanceof Map<?, ?> map && map.isEmpty());
+    }
+  }
+
+  private record TextLine<R>(String label, Function<R, String> words) {}
+
+  private final List<Field<R>> fields;
+  private final List<TextLine<R>> lines;
+
+  public Fields() {
+    this(List.of(), List.of());
+  }
+
+  private Fields(List<Field<R>> fields, List<TextLine<R>> lines) {
+    this.fields = fields;
+    this.lines = lines;
+  }
+
+  public Fields<R> text(String name, Function<R, ?> getter) {
+    return with(name, ValueType.TEXT, getter);
+  }
+
+  public Fields<R> count(String name, Function<R, ?> getter) {
+    return with(name, ValueType.COUNT, getter);
+  }
+
+  public Fields<R> seconds(Function<R, Double> getter) {
+    return with("seconds", ValueType.SECONDS, getter);
+  }
+
+  /** A list or map of what {@link Result#fields} may hold. */
+  public Fields<R> structure(String name, Function<R, ?> getter) {
+    return with(name, ValueType.STRUCTURE, getter);
+  }
+
+  /** Takes over some fields of a receipt that is a part of this one. */
+  public <P> Fields<R> from(Fields<P> others, Function<R, P> part, String... names) {
+    Fields<R> more = this;
+    for (String name : names) {
+      Field<P> field = others.named(name);
+      more = more.with(name, field.type(), part.andThen(field.getter()));
+    }
+    return more;
+  }
+
+  /** Gives the last field a line of the text. */
+  public Fields<R> shown(String label) {
+    return line(label, fields.get(fields.size() - 1)::words);
+  }
+
+  /** The same, unless its value is null, zero or empty. */
+  public Fields<R> shownIfAny(String label) {
+    Field<R> last = fields.get(fields.size() - 1);
+    return line(label, receipt -> last.isNothing(receipt) ? "" : last.words(receipt));
+  }
+
+  /** A line of the text in which {@code ${name}} stands for a field that is declared above. */
+  public Fields<R> line(String label, String template) {
+    return line(label, receipt -> fill(template, receipt));
+  }
+
+  /** A line of the text, which is left out if its words are empty. */
+  public Fields<R> line(String label, Function<R, String> words) {
+    return new Fields<>(fields, plus(lines, new TextLine<>(label, words)));
+  }
+
+  public List<Field<R>> all() {
+    return fields;
+  }
+
+  /** For {@link Result#fields}. */
+  public Map<String, Object> values(R receipt) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    fields.forEach(field -> values.put(field.name(), field.value(receipt)));
+    return values;
+  }
+
+  /** For {@link Result#text}: each line's label, and its words in a column beside the labels. */
+  public String lines(R receipt) {
+    return lines.stream()
+        .flatMap(
+            line ->
+                Optional.of(line.words().apply(receipt)).filter(words -> !words.isEmpty()).stream()
+                    .map(words -> "%-14s %s".formatted(line.label() + ":", words)))
+        .collect(Collectors.joining("\n"));
+  }
+
+  /** The template, with each {@code ${name}} as people read that field. */
+  public String fill(String template, R receipt) {
+    return new StringSubstitutor(name -> named(name).words(receipt))
+        .setDisableSubstitutionInValues(true)
+        .replace(template);
+  }
+
+  private Field<R> named(String name) {
+    return fields.stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  private Fields<R> with(String name, ValueType type, Function<R, ?> getter) {
+    return new Fields<>(plus(fields, new Field<>(name, type, getter)), lines);
+  }
+
+  private static <T> List<T> plus(List<T> list, T last) {
+    List<T> more = new ArrayList<>(list);
+    more.add(last);
+    return List.copyOf(more);
+  }
+}
