@@ -1,5 +1,7 @@
 package io.docberg.ingest;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
@@ -16,12 +18,7 @@ public final class FileChoice {
   /** The files that are still to load, in their order. */
   static List<SourceFile> unloaded(List<SourceFile> files, Ledger ledger, Action action) {
     Map<String, LoadedFile> known = ledger.find(files.stream().map(SourceFile::uri).toList());
-    List<SourceFile> fresh = files.stream().filter(file -> isFresh(file, known, action)).toList();
-    if (action == Action.OVERWRITE) {
-      // Leaving a file out would drop its rows, so it is all of them or no overwrite at all.
-      return fresh.isEmpty() && ledger.fileCount() == files.size() ? List.of() : files;
-    }
-    return fresh;
+    return files.stream().filter(file -> isFresh(file, known, action)).toList();
   }
 
   /** Files as a ledger records them. Standard input is never recorded, and so never skipped. */
@@ -36,8 +33,11 @@ public final class FileChoice {
     }
     if (loaded.isPresent() && action == Action.APPEND) {
       throw DocbergException.data(
-          "Cannot append %s: it was loaded before and has changed since. Use --action merge to update its rows, --action overwrite to replace the table's, or --files all to add them again."
-              .formatted(file.displayName()));
+          "Cannot append %s: it was loaded before and has changed since. Use %s to update its rows, %s to replace the table's, or %s to add them again.",
+          file.displayName(),
+          option("action", "merge"),
+          option("action", "overwrite"),
+          option("files", "all"));
     }
     return true;
   }

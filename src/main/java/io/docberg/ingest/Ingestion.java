@@ -1,6 +1,9 @@
 package io.docberg.ingest;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.layout.Layout;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.RangePlanner;
@@ -17,13 +20,15 @@ import io.docberg.table.commit.DeadRuns;
 import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
 import io.docberg.table.merge.Merge;
 import io.docberg.table.merge.MergeRehearsal;
 import io.docberg.table.merge.MergeRule;
+import io.docberg.table.merge.Overwrite;
+import io.docberg.table.merge.RowCondition;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -133,7 +138,7 @@ public final class Ingestion {
       }
       return Optional.of(
           new Outcome(
-              counts(choice, Optional.empty(), 0),
+              counts(choice, Optional.empty(), Merge.Outcome.of(Change.NONE, 0)),
               Optional.empty(),
               0,
               existing,
@@ -172,7 +177,7 @@ public final class Ingestion {
     private final List<DataFile> written;
     private boolean judged;
     private Optional<LoadCounts> proposed = Optional.empty();
-    private List<String> surprises = List.of();
+    private List<Message> surprises = List.of();
 
     Landing(Choice choice, ReadPlan plan, Committer committer) {
       this.choice = choice;
@@ -223,13 +228,14 @@ public final class Ingestion {
       Merge.Outcome outcome =
           merge
               .map(upsert -> upsert.run(attempt.base(), written))
-              .orElseGet(() -> new Merge.Outcome(Change.adding(written), 0, true));
-      proposed = Optional.of(counts(choice, Optional.of(tally), outcome.superseded()));
+              .orElseGet(
+                  () -> replace(stage, attempt.base(), Optional.of(committer.files()), written));
+      proposed = Optional.of(counts(choice, Optional.of(tally), outcome));
       surprises = surprises(stage.merge(), outcome, moved);
       LoadCommit load =
           new LoadCommit(
               outcome.change(),
-              request.action() == Action.OVERWRITE,
+              request.replacesAll(),
               request.receipt().apply(proposed.get()),
               FileChoice.recorded(choice.files()),
               choice.layout().settings());
@@ -243,15 +249,14 @@ public final class Ingestion {
     Optional<DocbergException> refusal = refusal(tally);
     report(tally, "", refusal.isPresent());
     MergeRule rule = stage.merge();
-    long superseded = 0;
+    Merge.Outcome outcome = replace(stage, base, Optional.empty(), List.of());
     if (rule != null && readsStandardInput()) {
       listener.warn("A dry run of standard input does not count superseded records.");
     } else if (rule != null) {
-      superseded =
-          MergeRehearsal.superseded(spark, rule, stage.schema(), base, plan.tasks(), stage::feed);
+      outcome = MergeRehearsal.run(spark, rule, stage.schema(), base, plan.tasks(), stage::feed);
     }
     return new Outcome(
-        counts(choice, Optional.of(tally), superseded),
+        counts(choice, Optional.of(tally), outcome),
         Optional.empty(),
         tally.rows(),
         Optional.empty(),
@@ -259,8 +264,34 @@ public final class Ingestion {
   }
 
   private ReadStage stage(Choice choice, Schema schema, Map<String, String> properties) {
-    MergeRule rule = request.action() == Action.MERGE ? choice.layout().mergeRule(schema) : null;
-    return new ReadStage(storage, choice.layout().rows(schema, properties), schema, rule);
+    boolean merges =
+        request.action() == Action.MERGE
+            || (request.action() == Action.APPEND && choice.layout().mergesAppends());
+    return new ReadStage(
+        storage,
+        choice.layout().rows(schema, properties),
+        schema,
+        merges ? choice.layout().mergeRule(schema) : null,
+        request.where().map(sql -> RowCondition.of(spark, schema, sql)).orElse(null));
+  }
+
+  /** What an append or an overwrite does with its files. A dry run has none to write. */
+  private Merge.Outcome replace(
+      ReadStage stage,
+      Optional<TableVersion> base,
+      Optional<DataFileFactory> files,
+      List<DataFile> written) {
+    RowCondition condition = stage.condition();
+    if (base.isEmpty() || condition == null) {
+      return Merge.Outcome.of(
+          Change.adding(written),
+          base.filter(any -> request.replacesAll())
+              .map(all -> Overwrite.liveRows(spark, all))
+              .orElse(0L));
+    }
+    Merge.Outcome matching = Overwrite.where(spark, base.get(), condition, files);
+    return Merge.Outcome.of(
+        Change.sum(List.of(matching.change(), Change.adding(written))), matching.rowsDeleted());
   }
 
   private Ledger ledgerOf(Optional<TableVersion> version) {
@@ -281,51 +312,55 @@ public final class Ingestion {
     }
     if (tally.rejected() > 0) {
       // A refusal shows the first rejects itself.
-      String ending = refused ? "." : ":" + tally.firstRejects();
       listener.warn(
-          String.format(
-              Locale.ROOT,
+          Message.of(
               "%,d of %,d records were rejected%s%s",
               tally.rejected(),
               tally.records(),
               whereabouts,
-              ending));
+              refused ? "." : Message.of(":%s", tally.firstRejects())));
     }
   }
 
-  private List<String> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
+  private List<Message> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
     if (rule != null && !rule.rankColumn().isEmpty() && !outcome.ranked()) {
-      return List.of("No record has a value for --order-by, so all ranked lowest.");
+      return List.of(
+          Message.of("No record has a value for %s, so all ranked lowest.", option("order-by")));
     }
     return moved && request.action() == Action.OVERWRITE
-        ? List.of("Another writer committed during the overwrite. Its snapshot precedes this one.")
+        ? List.of(
+            Message.of(
+                "Another writer committed during the overwrite. Its snapshot precedes this one."))
         : List.of();
   }
 
   private Optional<DocbergException> refusal(Tally tally) {
-    Optional<String> reason = request.rejectLimit().apply(tally.rejected(), tally.records());
+    Optional<Message> reason = request.rejectLimit().apply(tally.rejected(), tally.records());
     if (reason.isEmpty()
         && tally.rows() == 0
         && request.action() == Action.OVERWRITE
         && !request.allowsEmpty()) {
       reason =
           Optional.of(
-              "the source has no records, so the overwrite would empty it. --allow-empty allows that.");
+              Message.of(
+                  "the source has no records, so the overwrite would empty it. %s allows that.",
+                  option("allow-empty")));
     }
     return reason.map(
-        why -> DocbergException.data("Cannot load " + table + ": " + why + tally.firstRejects()));
+        why -> DocbergException.data("Cannot load %s: %s%s", table, why, tally.firstRejects()));
   }
 
-  private LoadCounts counts(Choice choice, Optional<Tally> tally, long superseded) {
+  private LoadCounts counts(Choice choice, Optional<Tally> tally, Merge.Outcome outcome) {
     return new LoadCounts(
         loadId,
         choice.files().size(),
         (long) request.files().size() - choice.files().size(),
         tally.map(Tally::records).orElse(0L),
         tally.map(Tally::rejected).orElse(0L),
-        superseded,
+        tally.map(Tally::superseded).orElse(0L) + outcome.superseded(),
         stopwatch.seconds(),
-        tally.map(Tally::misfits).orElse(Map.of()));
+        tally.map(Tally::misfits).orElse(Map.of()),
+        outcome.rowsDeleted());
   }
 
   private boolean readsStandardInput() {

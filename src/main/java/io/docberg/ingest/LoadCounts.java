@@ -11,4 +11,5 @@ public record LoadCounts(
     long rejected,
     long superseded,
     double seconds,
-    Map<String, Long> misfits) {}
+    Map<String, Long> misfits,
+    long rowsDeleted) {}

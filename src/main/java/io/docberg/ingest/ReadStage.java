@@ -10,6 +10,7 @@ import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.merge.MergeRehearsal.RowConsumer;
 import io.docberg.table.merge.MergeRule;
+import io.docberg.table.merge.RowCondition;
 import io.docberg.table.merge.RowKeys;
 import java.io.IOException;
 import java.io.Serializable;
@@ -26,8 +27,14 @@ import org.jspecify.annotations.Nullable;
  * The one Spark stage of a load: each task decompresses, frames, normalizes and writes its ranges.
  *
  * @param merge the rule of a merge, whose keys may not be null
+ * @param condition what every row must match
  */
-record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable MergeRule merge)
+record ReadStage(
+    Storage storage,
+    RowSource source,
+    Schema schema,
+    @Nullable MergeRule merge,
+    @Nullable RowCondition condition)
     implements Serializable {
 
   /** Reads every range into files, which no table has yet. */
@@ -112,7 +119,8 @@ record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable Mer
       if (readsOnce && TaskContext.get().attemptNumber() > 0) {
         throw new IOException("its task failed, and it cannot be read twice");
       }
-      return sink.readAll(task, own, source);
+      return sink.allowing(condition == null ? row -> true : condition.on(schema))
+          .readAll(task, own, source);
     } catch (IOException | RuntimeException e) {
       if (readsOnce) {
         throw Tasks.withoutRetry(DocbergException.explain("load standard input", e));

@@ -49,8 +49,8 @@ final class RejectKeeper {
       return;
     } else if (!fits.orElse(true)) {
       throw DocbergException.usage(
-          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two."
-              .formatted(load.name(), name));
+          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two.",
+          load.name(), name);
     }
     TableDefinition definition = RejectsTable.definition(load.table());
     Committer.untilDone(
@@ -135,7 +135,8 @@ final class RejectKeeper {
       origin.records() + reject.getLong(1),
       offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
       reject.getUTF8String(3),
-      reject.getBinary(4),
+      // The rejects of a table with masked fields have no bytes.
+      reject.getBinary(4).length == 0 ? null : reject.getBinary(4),
       file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null)
     };
     InternalRow row = new GenericInternalRow(table.columns().size());

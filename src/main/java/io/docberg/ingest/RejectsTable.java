@@ -57,7 +57,7 @@ public final class RejectsTable {
   }
 
   /** Whether a table has the columns of a rejects table, and perhaps others that a user added. */
-  static boolean fits(Table table) {
+  public static boolean fits(Table table) {
     return SCHEMA.columns().stream()
         .allMatch(
             column ->

@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Message;
 import io.docberg.source.ReadProof;
 import io.docberg.table.io.WaitingRows;
 import java.io.Serializable;
@@ -19,11 +20,12 @@ record TaskReport(
     List<RangeReport> ranges,
     long rows,
     long rejected,
+    long superseded,
     List<WaitingRows> waiting,
     List<DataFile> dataFiles,
     List<DataFile> rejectFiles,
     List<Sample> firstRejects,
-    Map<String, Long> warnings,
+    Map<Message, Long> warnings,
     Map<String, Long> misfits)
     implements Serializable {
 
@@ -31,7 +33,7 @@ record TaskReport(
   record RangeReport(long records, long length, ReadProof proof) implements Serializable {}
 
   /** A reject to show, whose record number and offset count within its range. */
-  record Sample(int range, long record, long offset, String reason) implements Serializable {}
+  record Sample(int range, long record, long offset, Message reason) implements Serializable {}
 
   long records() {
     return ranges.stream().mapToLong(RangeReport::records).sum();

@@ -2,6 +2,8 @@ package io.docberg.ingest;
 
 import static org.apache.iceberg.types.Types.NestedField.required;
 
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.ingest.TaskReport.RangeReport;
 import io.docberg.ingest.TaskReport.Sample;
 import io.docberg.json.InvalidRecord;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.commons.io.IOUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -52,6 +55,8 @@ final class TaskSink implements RowSink, Closeable {
   private final Map<String, Long> misfits = new HashMap<>();
   private UTF8String file = UTF8String.EMPTY_UTF8;
   private long recordsBefore;
+  private long passed;
+  private Predicate<InternalRow> allowed = row -> true;
   private final boolean marksAbsent;
   private final @Nullable TableWriter rowWriter;
   private final @Nullable TableWriter rejectWriter;
@@ -59,7 +64,7 @@ final class TaskSink implements RowSink, Closeable {
   private final ReadProgress.Meter meter;
   private final List<RangeReport> ranges = new ArrayList<>();
   private final List<Sample> samples = new ArrayList<>();
-  private final Map<String, Long> warnings = new LinkedHashMap<>();
+  private final Map<Message, Long> warnings = new LinkedHashMap<>();
   private int range;
   private long recordsInRange;
   private long rows;
@@ -95,6 +100,12 @@ final class TaskSink implements RowSink, Closeable {
     this.output = output;
   }
 
+  /** Makes a row that fails this test fail the load. */
+  TaskSink allowing(Predicate<InternalRow> test) {
+    allowed = test;
+    return this;
+  }
+
   TaskReport readAll(List<FileRange> task, Storage storage, RowSource source) throws IOException {
     RowSource.RangeReader reader = source.open(this);
     for (FileRange next : task) {
@@ -111,6 +122,7 @@ final class TaskSink implements RowSink, Closeable {
         ranges,
         rows,
         rejected,
+        passed,
         rowWriter == null ? List.of() : rowWriter.handOver(),
         rowWriter == null ? List.of() : rowWriter.finish(),
         rejectWriter == null ? List.of() : rejectWriter.finish(),
@@ -123,6 +135,11 @@ final class TaskSink implements RowSink, Closeable {
   public void row(InternalRow row, BitSet absent) throws IOException, InvalidRecord {
     if (lineage != null) {
       lineage.apply(row, absent, file, recordsBefore + recordsInRange + 1);
+    }
+    if (!allowed.test(row)) {
+      throw DocbergException.data(
+          "Cannot load %s: it has a record that does not match %s, which the next such overwrite would not replace. Leave it out, or widen the predicate.",
+          file, Message.option("where"));
     }
     if (keys.isPresent()) {
       Optional<String> column = keys.get().nullColumn(row);
@@ -144,6 +161,12 @@ final class TaskSink implements RowSink, Closeable {
   }
 
   @Override
+  public void supersede() {
+    passed++;
+    endRecord();
+  }
+
+  @Override
   public void countMisfit(String column) {
     misfits.merge(column, 1L, Long::sum);
   }
@@ -159,10 +182,12 @@ final class TaskSink implements RowSink, Closeable {
   }
 
   @Override
-  public void reject(long offset, String reason, byte[] raw) throws IOException {
+  public void reject(long offset, Message reason, byte[] raw) throws IOException {
     if (rowWriter != null && rejectWriter != null) {
       rowWriter.withdraw(openParts);
-      Object[] fields = {range, recordsInRange + 1, offset, UTF8String.fromString(reason), raw};
+      Object[] fields = {
+        range, recordsInRange + 1, offset, UTF8String.fromString(reason.toString()), raw
+      };
       rejectWriter.write(new GenericInternalRow(fields));
     }
     if (rejected++ < RejectSamples.COUNT) {
@@ -173,7 +198,7 @@ final class TaskSink implements RowSink, Closeable {
   }
 
   @Override
-  public void warn(String message) {
+  public void warn(Message message) {
     if (warnings.size() < MOST_WARNINGS || warnings.containsKey(message)) {
       warnings.merge(message, 1L, Long::sum);
     }

@@ -8,6 +8,7 @@ import io.docberg.job.flatten.FlattenCommand;
 import io.docberg.job.history.HistoryCommand;
 import io.docberg.job.join.JoinCommand;
 import io.docberg.job.load.LoadCommand;
+import io.docberg.job.maintain.MaintainCommand;
 import io.docberg.job.profile.ProfileCommand;
 import io.docberg.job.push.PushCommand;
 import io.docberg.job.query.SqlCommand;
@@ -23,6 +24,7 @@ public final class Commands {
     return List.of(
         LoadCommand.COMMAND,
         AlterCommand.COMMAND,
+        MaintainCommand.COMMAND,
         HistoryCommand.COMMAND,
         ExportCommand.COMMAND,
         RegisterCommand.COMMAND,

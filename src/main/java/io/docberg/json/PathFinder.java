@@ -79,7 +79,7 @@ public final class PathFinder {
   }
 
   /** A step with its key escaped as normalized JSON has it. */
-  private static PathStep spelled(PathStep step) {
+  static PathStep spelled(PathStep step) {
     if (!(step instanceof PathStep.Member member)) {
       return step;
     }

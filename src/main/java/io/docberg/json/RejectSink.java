@@ -1,5 +1,6 @@
 package io.docberg.json;
 
+import io.docberg.error.Message;
 import java.io.IOException;
 import java.util.function.Function;
 
@@ -12,10 +13,10 @@ public interface RejectSink {
   RejectSink UNHEARD =
       new RejectSink() {
         @Override
-        public void reject(long offset, String reason, byte[] raw) {}
+        public void reject(long offset, Message reason, byte[] raw) {}
 
         @Override
-        public void warn(String message) {}
+        public void warn(Message message) {}
       };
 
   /** Takes one record, which holds only during the call. */
@@ -30,10 +31,10 @@ public interface RejectSink {
   }
 
   /** Takes a bad record. Its bytes are cut only past the document size limit. */
-  void reject(long offset, String reason, byte[] raw) throws IOException;
+  void reject(long offset, Message reason, byte[] raw) throws IOException;
 
   /** Hears of something in the file that is no record. */
-  void warn(String message);
+  void warn(Message message);
 
   /** Hands a record of any format to its taker. One that is not taken becomes a reject here. */
   default <R> void offer(R record, long offset, Taker<R> taker, Function<R, byte[]> raw)

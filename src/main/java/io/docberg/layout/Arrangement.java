@@ -1,6 +1,7 @@
 package io.docberg.layout;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.table.commit.TableDefinition;
 import java.util.Optional;
 import org.apache.iceberg.Table;
@@ -20,8 +21,8 @@ public record Arrangement(
   public static DocbergException conflict(
       String table, String option, Object wanted, Object present) {
     return DocbergException.usage(
-        "Cannot load %s with --%s %s: the table has %s. Leave the option out, or change the table with `docberg alter`."
-            .formatted(table, option, wanted, present));
+        "Cannot load %s with %s: the table has %s. Leave the option out, or change the table with `docberg alter`.",
+        table, Message.option(option, wanted), present);
   }
 
   public Optional<Partitioning> partitioning() {

@@ -24,7 +24,12 @@ public interface Layout {
   /** Makes rows for a table with these columns and properties. */
   RowSource rows(Schema schema, Map<String, String> properties);
 
-  /** How rows of this schema are merged. Asked only under that action. */
+  /** Whether an append is to be a merge too, since its rows must not stand beside newer ones. */
+  default boolean mergesAppends() {
+    return false;
+  }
+
+  /** How rows of this schema are merged. Asked only for a merge. */
   default MergeRule mergeRule(Schema schema) {
     throw new UnsupportedOperationException("This layout does not merge");
   }

@@ -1,6 +1,7 @@
 package io.docberg.layout;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,11 +99,12 @@ public record Partitioning(List<Term> terms) {
       if (field == null) {
         throw refusal(
             term,
-            "there is no such column or folder. The columns are "
-                + schema.columns().stream()
+            Message.of(
+                "there is no such column or folder. The columns are %s, and %s adds others",
+                schema.columns().stream()
                     .map(Types.NestedField::name)
-                    .collect(Collectors.joining(", "))
-                + "; --columns adds others");
+                    .collect(Collectors.joining(", ")),
+                Message.option("columns")));
       } else if (!Transforms.fromString(term.transform()).canTransform(field.type())) {
         throw refusal(
             term, "that column is " + field.type() + ", which this transform does not take");
@@ -156,7 +158,7 @@ public record Partitioning(List<Term> terms) {
     return terms.stream().map(Term::toString).collect(Collectors.joining(", "));
   }
 
-  private static DocbergException refusal(Term term, String reason) {
-    return DocbergException.usage("Cannot partition by " + term + ": " + reason + ".");
+  private static DocbergException refusal(Term term, Object reason) {
+    return DocbergException.usage("Cannot partition by %s: %s.", term, reason);
   }
 }

@@ -1,5 +1,6 @@
 package io.docberg.layout;
 
+import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.RejectSink;
 import java.io.IOException;
@@ -26,10 +27,15 @@ public interface RowSink extends RejectSink {
   /** Counts a value that a column could not hold, and that is null in the row. */
   default void countMisfit(String column) {}
 
+  /** Takes a record that comes to no row, and counts it as superseded. */
+  default void supersede() {
+    throw new UnsupportedOperationException("Only a merge supersedes records");
+  }
+
   /** Ends a record that came in parts. */
   void endRecord();
 
   /** Takes a bad record, and takes back any parts of it. The offset counts within the range. */
   @Override
-  void reject(long offset, String reason, byte[] raw) throws IOException;
+  void reject(long offset, Message reason, byte[] raw) throws IOException;
 }

@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
+import io.docberg.job.load.FollowingOptions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,7 +86,7 @@ final class Call {
 
   private boolean skipsLoadedFiles(RuntimeConfig settings) {
     return switch (procedure) {
-      case IMPORT -> false;
+      case IMPORT -> has(FollowingOptions.CHANGES);
       case COPY_INTO -> !"false".equalsIgnoreCase(settings.get(SKIP_LOADED, "true").strip());
       default -> true;
     };

@@ -53,8 +53,8 @@ public record Catalogs(SparkSession spark) {
     Optional<String> audited = auditSetting(table, SparkSQLProperties.WAP_BRANCH);
     if (named.isPresent() && audited.isPresent() && !named.equals(audited)) {
       throw DocbergException.usage(
-          "Cannot use the branch %s: %s names %s. Give only one."
-              .formatted(named.get(), SparkSQLProperties.WAP_BRANCH, audited.get()));
+          "Cannot use the branch %s: %s names %s. Give only one.",
+          named.get(), SparkSQLProperties.WAP_BRANCH, audited.get());
     }
     return named.or(() -> audited).orElse(SnapshotRef.MAIN_BRANCH);
   }
@@ -76,6 +76,11 @@ public record Catalogs(SparkSession spark) {
 
   /** The tables in the namespace of {@code name}. */
   public List<TableName> siblings(TableName name) {
+    if (plugin(name) instanceof SupportsNamespaces namespaces
+        && !namespaces.namespaceExists(name.sparkIdentifier().namespace())) {
+      throw DocbergException.usage(
+          "Cannot read %s: there is no such namespace.", String.join(".", name.namespace()));
+    }
     return iceberg(name).listTables(name.identifier().namespace()).stream()
         .map(table -> name.sibling(table.name()))
         .toList();
@@ -127,7 +132,7 @@ public record Catalogs(SparkSession spark) {
   CatalogPlugin plugin(TableName name) {
     if (!spark.sessionState().catalogManager().isCatalogRegistered(name.catalog())) {
       throw DocbergException.usage(
-          "Cannot use %s: there is no catalog named %s.".formatted(name, name.catalog()));
+          "Cannot use %s: there is no catalog named %s.", name, name.catalog());
     }
     return spark.sessionState().catalogManager().catalog(name.catalog());
   }
@@ -137,6 +142,6 @@ public record Catalogs(SparkSession spark) {
       return catalog.icebergCatalog();
     }
     throw DocbergException.usage(
-        "Cannot use %s: %s is not an Iceberg catalog.".formatted(name, name.catalog()));
+        "Cannot use %s: %s is not an Iceberg catalog.", name, name.catalog());
   }
 }

@@ -2,7 +2,9 @@ package io.docberg.table;
 
 import java.io.FileNotFoundException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.stream.Streams;
@@ -36,6 +38,12 @@ public final class Folders {
   /** A folder beside one that is taken. */
   public static String beside(String folder) {
     return folder + "-" + UUID.randomUUID().toString().substring(0, 8);
+  }
+
+  /** A location without its scheme, which writers spell differently: s3 and s3a, file and none. */
+  public static String placeOf(String location) {
+    URI uri = new org.apache.hadoop.fs.Path(location).toUri();
+    return Objects.toString(uri.getAuthority(), "") + uri.getPath();
   }
 
   public static String parentOf(String location) {

@@ -33,8 +33,9 @@ public final class Views {
    * What a view shows of its table.
    *
    * @param parses whether it parses the table's {@code doc}
+   * @param hidesTombstones whether it leaves out the rows whose {@code doc} is null
    */
-  public record Selection(Schema schema, boolean parses) {}
+  public record Selection(Schema schema, boolean parses, boolean hidesTombstones) {}
 
   private Views() {}
 
@@ -90,7 +91,12 @@ public final class Views {
                         ? "try_parse_json(doc) AS doc"
                         : TableName.quote(name))
             .collect(Collectors.joining(", "));
-    String sql = "SELECT " + selected + " FROM " + TableName.quote(table.name());
+    String sql =
+        "SELECT "
+            + selected
+            + " FROM "
+            + TableName.quote(table.name())
+            + (selection.hidesTombstones() ? " WHERE doc IS NOT NULL" : "");
     try {
       return define(catalogs, view, table, sql, columns);
     } catch (AnalysisException | RuntimeException first) {

@@ -1,5 +1,6 @@
 package io.docberg.job.alter;
 
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
 import java.util.Map;
@@ -20,13 +21,33 @@ public record AlterReceipt(
     Map<String, Long> misfits,
     double seconds)
     implements Result {
+  public static final Fields<AlterReceipt> FIELDS =
+      new Fields<AlterReceipt>()
+          .text("table", AlterReceipt::table)
+          .shown("Table")
+          .count("snapshot_id", AlterReceipt::snapshotId)
+          .line(
+              "Snapshot",
+              receipt ->
+                  receipt.snapshotId.map(String::valueOf).orElse("none, as the table was as asked"))
+          .text("columns", AlterReceipt::columns)
+          .shown("Columns")
+          .text("partition_by", AlterReceipt::partitionBy)
+          .shown("Partitions")
+          .count("rows_written", AlterReceipt::rowsWritten)
+          .shown("Rows written")
+          .structure("misfits", AlterReceipt::misfits)
+          .shownIfAny("Misfits")
+          .seconds(AlterReceipt::seconds)
+          .shown("Seconds");
+
   @Override
   public Map<String, Object> fields() {
-    return Map.of("rows_written", rowsWritten, "misfits", misfits);
+    return FIELDS.values(this);
   }
 
   @Override
   public String text() {
-    return "";
+    return FIELDS.lines(this);
   }
 }

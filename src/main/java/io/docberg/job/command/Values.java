@@ -1,6 +1,7 @@
 package io.docberg.job.command;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +37,16 @@ public final class Values {
       throw new IllegalArgumentException("a whole number, 0 or more");
     }
     return Integer.parseInt(text.strip());
+  }
+
+  public static Duration duration(String text) {
+    Matcher length =
+        Pattern.compile("(\\d{1,6}) *([smhd])").matcher(text.strip().toLowerCase(Locale.ROOT));
+    if (!length.matches()) {
+      throw new IllegalArgumentException("a duration such as 30s, 5m, 12h or 7d");
+    }
+    return Duration.parse(
+        (length.group(2).equals("d") ? "P" : "PT") + length.group(1) + length.group(2));
   }
 
   public static String name(String text) {

@@ -1,5 +1,7 @@
 package io.docberg.job.export;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
@@ -20,6 +22,7 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.Views;
+import io.docberg.table.merge.Sequence;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
@@ -80,7 +83,7 @@ public final class Export {
             : Optional.of(catalogs.require(request.table()));
     Dataset<Row> rows = rows(table.flatMap(DocumentTable::of));
     try (OutputFolder folder =
-        new OutputFolder(storage, request.target(), request.overwrite(), "--overwrite")) {
+        new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
       String suffix = "-" + exportId + "." + request.format().name().toLowerCase(Locale.ROOT);
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(rows));
@@ -122,6 +125,10 @@ public final class Export {
 
   private Dataset<Row> rows(Optional<DocumentTable> documents) {
     Dataset<Row> rows = spark.table(request.table().sql());
+    if (documents.filter(DocumentTable::hasTombstones).isPresent()
+        && List.of(rows.columns()).contains(Sequence.COLUMN)) {
+      rows = rows.filter(functions.col(DocumentTable.DOC).isNotNull()).drop(Sequence.COLUMN);
+    }
     // The documents are the truth, unless a user has added a column with values of its own.
     if (request.format() == FileFormat.JSON
         && documents.filter(own -> own.addedColumns().isEmpty()).isPresent()) {
@@ -130,8 +137,8 @@ public final class Export {
     for (StructField column : rows.schema().fields()) {
       if (!ValueText.supports(column.dataType())) {
         throw DocbergException.usage(
-            "Cannot export %s: column %s has the type %s. Export a view that casts it."
-                .formatted(request.table(), column.name(), column.dataType().simpleString()));
+            "Cannot export %s: column %s has the type %s. Export a view that casts it.",
+            request.table(), column.name(), column.dataType().simpleString());
       }
     }
     return isDocumentExport(rows.schema()) ? rows.select("id", "doc") : rows;

@@ -2,17 +2,18 @@ package io.docberg.job.ingest;
 
 import io.docberg.ingest.LoadCounts;
 import io.docberg.ingest.RejectsTable;
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
-import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * The account of one load: {@code recordsRead = rowsWritten + rejected + superseded}.
  *
+ * @param misfits by column beside the document, the values that it could not hold
+ * @param rowsDeleted the live rows that the load removed or replaced
  * @param snapshotId absent where nothing was committed: in a dry run, or with every file skipped
  */
 public record Receipt(
@@ -25,8 +26,63 @@ public record Receipt(
     long recordsRead,
     long rejected,
     long superseded,
-    double seconds)
+    double seconds,
+    Map<String, Long> misfits,
+    long rowsDeleted)
     implements Result {
+  public static final Fields<Receipt> FIELDS =
+      new Fields<Receipt>()
+          .text("table", Receipt::table)
+          .text("action", Receipt::action)
+          .line("Table", "${table} (${action})")
+          .text("load_id", Receipt::loadId)
+          .shown("Load")
+          .count("snapshot_id", Receipt::snapshotId)
+          .line("Snapshot", Receipt::snapshotInWords)
+          .count("files_loaded", Receipt::filesLoaded)
+          .count("files_skipped", Receipt::filesSkipped)
+          .line("Files", "${files_loaded} loaded, ${files_skipped} skipped")
+          .count("records_read", Receipt::recordsRead)
+          .shown("Records read")
+          .count("rows_written", Receipt::rowsWritten)
+          .shown("Rows written")
+          .count("rejected", Receipt::rejected)
+          .line("Rejected", Receipt::rejectsInWords)
+          .count("superseded", Receipt::superseded)
+          .shown("Superseded")
+          .seconds(Receipt::seconds)
+          .shown("Seconds")
+          .structure("misfits", Receipt::misfits)
+          .shownIfAny("Misfits")
+          .count("rows_deleted", Receipt::rowsDeleted)
+          .shownIfAny("Rows deleted");
+
+  /** Of a load that only added rows, and had no misfits. */
+  public Receipt(
+      TableName table,
+      Action action,
+      String loadId,
+      Optional<Long> snapshotId,
+      long filesLoaded,
+      long filesSkipped,
+      long recordsRead,
+      long rejected,
+      long superseded,
+      double seconds) {
+    this(
+        table,
+        action,
+        loadId,
+        snapshotId,
+        filesLoaded,
+        filesSkipped,
+        recordsRead,
+        rejected,
+        superseded,
+        seconds,
+        Map.of(),
+        0);
+  }
 
   public static Receipt of(
       TableName table, Action action, LoadCounts counts, Optional<Long> snapshotId) {
@@ -40,7 +96,9 @@ public record Receipt(
         counts.records(),
         counts.rejected(),
         counts.superseded(),
-        counts.seconds());
+        counts.seconds(),
+        counts.misfits(),
+        counts.rowsDeleted());
   }
 
   public long rowsWritten() {
@@ -58,51 +116,29 @@ public record Receipt(
         recordsRead,
         rejected,
         superseded,
-        seconds);
+        seconds,
+        misfits,
+        rowsDeleted);
   }
 
   @Override
   public Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("table", table.toString());
-    fields.put("action", action.toString());
-    fields.put("load_id", loadId);
-    fields.put("snapshot_id", snapshotId.orElse(null));
-    fields.put("files_loaded", filesLoaded);
-    fields.put("files_skipped", filesSkipped);
-    fields.put("records_read", recordsRead);
-    fields.put("rows_written", rowsWritten());
-    fields.put("rejected", rejected);
-    fields.put("superseded", superseded);
-    fields.put("seconds", seconds);
-    return fields;
+    return FIELDS.values(this);
   }
 
   @Override
   public String text() {
-    return String.format(
-        Locale.ROOT,
-        """
-        Table:         %s (%s)
-        Load:          %s
-        Snapshot:      %s
-        Files:         %,d loaded, %,d skipped
-        Records read:  %,d
-        Rows written:  %,d
-        Rejected:      %,d%s
-        Superseded:    %,d
-        Seconds:       %.1f""",
-        table,
-        action,
-        loadId,
-        snapshotId.map(String::valueOf).orElse("none, as nothing was written"),
-        filesLoaded,
-        filesSkipped,
-        recordsRead,
-        rowsWritten(),
-        rejected,
-        rejected > 0 && snapshotId.isPresent() ? ", kept in " + RejectsTable.nameFor(table) : "",
-        superseded,
-        seconds);
+    return FIELDS.lines(this);
+  }
+
+  public String snapshotInWords() {
+    return snapshotId.map(String::valueOf).orElse("none, as nothing was written");
+  }
+
+  private String rejectsInWords() {
+    return FIELDS.fill("${rejected}", this)
+        + (rejected > 0 && snapshotId.isPresent()
+            ? ", kept in " + RejectsTable.nameFor(table)
+            : "");
   }
 }

@@ -1,10 +1,16 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.json.Wrappers;
+import io.docberg.layout.document.Masks;
+import io.docberg.records.changes.ChangeLog;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.ledger.Ledger;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +22,7 @@ import java.util.Optional;
  * @param idFields dotted paths, or none for {@code _id}, else {@code id}
  */
 record DocumentSettings(List<String> idFields, Wrappers wrappers) {
+  private static final String CHANGES = "changes";
   private static final String ID_FIELDS = "id-fields";
   private static final String WRAPPERS = "wrappers";
 
@@ -24,23 +31,44 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
     Optional<DocumentSettings> remembered = from(ledger.settings());
     DocumentSettings known = remembered.orElse(new DocumentSettings(List.of(), Wrappers.MONGO));
     List<String> named = namedFields(request.mapping());
+    Optional<ChangeLog> log = request.following().changes();
     // Whoever spells out _id for a table that went by it means no change.
     boolean spellsUsual =
         remembered.isPresent() && known.idFields().isEmpty() && named.equals(List.of("_id"));
     DocumentSettings wanted =
         new DocumentSettings(
             named.isEmpty() || spellsUsual ? known.idFields() : named,
-            request.mapping().wrappers().orElse(known.wrappers()));
-    if (remembered.isPresent() && !wanted.equals(known) && request.action() != Action.OVERWRITE) {
+            log.equals(Optional.of(ChangeLog.DYNAMODB))
+                ? Wrappers.DYNAMODB
+                : request.mapping().wrappers().orElse(known.wrappers()));
+    String followed = logIn(ledger);
+    if (!followed.isEmpty() && !log.map(ChangeLog::toString).orElse(followed).equals(followed)) {
       throw DocbergException.usage(
-          "Cannot load %s with %s: it was loaded with %s. Leave those options out, or change them with --action overwrite."
-              .formatted(table, wanted, known));
+          "Cannot load %s with that log: it follows %s, and places in two logs do not compare.",
+          table, option(CHANGES, followed));
+    } else if (log.equals(Optional.of(ChangeLog.MONGO))
+        && !List.of(List.of(), List.of("_id")).contains(wanted.idFields())) {
+      throw DocbergException.usage(
+          "Cannot use %s for %s: a delete tells only the _id, and the table has %s.",
+          option(CHANGES, "mongo"), table, wanted.asOptions());
     }
-    if (request.action() == Action.MERGE
+    // DynamoDB's log names its keys itself, so a table that it started may still be told them.
+    boolean namesKeys =
+        followed.equals("dynamodb")
+            && known.idFields().isEmpty()
+            && wanted.wrappers() == known.wrappers();
+    if (remembered.isPresent() && !wanted.equals(known) && !request.replacesAll() && !namesKeys) {
+      throw DocbergException.usage(
+          "Cannot load %s with %s: it was loaded with %s. Leave those options out, or change them with %s.",
+          table, wanted.asOptions(), known.asOptions(), option("action", "overwrite"));
+    }
+    if (log.isEmpty()
+        && (request.action() == Action.MERGE || mergesAppends(request, ledger))
         && wanted.wrappers() == Wrappers.DYNAMODB
         && wanted.idFields().isEmpty()) {
       throw DocbergException.usage(
-          "Cannot merge DynamoDB items without --id-fields: an export does not say which attributes are the key. Name the partition key and any sort key.");
+          "Cannot merge DynamoDB items without %s: an export does not say which attributes are the key. Name the partition key and any sort key.",
+          option("id-fields"));
     }
     return wanted;
   }
@@ -50,15 +78,40 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
     return ledger.settings().containsKey(WRAPPERS);
   }
 
-  Map<String, String> toRemember() {
-    return Map.of(ID_FIELDS, String.join(",", idFields), WRAPPERS, wrappersName());
+  /** A dump that comes after its log must not bring back what that has changed or deleted. */
+  static boolean mergesAppends(LoadRequest request, Ledger ledger) {
+    return request.action() == Action.APPEND && !logIn(ledger).isEmpty();
   }
 
-  @Override
-  public String toString() {
-    String id =
-        idFields.isEmpty() ? "the id from _id or id" : "--id-fields " + String.join(",", idFields);
-    return id + " and --wrappers " + wrappersName();
+  /** Whether the table has rows of plain loads alone, whose ids nobody named. */
+  boolean hasUsualIds(Ledger ledger) {
+    return idFields.isEmpty() && isIn(ledger) && logIn(ledger).isEmpty();
+  }
+
+  /** All that the table is to remember after a load. */
+  Map<String, String> toRemember(LoadRequest request, Ledger ledger, Masks masks) {
+    Map<String, String> all = new HashMap<>(ledger.settings());
+    all.put(ID_FIELDS, String.join(",", idFields));
+    all.put(WRAPPERS, wrappersName());
+    all.putAll(MaskSettings.toRemember(masks));
+    if (request.replacesAll()) {
+      all.replace(CHANGES, "");
+    }
+    request.following().changes().ifPresent(log -> all.put(CHANGES, log.toString()));
+    return all;
+  }
+
+  private static String logIn(Ledger ledger) {
+    return ledger.settings().getOrDefault(CHANGES, "");
+  }
+
+  private Message asOptions() {
+    return Message.of(
+        "%s and %s",
+        idFields.isEmpty()
+            ? "the id from _id or id"
+            : option("id-fields", String.join(",", idFields)),
+        option("wrappers", wrappersName()));
   }
 
   private String wrappersName() {
@@ -82,7 +135,8 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
     }
     if (!mapping.idFields().isEmpty() && !mapping.idFields().equals(columns)) {
       throw DocbergException.usage(
-          "Cannot use both --id-fields and --id-columns: on a document table each names the id's fields. Give one.");
+          "Cannot use both %s and %s: on a document table each names the id's fields. Give one.",
+          option("id-fields"), option("id-columns"));
     }
     return columns;
   }

@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.json.Wrappers;
@@ -7,6 +9,7 @@ import io.docberg.layout.Layout;
 import io.docberg.layout.document.DocumentLayout;
 import io.docberg.layout.document.DocumentSource;
 import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.document.Masks;
 import io.docberg.layout.typed.TypedLayout;
 import io.docberg.source.RangePolicy;
 import io.docberg.source.SourceFile;
@@ -35,8 +38,8 @@ record LayoutChoice(
     Optional<DocumentTable> stored = existing.flatMap(DocumentTable::of);
     if (stored.isEmpty() && DocumentSettings.isIn(ledger)) {
       throw DocbergException.usage(
-          "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table."
-              .formatted(table));
+          "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table.",
+          table);
     }
     Mapping.Kind kind =
         existing.isEmpty()
@@ -44,7 +47,7 @@ record LayoutChoice(
             : stored.isPresent() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
     if (mapping.layout().orElse(kind) != kind) {
       throw refusal(
-          "--layout",
+          "layout",
           stored.isPresent() ? "it is a document table" : "its columns are not just id and doc");
     }
     existing.ifPresent(request.arrangement()::requireIn);
@@ -53,7 +56,7 @@ record LayoutChoice(
     }
     DocType type = stored.map(DocType::of).or(mapping::docType).orElse(DocType.STRING);
     if (mapping.docType().orElse(type) != type) {
-      throw refusal("--doc-type", "its doc is a " + type);
+      throw refusal("doc-type", "its doc is a " + type);
     }
     Optional<String> unfilled = stored.flatMap(DocumentTable::unfilledColumn);
     if (unfilled.isPresent()) {
@@ -62,12 +65,17 @@ record LayoutChoice(
               .formatted(table, unfilled.get()));
     }
     DocumentSettings settings = DocumentSettings.settle(request, table, ledger);
+    Masks masks = MaskSettings.settle(context.spark(), request, table, ledger);
+    boolean mergesAppends = DocumentSettings.mergesAppends(request, ledger);
     DocumentSource source =
         new DocumentSource(
             request.reading().withWrappers(settings.wrappers()),
             request.csv().dialect(),
             settings.idFields(),
-            request.action() == Action.MERGE);
+            request.action() == Action.MERGE || mergesAppends,
+            masks,
+            request.following().changes().orElse(null),
+            settings.hasUsualIds(ledger));
     return new DocumentLayout(
         context.spark(),
         context.reporter()::warn,
@@ -77,20 +85,32 @@ record LayoutChoice(
         request.arrangement(),
         source,
         mapping.orderBy(),
-        settings.toRemember());
+        request.following().deleteWhen(),
+        mergesAppends,
+        settings.toRemember(request, ledger, masks));
   }
 
   private Layout columns(Optional<Table> existing) {
     Mapping mapping = request.mapping();
     if (mapping.docType().isPresent() || !mapping.idFields().isEmpty()) {
       throw DocbergException.usage(
-          "Cannot use --doc-type or --id-fields for %s: it is a typed table. Name its key with --id-columns, or make a new table with --layout documents."
-              .formatted(table));
+          "Cannot use %s or %s for %s: it is a typed table. Name its key with %s, or make a new table with %s.",
+          option("doc-type"),
+          option("id-fields"),
+          table,
+          option("id-columns"),
+          option("layout", "documents"));
     }
-    if (request.arrangement().columns().isPresent()) {
+    if (request.arrangement().columns().isPresent() || request.following().needsDocuments()) {
       throw DocbergException.usage(
-          "Cannot use --columns for %s: it is a typed table, whose fields are all columns. Leave the option out, or make a new table with --layout documents."
-              .formatted(table));
+          "Cannot use %s, %s, %s, %s or %s for %s: it is a typed table. Leave them out, or make a new table with %s.",
+          option("columns"),
+          option("changes"),
+          option("delete-when"),
+          option("drop-fields"),
+          option("hash-fields"),
+          table,
+          option("layout", "documents"));
     }
     return new TypedLayout(
         context.spark(),
@@ -114,15 +134,15 @@ record LayoutChoice(
     List<SourceFile> tabular = byKind.getOrDefault(false, List.of());
     if (!documents.isEmpty() && !tabular.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with --layout."
-              .formatted(table, documents.get(0).displayName(), tabular.get(0).displayName()));
+          "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with %s.",
+          table, documents.get(0).displayName(), tabular.get(0).displayName(), option("layout"));
     }
     return tabular.isEmpty() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
   }
 
   private DocbergException refusal(String option, String reason) {
     return DocbergException.usage(
-        "Cannot load %s with that %s: %s. Leave the option out, or load a new table."
-            .formatted(table, option, reason));
+        "Cannot load %s with that %s: %s. Leave the option out, or load a new table.",
+        table, option(option), reason);
   }
 }

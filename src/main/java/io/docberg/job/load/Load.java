@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
@@ -30,7 +32,8 @@ public final class Load {
   public static LoadResult run(
       JobContext context, LoadRequest request, TableName table, Optional<TableName> view) {
     if (view.equals(Optional.of(table))) {
-      throw DocbergException.usage("Cannot use --view " + table + ": that is the table's name.");
+      throw DocbergException.usage(
+          "Cannot use %s: that is the table's name.", option("view", table));
     }
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
       return run(context, storage, request, Listing.list(storage, request.sources()), table, view);
@@ -59,6 +62,12 @@ public final class Load {
     Optional<TableName> made =
         view.or(() -> DocumentTable.of(loaded).flatMap(documents -> DocumentTable.usualView(table)))
             .filter(name -> addView(context, name, table, loaded));
+    if (DocumentTable.of(loaded).filter(DocumentTable::hasTombstones).isPresent()) {
+      // A view from an earlier load, under any name, would show the tombstones.
+      Views.of(new Catalogs(context.spark()), table).stream()
+          .filter(other -> !made.equals(Optional.of(other)))
+          .forEach(other -> addView(context, other, table, loaded));
+    }
     String from =
         request
             .branch()

@@ -89,6 +89,7 @@ public final class LoadOptions {
                   ReadOptions.MAX_REJECTS, FILES, ALLOW_EMPTY, ADD_COLUMNS, DRY_RUN, SPLIT_SIZE),
               List.of(BRANCH),
               ArrangementOptions.ALL,
+              FollowingOptions.ALL,
               ReadOptions.ALL,
               CsvOptions.ALL,
               StorageOptions.ALL)

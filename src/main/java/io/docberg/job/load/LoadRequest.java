@@ -1,5 +1,7 @@
 package io.docberg.job.load;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.IngestRequest;
 import io.docberg.job.command.Arguments;
@@ -48,14 +50,16 @@ public record LoadRequest(
     boolean allowsEmpty,
     boolean dryRun,
     Optional<String> branch,
-    Arrangement arrangement) {
+    Arrangement arrangement,
+    Following following) {
 
   public LoadRequest {
     sources = List.copyOf(sources);
+    following.check(action, mapping);
     if (mapping.orderBy().isPresent() && action != Action.MERGE) {
       throw DocbergException.usage(
-          "Cannot use --order-by with --action %s: it decides which row a merge keeps."
-              .formatted(action));
+          "Cannot use %s with %s: it decides which row a merge keeps.",
+          option("order-by"), option("action", action));
     }
   }
 
@@ -87,7 +91,8 @@ public record LoadRequest(
         allowsEmpty,
         dryRun,
         Optional.empty(),
-        Arrangement.AS_IT_IS);
+        Arrangement.AS_IT_IS,
+        Following.NONE);
   }
 
   /** The request that {@link LoadOptions} spell, with the sources as operands. */
@@ -111,13 +116,20 @@ public record LoadRequest(
         CsvOptions.from(arguments),
         arguments.find(LoadOptions.SPLIT_SIZE).stream().mapToLong(Long::longValue).findAny(),
         mapping,
-        arguments.get(LoadOptions.ACTION),
+        arguments.has(FollowingOptions.CHANGES) && !arguments.has(LoadOptions.ACTION)
+            ? Action.MERGE
+            : arguments.get(LoadOptions.ACTION),
         arguments.find(LoadOptions.FILES),
         arguments.find(ReadOptions.MAX_REJECTS),
         arguments.get(LoadOptions.ALLOW_EMPTY),
         arguments.get(LoadOptions.DRY_RUN),
         arguments.find(LoadOptions.BRANCH),
-        ArrangementOptions.from(arguments));
+        ArrangementOptions.from(arguments),
+        FollowingOptions.from(arguments));
+  }
+
+  boolean replacesAll() {
+    return action == Action.OVERWRITE && following.where().isEmpty();
   }
 
   RangePolicy policy() {
@@ -131,8 +143,11 @@ public record LoadRequest(
         listed,
         policy(),
         action,
-        files.map(FileSelection.ALL::equals),
-        maxRejects.orElse(RejectLimit.usualFor(action))::objection,
+        following.where(),
+        files
+            .or(() -> following.changes().map(log -> FileSelection.NEW))
+            .map(FileSelection.ALL::equals),
+        maxRejects.orElse(RejectLimit.usualFor(action))::excess,
         allowsEmpty,
         dryRun,
         counts -> Receipt.of(table, action, counts, Optional.empty()).fields());

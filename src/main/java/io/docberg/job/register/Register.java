@@ -12,6 +12,7 @@ import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
+import io.docberg.table.Folders;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
@@ -20,16 +21,13 @@ import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
-import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SerializableTable;
 import org.apache.iceberg.Table;
@@ -77,12 +75,12 @@ public final class Register {
             .orElseThrow(
                 () ->
                     DocbergException.usage(
-                        "Cannot register files in %s: there is no such table. Create it first, or use load."
-                            .formatted(request.table())));
+                        "Cannot register files in %s: there is no such table. Create it first, or use load.",
+                        request.table()));
     if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw DocbergException.usage(
-          "Cannot register files in %s: it is encrypted, and they are not. Use load, which encrypts the rows."
-              .formatted(request.table()));
+          "Cannot register files in %s: it is encrypted, and they are not. Use load, which encrypts the rows.",
+          request.table());
     }
     TableDefinition definition = TableDefinition.of(table).altering(Register::addNameMapping);
     receipt = Optional.empty();
@@ -103,11 +101,12 @@ public final class Register {
     Map<String, LoadedFile> known = ledger.find(listed.stream().map(SourceFile::uri).toList());
     Set<String> present =
         attempt.base().orElseThrow().files().stream()
-            .map(task -> place(task.file().location()))
+            .map(task -> Folders.placeOf(task.file().location()))
             .collect(Collectors.toSet());
     List<SourceFile> files =
         listed.stream()
-            .filter(file -> !isRecorded(file, known) && !present.contains(place(file.uri())))
+            .filter(
+                file -> !isRecorded(file, known) && !present.contains(Folders.placeOf(file.uri())))
             .toList();
     Table table = attempt.table();
     ParquetDescriber adoption =
@@ -137,16 +136,10 @@ public final class Register {
     Optional<LoadedFile> recorded = Optional.ofNullable(known.get(file.uri()));
     if (recorded.isPresent() && !FileChoice.recorded(List.of(file)).contains(recorded.get())) {
       throw DocbergException.data(
-          "Cannot register %s: the table took it before, and it has changed since. Restore it, and give the new rows a file of another name."
-              .formatted(file.displayName()));
+          "Cannot register %s: the table took it before, and it has changed since. Restore it, and give the new rows a file of another name.",
+          file.displayName());
     }
     return recorded.isPresent();
-  }
-
-  /** A location without its scheme, which writers spell differently: s3 and s3a, file and none. */
-  private static String place(String location) {
-    URI uri = new Path(location).toUri();
-    return Objects.toString(uri.getAuthority(), "") + uri.getPath();
   }
 
   /** A name mapping that the table lacks comes with the same commit as the files. */

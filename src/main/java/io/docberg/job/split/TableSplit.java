@@ -60,8 +60,9 @@ public final class TableSplit {
               Listing.list(storage, request.sources()),
               request.policy(),
               request.action(),
+              Optional.empty(),
               selection.map(FileSelection.ALL::equals),
-              request.maxRejects().orElse(RejectLimit.usualFor(request.action()))::objection,
+              request.maxRejects().orElse(RejectLimit.usualFor(request.action()))::excess,
               request.allowsEmpty(),
               false,
               counts -> Receipt.of(table, request.action(), counts, Optional.empty()).fields());

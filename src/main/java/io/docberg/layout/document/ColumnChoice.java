@@ -1,5 +1,6 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Partitioning;
 import io.docberg.records.columnar.FolderValue;
@@ -14,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Settles which columns a document table has beside the document, from what the user asked for. */
-record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<String> warnings) {
+record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Message> warnings) {
   boolean isAuto() {
     return asked.columns().filter(text -> text.strip().equalsIgnoreCase("auto")).isPresent();
   }
@@ -33,7 +34,8 @@ record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<String
                 ? AutoColumns.choose(sample.get(), files)
                 : asked.columns().map(DocumentColumn::parseAll).orElse(present));
     if (isAuto()) {
-      warnings.accept("These columns were chosen: " + DocumentColumn.describe(columns));
+      warnings.accept(
+          Message.of("These columns were chosen: %s", DocumentColumn.describe(columns)));
     }
     for (Partitioning.Term term : asked.partitioning().map(Partitioning::terms).orElse(List.of())) {
       DocumentColumn implied =
@@ -61,12 +63,14 @@ record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<String
         .map(DocumentColumn::folder)
         .forEach(dropped::remove);
     if (!dropped.isEmpty()) {
+      String list =
+          dropped.stream()
+              .map(key -> DocumentColumn.ofFolder(key, "string").expression())
+              .collect(Collectors.joining(", "));
       warnings.accept(
-          "The values in the names of the files' folders are not kept. --columns '%s' keeps them, in a new table or with `docberg alter`."
-              .formatted(
-                  dropped.stream()
-                      .map(key -> DocumentColumn.ofFolder(key, "string").expression())
-                      .collect(Collectors.joining(", "))));
+          Message.of(
+              "The values in the names of the files' folders are not kept. To keep them, give a new table or `docberg alter` %s '%s'.",
+              Message.option("columns"), list));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
 import io.docberg.layout.RowSource;
@@ -7,8 +9,10 @@ import io.docberg.source.ReadPlan;
 import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
+import io.docberg.table.TableVersion;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
+import io.docberg.table.merge.Sequence;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +20,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -26,13 +32,15 @@ import org.apache.spark.sql.SparkSession;
  */
 public record DocumentLayout(
     SparkSession spark,
-    Consumer<String> warnings,
+    Consumer<Message> warnings,
     Storage storage,
     Optional<Table> existing,
     boolean variant,
     Arrangement arrangement,
     DocumentSource source,
     Optional<String> orderBy,
+    Optional<DeleteMarker> deletes,
+    boolean mergesAppends,
     Map<String, String> settings)
     implements Layout {
 
@@ -66,11 +74,11 @@ public record DocumentLayout(
             warnings);
     if (existing.isPresent()) {
       choice.warnOfDroppedFolders(DocumentTable.of(existing.get()).orElseThrow().columns());
-      return TableDefinition.of(existing.get());
+      return withSequence(TableDefinition.of(existing.get()));
     }
     List<DocumentColumn> columns = choice.settle(List.of(), List.of(), () -> sample(plan));
     choice.warnOfDroppedFolders(columns);
-    TableDefinition table = arrangement.addTo(DocumentTable.define(variant, columns));
+    TableDefinition table = arrangement.addTo(withSequence(DocumentTable.define(variant, columns)));
     return columns.isEmpty() && !choice.isAuto()
         ? table
         : table.with(DocumentTable.COLUMNS_VERSION, "1");
@@ -78,7 +86,8 @@ public record DocumentLayout(
 
   @Override
   public RowSource rows(Schema schema, Map<String, String> properties) {
-    return new DocumentRows(source, DocumentTable.of(schema, properties));
+    return new DocumentRows(
+        source, DocumentTable.of(schema, properties), deletes.orElse(null), orderBy.orElse(null));
   }
 
   @Override
@@ -87,10 +96,37 @@ public record DocumentLayout(
         List.of(DocumentTable.ID),
         orderBy.isPresent() ? List.of(DocumentTable.DOC) : List.of(),
         orderBy.orElse(""),
-        false);
+        false,
+        Sequence.isIn(schema));
+  }
+
+  private TableDefinition withSequence(TableDefinition table) {
+    Schema schema = table.schema();
+    // Past the ids of dropped columns too, whose values old files still have.
+    int lastId =
+        existing
+            .map(stored -> new TableVersion(stored).metadata().lastColumnId())
+            .orElse(schema.highestFieldId());
+    Types.NestedField column =
+        Types.NestedField.optional(
+            lastId + 1,
+            Sequence.COLUMN,
+            Types.StringType.get(),
+            "The row's place in its change log");
+    return Sequence.isIn(schema) || (source.log() == null && deletes.isEmpty())
+        ? table
+        : table
+            .withSchema(TypeUtil.join(schema, new Schema(column)))
+            .altering(DocumentTable::markSequence);
   }
 
   private List<DocumentColumn> sample(ReadPlan plan) {
+    if (!source.masks().isEmpty()
+        && plan.ranges().stream().anyMatch(range -> range.file().isStandardInput())) {
+      throw DocbergException.usage(
+          "Cannot use %s on standard input with masked fields: its copy on disk would have them unmasked. List the columns.",
+          Message.option("columns", "auto"));
+    }
     DocumentSource documents = source;
     Storage files = storage;
     return StandardInput.preview(

@@ -1,15 +1,20 @@
 package io.docberg.layout.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Variants;
 import io.docberg.records.columnar.FolderValue;
+import io.docberg.table.merge.Sequence;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.variant.VariantExpressionEvalUtils;
@@ -17,7 +22,14 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Turns ranges of any format into the rows of a document table. */
-record DocumentRows(DocumentSource source, DocumentTable table) implements RowSource {
+record DocumentRows(
+    DocumentSource source,
+    DocumentTable table,
+    @Nullable DeleteMarker deletes,
+    @Nullable String orderBy)
+    implements RowSource {
+  private static final byte[] NO_DOCUMENT = "null".getBytes(UTF_8);
+
   /** No document up to this size has too long a string, or outgrows a VARIANT's 128 MiB. */
   private static final int SURELY_FITS_VARIANT = 16_000_000;
 
@@ -39,17 +51,22 @@ record DocumentRows(DocumentSource source, DocumentTable table) implements RowSo
     private final @Nullable Object[] values = table.blankRow();
     private final int idAt = table.positionOf(DocumentTable.ID);
     private final int docAt = table.positionOf(DocumentTable.DOC);
+    private final int sequenceAt = table.hasTombstones() ? table.positionOf(Sequence.COLUMN) : -1;
+    private final Function<Document, Optional<String>> tombstones =
+        deletes == null ? document -> Optional.empty() : deletes.open(orderBy);
     private final boolean variant = table.isVariant();
     private final @Nullable ColumnFiller columns =
         table.columns().isEmpty() ? null : new ColumnFiller(table, table.columns());
     private final InternalRow row = new GenericInternalRow(values);
     private final BitSet noneAbsent = new BitSet();
+    private String sortableFile = "";
 
     Maker(RowSink sink) {
       this.sink = sink;
     }
 
     void begin(String file) {
+      sortableFile = source.log() == null ? "" : Sequence.ofFile(file);
       if (columns != null) {
         Map<String, Optional<String>> folders = FolderValue.anywhereIn(file);
         columns.fillFromFolders(key -> folders.getOrDefault(key, Optional.empty()), values);
@@ -57,14 +74,31 @@ record DocumentRows(DocumentSource source, DocumentTable table) implements RowSo
     }
 
     @Override
-    public void take(UTF8String id, Document document) throws IOException, InvalidRecord {
+    public void take(UTF8String id, @Nullable Document record, @Nullable String position)
+        throws IOException, InvalidRecord {
+      Document document = record;
+      if (position != null) {
+        values[sequenceAt] =
+            UTF8String.fromString(Sequence.ofEvent(position, sortableFile, record == null));
+      } else if (record != null && sequenceAt >= 0) {
+        values[sequenceAt] = tombstones.apply(record).map(UTF8String::fromString).orElse(null);
+        document = values[sequenceAt] == null ? record : null;
+      }
       values[idAt] = id;
-      values[docAt] = variant ? Variants.of(document) : textOf(document);
+      values[docAt] = document == null ? null : variant ? Variants.of(document) : textOf(document);
       if (columns != null) {
-        columns.fill(document.bytes(), document.length(), values);
+        columns.fill(
+            document == null ? NO_DOCUMENT : document.bytes(),
+            document == null ? NO_DOCUMENT.length : document.length(),
+            values);
         columns.reportMisfits(sink::countMisfit);
       }
       sink.row(row, noneAbsent);
+    }
+
+    @Override
+    public void pass() {
+      sink.supersede();
     }
 
     private UTF8String textOf(Document document) {
@@ -72,7 +106,8 @@ record DocumentRows(DocumentSource source, DocumentTable table) implements RowSo
       if (document.length() > (document.isOrdinary() ? SURELY_FITS_VARIANT : LONGEST_NUMBER)
           && VariantExpressionEvalUtils.parseJson(text, false, false) == null) {
         sink.warn(
-            "A document is too large for VARIANT, or has a string, key or number that is. It is whole in the table, but null in the view; `docberg split` cuts such documents.");
+            Message.of(
+                "A document is too large for VARIANT, or has a string, key or number that is. It is whole in the table, but null in the view; `docberg split` cuts such documents."));
       }
       return text;
     }

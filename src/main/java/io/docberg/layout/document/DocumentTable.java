@@ -5,6 +5,7 @@ import io.docberg.layout.Lineage;
 import io.docberg.table.TableName;
 import io.docberg.table.Views;
 import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.merge.Sequence;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -42,7 +43,7 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
               Stream.of(
                   ID,
                   DOC,
-                  "_sequence",
+                  Sequence.COLUMN,
                   "_file",
                   "_pos",
                   "_deleted",
@@ -128,9 +129,23 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
     return schema.findType(DOC).isVariantType();
   }
 
+  /** Whether a row with a null {@code doc} stands for a deleted document. */
+  public boolean hasTombstones() {
+    return Sequence.isIn(schema);
+  }
+
+  /** Notes the version of the sequences' text. They hardly repeat, so they get no dictionary. */
+  static void markSequence(Table pending) {
+    pending
+        .updateProperties()
+        .set("docberg.sequence-version", "1")
+        .set(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + Sequence.COLUMN, "false")
+        .commit();
+  }
+
   /** The columns that a user added, of which docberg knows nothing. */
   public List<Types.NestedField> addedColumns() {
-    Set<String> own = new HashSet<>(Set.of(ID, DOC));
+    Set<String> own = new HashSet<>(Set.of(ID, DOC, Sequence.COLUMN));
     columns.forEach(column -> own.add(column.name()));
     return schema.columns().stream()
         .filter(field -> !own.contains(field.name()) && !(hasLineage && Lineage.has(field.name())))
@@ -158,8 +173,15 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
 
   /** What the view of a table of any kind selects. */
   public static Views.Selection selectionOf(Table table) {
+    Optional<DocumentTable> documents = of(table);
+    boolean tombstones = documents.filter(DocumentTable::hasTombstones).isPresent();
     return new Views.Selection(
-        table.schema(), of(table).filter(documents -> !documents.isVariant()).isPresent());
+        new Schema(
+            table.schema().columns().stream()
+                .filter(column -> !tombstones || !column.name().equals(Sequence.COLUMN))
+                .toList()),
+        documents.filter(own -> !own.isVariant()).isPresent(),
+        tombstones);
   }
 
   /** The warning about values that their columns could not hold. */

@@ -1,6 +1,7 @@
 package io.docberg.layout.document;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.Partitioning;
@@ -48,7 +49,7 @@ public final class Rearrangement {
 
   private final Catalogs catalogs;
   private final TableName name;
-  private final Consumer<String> warnings;
+  private final Consumer<Message> warnings;
   private final TableVersion before;
   private final List<DocumentColumn> present;
   private final List<DocumentColumn> wanted;
@@ -59,7 +60,7 @@ public final class Rearrangement {
   private final Map<String, Long> misfits = new TreeMap<>();
 
   private Rearrangement(
-      Catalogs catalogs, TableName name, Arrangement asked, Consumer<String> warnings) {
+      Catalogs catalogs, TableName name, Arrangement asked, Consumer<Message> warnings) {
     Table table = catalogs.require(name);
     Optional<DocumentTable> documents = DocumentTable.of(table);
     if (ChunkTable.fits(table)) {
@@ -67,8 +68,8 @@ public final class Rearrangement {
           "Cannot alter " + name + ": a chunk table has just its own columns.");
     } else if (documents.isEmpty() && asked.columns().isPresent()) {
       throw DocbergException.usage(
-          "Cannot use --columns for %s: it is a typed table, whose fields are all columns."
-              .formatted(name));
+          "Cannot use %s for %s: it is a typed table, whose fields are all columns.",
+          Message.option("columns"), name);
     } else if (!catalogs.branch(table, Optional.empty()).equals(SnapshotRef.MAIN_BRANCH)) {
       throw DocbergException.usage(
           "Cannot alter a branch of %s: all branches share its columns. Unset spark.wap.branch."
@@ -100,7 +101,7 @@ public final class Rearrangement {
 
   /** Makes the whole change in one commit, which keeps the record of loaded files. */
   public static Outcome run(
-      Catalogs catalogs, TableName name, Arrangement asked, Consumer<String> warnings) {
+      Catalogs catalogs, TableName name, Arrangement asked, Consumer<Message> warnings) {
     return Committer.untilDone(
         name, () -> new Rearrangement(catalogs, name, asked, warnings).commit());
   }
@@ -114,7 +115,12 @@ public final class Rearrangement {
     }
     TableDefinition definition = TableDefinition.of(table).altering(this::reshape);
     try (Committer committer =
-        new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
+        new Committer(
+            catalogs,
+            name,
+            Optional.empty(),
+            definition,
+            text -> warnings.accept(Message.of(text)))) {
       if (!committer.found(Optional.of(table))) {
         return Optional.empty();
       }

@@ -17,6 +17,7 @@ import io.docberg.scan.TableSlices;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.merge.Sequence;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -45,8 +46,8 @@ public final class SourceTable {
     Catalogs catalogs = new Catalogs(spark);
     if (catalogs.isView(name)) {
       throw DocbergException.usage(
-          "Cannot read %s: it is a view. Name the table behind it, such as %s."
-              .formatted(name, name.sibling(name.name() + "_raw")));
+          "Cannot read %s: it is a view. Name the table behind it, such as %s.",
+          name, name.sibling(name.name() + "_raw"));
     }
     TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
     if (ChunkTable.fits(version.table())) {
@@ -55,8 +56,8 @@ public final class SourceTable {
     Optional<DocumentTable> doc = DocumentTable.of(version.table());
     if (doc.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those."
-              .formatted(name));
+          "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those.",
+          name);
     }
     return new SourceTable(
         spark,
@@ -87,9 +88,20 @@ public final class SourceTable {
           spark, TableSlices.of(spark, version, schema).stream().map(SourceTable::chunks).toList());
     }
     Schema columns = new Schema(schema.findField("id"), schema.findField("doc"));
-    List<Slice<InternalRow>> rows = TableSlices.of(spark, version, columns);
+    List<Slice<InternalRow>> rows =
+        TableSlices.of(spark, version, columns).stream()
+            .map(hasTombstones() ? SourceTable::live : slice -> slice)
+            .toList();
     boolean variant = kind == FlattenSql.Source.VARIANT_DOCUMENTS;
     return Portions.of(spark, rows, () -> new DocumentRows(variant));
+  }
+
+  private boolean hasTombstones() {
+    return Sequence.isIn(version.table().schema());
+  }
+
+  private static Slice<InternalRow> live(Slice<InternalRow> rows) {
+    return () -> CloseableIterable.filter(rows.open(), row -> !row.isNullAt(1));
   }
 
   private static Slice<Chunk> chunks(Slice<InternalRow> rows) {
@@ -120,8 +132,8 @@ public final class SourceTable {
         return Portion.whole(id, Arrays.copyOf(document.bytes(), document.length()), position);
       } catch (InvalidRecord invalid) {
         throw DocbergException.data(
-            "Cannot read the document with id %.200s: %s. Mend or delete its row."
-                .formatted(id, invalid.reason()));
+            "Cannot read the document with id %.200s: %s. Mend or delete its row.",
+            id, invalid.reason());
       }
     }
   }

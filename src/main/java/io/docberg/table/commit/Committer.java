@@ -107,6 +107,10 @@ public final class Committer implements AutoCloseable {
     return run.dataFiles();
   }
 
+  public String runId() {
+    return run.dataFiles().runId();
+  }
+
   /** A place for a file that a proposal's companion registers in the table's metadata. */
   public String newLedgerLocation() {
     return run.newLedgerLocation();

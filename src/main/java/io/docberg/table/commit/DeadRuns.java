@@ -6,9 +6,12 @@ import io.docberg.table.Folders;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.collections4.SetUtils;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -17,7 +20,26 @@ import org.apache.iceberg.util.PropertyUtil;
 
 /** Deletes what dead runs wrote under a table's folder, where it is sure that no table holds it. */
 public final class DeadRuns {
+  private static final Pattern TIMED = Pattern.compile("(\\d{13})-");
+
   private DeadRuns() {}
+
+  /** When the oldest run began that is still alive, but for one; now, if there is none. */
+  public static Instant aliveSince(Table table, String ownRun) throws IOException {
+    long oldest = System.currentTimeMillis();
+    for (FileInfo lease : Folders.list(table.io(), table.location() + RunFiles.LEASES)) {
+      String runId = Folders.nameOf(lease.location());
+      Matcher timed = TIMED.matcher(runId);
+      if (!runId.equals(ownRun) && !Lease.isAbandoned(lease, Lease.LIFETIME)) {
+        // A lease of version 1 was written once, at the start.
+        oldest =
+            Math.min(
+                oldest,
+                timed.lookingAt() ? Long.parseLong(timed.group(1)) : lease.createdAtMillis());
+      }
+    }
+    return Instant.ofEpochMilli(oldest);
+  }
 
   /**
    * Cleaning up is never worth failing for, so its troubles are warnings.

@@ -93,8 +93,7 @@ final class Lease implements Closeable {
    */
   static Optional<Pledge> ofDeadRun(FileIO io, FileInfo lease, Duration lifetime)
       throws IOException {
-    String name = Folders.nameOf(lease.location());
-    if (name.startsWith(".") || HELD.contains(name) || !isAbandoned(lease, lifetime)) {
+    if (!isAbandoned(lease, lifetime)) {
       return Optional.empty();
     }
     try (InputStream content = io.newInputFile(lease.location()).newStream()) {
@@ -158,7 +157,11 @@ final class Lease implements Closeable {
     renewed = now;
   }
 
-  private static boolean isAbandoned(FileInfo lease, Duration lifetime) throws IOException {
+  static boolean isAbandoned(FileInfo lease, Duration lifetime) throws IOException {
+    String name = Folders.nameOf(lease.location());
+    if (name.startsWith(".") || HELD.contains(name)) {
+      return false;
+    }
     Optional<Path> local = localPath(lease.location());
     if (local.isEmpty()) {
       return System.currentTimeMillis() - lease.createdAtMillis() > lifetime.toMillis();

@@ -25,7 +25,10 @@ final class RunFiles implements Closeable {
   private static final String LEDGER = "/_ledger/";
 
   private final Table table;
-  private final String runId = UUID.randomUUID().toString();
+
+  /** With the time, so that orphan removal can tell which files may be this run's. */
+  private final String runId = System.currentTimeMillis() + "-" + UUID.randomUUID();
+
   private final Lease lease;
   private final List<String> segments = new ArrayList<>();
   private Set<String> committed = Set.of();

@@ -1,6 +1,7 @@
 package io.docberg.table.commit;
 
 import io.docberg.error.DocbergException;
+import io.docberg.table.Folders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +55,8 @@ final class WriteRules {
   static void requireEncrypted(Table table, Table origin) {
     if (!table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw DocbergException.usage(
-          "Cannot write to %s: it is not encrypted, and would hold values of %s, which is. Drop or rename it, and it is made anew with the same key."
-              .formatted(table.name(), origin.name()));
+          "Cannot write to %s: it is not encrypted, and would hold values of %s, which is. Drop or rename it, and it is made anew with the same key.",
+          table.name(), origin.name());
     }
   }
 
@@ -76,16 +77,12 @@ final class WriteRules {
     }
     // Such a catalog finds a table by its folder, while the table's metadata may name another.
     if (attempt.operations() instanceof HadoopTableOperations found
-        && !placeOf(found.metadataFileLocation("any"))
-            .startsWith(placeOf(table.location()) + "/")) {
+        && !Folders.placeOf(found.metadataFileLocation("any"))
+            .startsWith(Folders.placeOf(table.location()) + "/")) {
       return Optional.of(
           "it is a copy, whose files are those of the table in %s. Give it files of its own with Iceberg's rewrite_table_path."
               .formatted(table.location()));
     }
     return Optional.empty();
-  }
-
-  private static String placeOf(String location) {
-    return new org.apache.hadoop.fs.Path(location).toUri().getPath();
   }
 }

@@ -40,6 +40,7 @@ public record LoadCommit(
     Map<String, String> summary = new HashMap<>(Map.of(Ledger.POINTER, segment));
     receipt.forEach((key, value) -> summary.put(SUMMARY_PREFIX + key, String.valueOf(value)));
     summary.remove(SUMMARY_PREFIX + SNAPSHOT_ID);
+    summary.values().removeIf("{}"::equals);
     return new Proposal(
         change,
         replacesAll,

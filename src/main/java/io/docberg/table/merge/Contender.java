@@ -25,18 +25,22 @@ record Contender(InternalRow fields) {
           .add("file", DataTypes.IntegerType)
           .add("position", DataTypes.LongType)
           .add("row", DataTypes.BinaryType)
-          .add("absent", DataTypes.BinaryType);
+          .add("absent", DataTypes.BinaryType)
+          .add("live", DataTypes.BooleanType);
 
   /** Packs a claim; {@code row} and {@code absent} are empty where rows stay in their files. */
-  static byte[] pack(byte[] key, byte[] rank, int file, long position, byte[] row, byte[] absent) {
+  static byte[] pack(
+      RowKeys keys, InternalRow source, int file, long position, byte[] row, byte[] absent) {
+    byte[] key = keys.key(source);
     UnsafeRowWriter writer = new UnsafeRowWriter(TYPE.size(), key.length + row.length + 64);
     writer.reset();
     writer.write(0, key);
-    writer.write(1, rank);
+    writer.write(1, keys.rank(source));
     writer.write(2, file);
     writer.write(3, position);
     writer.write(4, row);
     writer.write(5, absent);
+    writer.write(6, keys.isLive(source));
     return writer.getRow().getBytes();
   }
 
@@ -64,6 +68,11 @@ record Contender(InternalRow fields) {
 
   long position() {
     return fields.getLong(3);
+  }
+
+  /** Whether it is no tombstone. */
+  boolean isLive() {
+    return fields.getBoolean(6);
   }
 
   InternalRow row(int columns) {

@@ -39,6 +39,7 @@ final class ContenderScan implements Serializable {
   ContenderScan(Table table, Schema schema, MergeRule rule, boolean carriesRows) {
     List<String> needed = new ArrayList<>(rule.keyColumns());
     rule.rankColumn().stream().findFirst().ifPresent(needed::add);
+    needed.addAll(rule.sequenced() ? List.of(Sequence.COLUMN) : List.of());
     this.rule = rule;
     this.carriesRows = carriesRows;
     this.columns =
@@ -80,8 +81,8 @@ final class ContenderScan implements Serializable {
             rows, row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row))),
         row ->
             Contender.pack(
-                keys.key(row),
-                keys.rank(row),
+                keys,
+                row,
                 file.number(),
                 row.getLong(hasAbsent ? width + 1 : width),
                 carrier == null ? NOTHING : carrier.apply(row).copy().getBytes(),

@@ -39,6 +39,7 @@ final class Contest {
       Map<Integer, Roaring64NavigableMap> losers,
       Set<Integer> contested,
       long superseded,
+      long deleted,
       boolean ranked,
       List<WaitingRows> waiting,
       List<DataFile> written)
@@ -50,12 +51,14 @@ final class Contest {
   private @Nullable Contender bestStored;
   private @Nullable Contender bestIncoming;
   private long superseded;
+  private long deleted;
+  private long liveStored;
   private boolean ranked;
 
   /** Decides among rows that stay in their files. */
   Verdict decide(Iterator<byte[]> packed) throws IOException {
     run(packed, (winner, stored) -> {});
-    return new Verdict(losers, contested, superseded, ranked, List.of(), List.of());
+    return new Verdict(losers, contested, superseded, deleted, ranked, List.of(), List.of());
   }
 
   /** Decides among rows that were carried here, and writes the incoming winners. */
@@ -64,7 +67,8 @@ final class Contest {
     try (TableWriter writer =
         new TableWriter(destination, false, TaskContext.get().numPartitions())) {
       run(packed, (winner, stored) -> writer.write(complete(winner, stored, type)));
-      return new Verdict(losers, contested, superseded, ranked, writer.handOver(), writer.finish());
+      return new Verdict(
+          losers, contested, superseded, deleted, ranked, writer.handOver(), writer.finish());
     }
   }
 
@@ -93,6 +97,7 @@ final class Contest {
   private void enter(Contender next) {
     if (next.file() < Contender.FIRST_INCOMING) {
       storedPlaces.add(new long[] {next.file(), next.position()});
+      liveStored += next.isLive() ? 1 : 0;
       bestStored = bestStored == null || next.beats(bestStored) ? next : bestStored;
       return;
     }
@@ -115,8 +120,10 @@ final class Contest {
       supersede(bestIncoming);
     } else if (bestIncoming != null) {
       storedPlaces.forEach(place -> lose((int) place[0], place[1]));
+      deleted += liveStored;
       winners.accept(bestIncoming, bestStored);
     }
+    liveStored = 0;
     storedPlaces.clear();
     bestStored = null;
     bestIncoming = null;

@@ -59,9 +59,23 @@ public final class Merge {
   /**
    * What a merge comes to.
    *
+   * @param rowsDeleted the stored rows that go, tombstones aside
    * @param ranked whether any incoming row had a value to rank by
    */
-  public record Outcome(Change change, long superseded, boolean ranked) {}
+  public record Outcome(Change change, long superseded, long rowsDeleted, boolean ranked) {
+    /** Of a load that is no merge. */
+    public static Outcome of(Change change, long rowsDeleted) {
+      return new Outcome(change, 0, rowsDeleted, true);
+    }
+
+    static Outcome of(Change change, List<Verdict> verdicts) {
+      return new Outcome(
+          change,
+          verdicts.stream().mapToLong(Verdict::superseded).sum(),
+          verdicts.stream().mapToLong(Verdict::deleted).sum(),
+          verdicts.stream().anyMatch(Verdict::ranked));
+    }
+  }
 
   private final SparkSession spark;
   private final MergeRule rule;
@@ -77,8 +91,8 @@ public final class Merge {
   public Merge(SparkSession spark, Committer target, MergeRule rule) {
     if (TableUtil.formatVersion(target.table()) < 2) {
       throw DocbergException.usage(
-          "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2')."
-              .formatted(target.name()));
+          "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2').",
+          target.name());
     }
     this.spark = spark;
     this.rule = rule;
@@ -103,7 +117,7 @@ public final class Merge {
    */
   public Outcome run(Optional<TableVersion> base, List<DataFile> staged) {
     if (staged.isEmpty()) {
-      return new Outcome(Change.NONE, 0, true);
+      return Outcome.of(Change.NONE, 0);
     }
     if (outcome != null
         && base.filter(now -> stored.isOnlyRearrangedIn(now, contested)).isPresent()) {
@@ -157,12 +171,11 @@ public final class Merge {
       }
     }
     boolean copies = RowDeletion.isCopyOnWrite(destination.table(), TableProperties.MERGE_MODE);
-    return new Outcome(
+    return Outcome.of(
         Change.sum(
             List.of(
                 Change.adding(added), RowDeletion.writeAll(spark, destination, deletions, copies))),
-        verdicts.stream().mapToLong(Verdict::superseded).sum(),
-        verdicts.stream().anyMatch(Verdict::ranked));
+        verdicts);
   }
 
   static Schema withAbsentColumn(Schema schema) {

@@ -3,8 +3,8 @@ package io.docberg.table.merge;
 import io.docberg.spark.GroupingSorter;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
+import io.docberg.table.io.Change;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
-import io.docberg.table.merge.Contest.Verdict;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -35,8 +35,8 @@ public final class MergeRehearsal {
     void accept(InternalRow row) throws IOException;
   }
 
-  /** The number of incoming rows that would not stay. The inputs are in source order. */
-  public static <I> long superseded(
+  /** What the merge would count, with no change. The inputs are in source order. */
+  public static <I> Merge.Outcome run(
       SparkSession spark,
       MergeRule rule,
       Schema schema,
@@ -58,9 +58,7 @@ public final class MergeRehearsal {
                   rows.read(
                       input,
                       row -> {
-                        byte[] packed =
-                            Contender.pack(
-                                keys.key(row), keys.rank(row), file, 0, NOTHING, NOTHING);
+                        byte[] packed = Contender.pack(keys, row, file, 0, NOTHING, NOTHING);
                         buffer.add(Contender.unpack(packed, Contender.TYPE.size()));
                       });
                   return IteratorUtils.transformedIterator(
@@ -72,10 +70,9 @@ public final class MergeRehearsal {
     }
     JavaRDD<byte[]> byKey =
         Merge.shuffle(contenders, spark.sparkContext().defaultParallelism()).values();
-    return Tasks.mapPartitions(
-            byKey, packed -> new Contest().decide(packed), new Tasks.Watcher<>() {})
-        .stream()
-        .mapToLong(Verdict::superseded)
-        .sum();
+    return Merge.Outcome.of(
+        Change.NONE,
+        Tasks.mapPartitions(
+            byKey, packed -> new Contest().decide(packed), new Tasks.Watcher<>() {}));
   }
 }

@@ -31,7 +31,8 @@ final class Rank {
     INSTANT,
     BYTES,
     ARRAY,
-    OBJECT
+    OBJECT,
+    EVENT
   }
 
   private static final Map<String, Kind> NOT_FINITE =
@@ -65,6 +66,11 @@ final class Rank {
         : TimeText.instant(text)
             .map(Rank::ofInstant)
             .orElseGet(() -> ofBytes(text.getBytes(UTF_8)));
+  }
+
+  static byte[] ofEvent(String position) {
+    byte[] text = position.getBytes(UTF_8);
+    return start(Kind.EVENT, text.length).put(text).array();
   }
 
   /** Two zeros end the bytes, so a zero among them is followed by a one. */

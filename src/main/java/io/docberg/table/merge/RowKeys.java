@@ -26,6 +26,7 @@ public final class RowKeys {
   private final MergeRule rule;
   private final StructType type;
   private final int[] keyPositions;
+  private final int sequencePosition;
   private final FieldPath rankField;
   private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
   private final Bytes key = new Bytes();
@@ -34,6 +35,7 @@ public final class RowKeys {
     this.rule = rule;
     this.type = SparkSchemaUtil.convert(rows);
     this.keyPositions = rule.keyColumns().stream().mapToInt(type::fieldIndex).toArray();
+    this.sequencePosition = rule.sequenced() ? type.fieldIndex(Sequence.COLUMN) : -1;
     this.rankField = new FieldPath(rule.rankField());
   }
 
@@ -61,7 +63,14 @@ public final class RowKeys {
     return key.toArray();
   }
 
+  boolean isLive(InternalRow row) {
+    return sequencePosition < 0 || !Sequence.isTombstone(row.getUTF8String(sequencePosition));
+  }
+
   byte[] rank(InternalRow row) {
+    if (sequencePosition >= 0 && !row.isNullAt(sequencePosition)) {
+      return Sequence.rank(row.getString(sequencePosition), !rule.rankColumn().isEmpty());
+    }
     Object value = row;
     DataType valueType = type;
     for (String name : rule.rankColumn()) {

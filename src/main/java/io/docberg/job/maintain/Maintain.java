@@ -1,0 +1,79 @@
+package io.docberg.job.maintain;
+
+import io.docberg.error.DocbergException;
+import io.docberg.ingest.RejectsTable;
+import io.docberg.ingest.Stopwatch;
+import io.docberg.job.command.JobContext;
+import io.docberg.job.command.Result;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.upkeep.Upkeep;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Keeps tables small and quick, and erases what was deleted from them. */
+public final class Maintain {
+  private Maintain() {}
+
+  /** Maintains a table, and then its rejects. */
+  public static void table(
+      JobContext context, MaintainRequest request, TableName table, Consumer<Result> results) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    if (catalogs.isView(table)) {
+      throw DocbergException.usage(
+          "Cannot maintain %s: it is a view. Name the table behind it.", table);
+    }
+    TableName rejects = RejectsTable.nameFor(table);
+    boolean hasRejects = catalogs.find(rejects).filter(RejectsTable::fits).isPresent();
+    each(context, request, hasRejects ? List.of(table, rejects) : List.of(table), results);
+  }
+
+  /** Maintains every table of a namespace that docberg has written, whichever fail. */
+  public static void namespace(
+      JobContext context,
+      MaintainRequest request,
+      Function<String, TableName> namespace,
+      Consumer<Result> results) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    List<TableName> tables =
+        catalogs.siblings(namespace.apply("any")).stream()
+            .filter(
+                name ->
+                    catalogs.require(name).properties().keySet().stream()
+                        .anyMatch(key -> key.startsWith("docberg.")))
+            .sorted(Comparator.comparing(TableName::name))
+            .toList();
+    if (tables.isEmpty()) {
+      context.reporter().warn("The namespace has no table that docberg has written.");
+    }
+    each(context, request, tables, results);
+  }
+
+  private static void each(
+      JobContext context,
+      MaintainRequest request,
+      List<TableName> tables,
+      Consumer<Result> results) {
+    Optional<DocbergException> failure = Optional.empty();
+    for (TableName table : tables) {
+      Stopwatch stopwatch = new Stopwatch();
+      Upkeep upkeep =
+          new Upkeep(
+              new Catalogs(context.spark()), table, request.olderThan(), context.reporter()::warn);
+      try {
+        results.accept(
+            new MaintainReceipt(
+                table, request.dryRun() ? upkeep.rehearse() : upkeep.run(), stopwatch.seconds()));
+      } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
+        DocbergException next = DocbergException.explain("maintain " + table, e);
+        failure = Optional.of(failure.map(first -> first.followedBy(next.message())).orElse(next));
+      }
+    }
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package io.docberg.job.maintain;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.job.command.Arguments;
+import io.docberg.job.command.Command;
+import io.docberg.job.command.JobContext;
+import io.docberg.job.command.Option;
+import io.docberg.job.command.Result;
+import io.docberg.job.command.Values;
+import io.docberg.table.TableName;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The {@code maintain} command. */
+public final class MaintainCommand {
+  public static final Option<TableName> TABLE =
+      Option.of("table", "TABLE", "The table to maintain, with its rejects.", TableName::parse);
+
+  public static final Option<Function<String, TableName>> NAMESPACE =
+      Option.of(
+          "namespace",
+          "NAMESPACE",
+          "Maintain every table in this namespace that docberg has written.",
+          TableName::namespace);
+
+  public static final Option<Duration> OLDER_THAN =
+      Option.of(
+              "older-than",
+              "DURATION",
+              "The age from which tombstones, snapshots, old metadata and orphans go.",
+              Values::duration)
+          .orElse("7d");
+
+  public static final Option<Boolean> DRY_RUN =
+      Option.flag("dry-run", "Count what would go, but change nothing.");
+
+  public static final Command COMMAND =
+      new Command(
+          "maintain",
+          "Compact a table, and delete the snapshots and files that it no longer needs.",
+          Optional.empty(),
+          List.of(TABLE, NAMESPACE, OLDER_THAN, DRY_RUN),
+          List.of("maintain --table json.users_raw", "maintain --namespace mongo --older-than 12h"),
+          MaintainCommand::run);
+
+  private MaintainCommand() {}
+
+  private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
+    if (arguments.has(TABLE) == arguments.has(NAMESPACE)) {
+      throw DocbergException.usage(
+          "Cannot maintain: give either %s or %s.",
+          Message.option("table"), Message.option("namespace"));
+    }
+    MaintainRequest request =
+        new MaintainRequest(arguments.get(OLDER_THAN), arguments.get(DRY_RUN));
+    if (arguments.has(TABLE)) {
+      Maintain.table(context, request, arguments.get(TABLE), results);
+    } else {
+      Maintain.namespace(context, request, arguments.get(NAMESPACE), results);
+    }
+  }
+}

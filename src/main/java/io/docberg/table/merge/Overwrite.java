@@ -1,0 +1,109 @@
+package io.docberg.table.merge;
+
+import io.docberg.spark.Tasks;
+import io.docberg.table.TableVersion;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.RowDeletion;
+import io.docberg.table.io.TableReader;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** Finds the stored rows that an overwrite replaces. */
+public final class Overwrite {
+  private record Found(List<RowDeletion> deletions, long live) implements Serializable {}
+
+  private Overwrite() {}
+
+  /**
+   * The rows of a table, tombstones aside. Only files that have deletes or may have tombstones are
+   * read.
+   */
+  public static long liveRows(SparkSession spark, TableVersion table) {
+    boolean sequenced = Sequence.isIn(table.table().schema());
+    Map<Boolean, List<FileScanTask>> byNeed =
+        table.files().stream()
+            .collect(Collectors.partitioningBy(file -> sequenced || !file.deletes().isEmpty()));
+    return byNeed.getOrDefault(false, List.of()).stream()
+            .mapToLong(file -> file.file().recordCount())
+            .sum()
+        + find(spark, table, byNeed.getOrDefault(true, List.of()), null).live();
+  }
+
+  /** Deletes the rows that match. Without {@code files} to write to, it only counts them. */
+  public static Merge.Outcome where(
+      SparkSession spark,
+      TableVersion table,
+      RowCondition condition,
+      Optional<DataFileFactory> files) {
+    // A column that this load adds is null in every stored row, and unknown to their files.
+    boolean prunes =
+        condition.columns().columns().stream()
+            .allMatch(column -> table.table().schema().findField(column.fieldId()) != null);
+    Found found =
+        find(spark, table, prunes ? table.files(condition.filter()) : table.files(), condition);
+    boolean copies = RowDeletion.isCopyOnWrite(table.table(), TableProperties.DELETE_MODE);
+    return Merge.Outcome.of(
+        files
+            .map(factory -> RowDeletion.writeAll(spark, factory, found.deletions(), copies))
+            .orElse(Change.NONE),
+        found.live());
+  }
+
+  private static Found find(
+      SparkSession spark,
+      TableVersion table,
+      List<FileScanTask> files,
+      @Nullable RowCondition condition) {
+    Schema stored = table.table().schema();
+    Schema needed = condition == null ? new Schema() : condition.columns();
+    Schema columns =
+        TableReader.withPosition(
+            Sequence.isIn(stored) ? TypeUtil.join(needed, stored.select(Sequence.COLUMN)) : needed);
+    TableReader reader = new TableReader(table.table(), columns);
+    int sequence =
+        Sequence.isIn(stored) ? columns.columns().indexOf(columns.findField(Sequence.COLUMN)) : -1;
+    List<Found> parts =
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, files),
+            some -> {
+              Predicate<InternalRow> matches =
+                  condition == null ? row -> true : condition.on(columns);
+              List<RowDeletion> deletions = new ArrayList<>();
+              long live = 0;
+              for (FileScanTask file : some) {
+                Roaring64NavigableMap positions = new Roaring64NavigableMap();
+                try (CloseableIterable<InternalRow> rows = reader.read(file)) {
+                  for (InternalRow row : CloseableIterable.filter(rows, matches)) {
+                    positions.addLong(row.getLong(columns.columns().size() - 1));
+                    live +=
+                        sequence >= 0 && Sequence.isTombstone(row.getUTF8String(sequence)) ? 0 : 1;
+                  }
+                }
+                positions.runOptimize();
+                if (!positions.isEmpty()) {
+                  deletions.add(new RowDeletion(file.file(), file, positions));
+                }
+              }
+              return new Found(deletions, live);
+            });
+    return new Found(
+        parts.stream().flatMap(part -> part.deletions().stream()).toList(),
+        parts.stream().mapToLong(Found::live).sum());
+  }
+}

@@ -1,0 +1,125 @@
+package io.docberg.table.merge;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSeq;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.execution.datasources.SparkExpressionConverter;
+import org.apache.spark.sql.types.StructType;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * A user's SQL predicate on the rows of a table, which tasks evaluate with Spark's own code.
+ *
+ * @param columns those that it reads
+ * @param steps projections of those columns, one after another; the last gives the answer
+ * @param filter what Iceberg can prune files by
+ */
+public record RowCondition(
+    Schema columns, List<List<Expression>> steps, org.apache.iceberg.expressions.Expression filter)
+    implements Serializable {
+  /** Reads a predicate, or refuses it as wrong usage. */
+  public static RowCondition of(SparkSession spark, Schema table, String sql) {
+    try {
+      Column predicate = functions.expr(sql);
+      Dataset<Row> matching = rowsOf(spark, table).filter(predicate);
+      Set<String> read =
+          CollectionConverters.asJava(matching.queryExecution().analyzed().references().toSeq())
+              .stream()
+              .map(Attribute::name)
+              .collect(Collectors.toSet());
+      Schema columns =
+          new Schema(
+              table.columns().stream().filter(column -> read.contains(column.name())).toList());
+      List<List<Expression>> steps = new ArrayList<>();
+      LogicalPlan plan = rowsOf(spark, columns).select(predicate).queryExecution().optimizedPlan();
+      for (; plan instanceof Project project; plan = project.child()) {
+        AttributeSeq input = new AttributeSeq(project.child().output());
+        steps.add(
+            0,
+            CollectionConverters.asJava(project.expressions()).stream()
+                .map(one -> BindReferences.bindReference(one, input, false))
+                .toList());
+      }
+      if (!(plan instanceof LogicalRDD)
+          || steps.stream()
+              .flatMap(List::stream)
+              .anyMatch(one -> !one.deterministic() || SubqueryExpression.hasSubquery(one))) {
+        throw refusal(sql, "it must depend on the row alone");
+      }
+      return new RowCondition(columns, steps, filterOf(matching.queryExecution().optimizedPlan()));
+    } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
+      if (e instanceof AnalysisException wrong) {
+        throw refusal(sql, wrong.getSimpleMessage());
+      }
+      throw DocbergException.explain("read the predicate " + sql, e);
+    }
+  }
+
+  /** A test of rows that have these columns and perhaps others, for one thread. */
+  public Predicate<InternalRow> on(Schema rows) {
+    StructType types = SparkSchemaUtil.convert(rows);
+    int[] positions =
+        columns.columns().stream().mapToInt(column -> types.fieldIndex(column.name())).toArray();
+    List<UnsafeProjection> projections =
+        steps.stream()
+            .map(step -> UnsafeProjection.create(CollectionConverters.asScala(step).toSeq()))
+            .toList();
+    InternalRow narrow = new GenericInternalRow(positions.length);
+    return row -> {
+      for (int index = 0; index < positions.length; index++) {
+        narrow.update(index, row.get(positions[index], types.apply(positions[index]).dataType()));
+      }
+      InternalRow result = narrow;
+      for (UnsafeProjection projection : projections) {
+        result = projection.apply(result);
+      }
+      return !result.isNullAt(0) && result.getBoolean(0);
+    };
+  }
+
+  private static Dataset<Row> rowsOf(SparkSession spark, Schema columns) {
+    return spark.createDataFrame(
+        JavaSparkContext.fromSparkContext(spark.sparkContext()).<Row>emptyRDD(),
+        SparkSchemaUtil.convert(columns).asNullable());
+  }
+
+  private static org.apache.iceberg.expressions.Expression filterOf(LogicalPlan plan) {
+    try {
+      return plan instanceof Filter filter && filter.child() instanceof LogicalRDD
+          ? SparkExpressionConverter.convertToIcebergExpression(filter.condition())
+          : Expressions.alwaysTrue();
+    } catch (IllegalArgumentException beyondIceberg) {
+      return Expressions.alwaysTrue();
+    }
+  }
+
+  private static DocbergException refusal(String sql, String reason) {
+    return DocbergException.usage("Cannot use %s: %s", Message.option("where", sql), reason);
+  }
+}

@@ -1,0 +1,68 @@
+package io.docberg.table.upkeep;
+
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.commit.DeadRuns;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.apache.iceberg.spark.actions.SparkActions;
+
+/** The files under a table's folder that nothing needs. */
+final class Orphans {
+  /** Object stores round a file's time down, and their clocks differ from ours. */
+  private static final Duration CLOCK_MARGIN = Duration.ofMinutes(5);
+
+  private Orphans() {}
+
+  /** Those from before a moment, and from before the start of every run that may yet commit. */
+  static List<String> find(
+      Catalogs catalogs, TableName name, String ownRun, Instant moment, Consumer<String> warnings)
+      throws IOException {
+    Instant running = DeadRuns.aliveSince(catalogs.require(name), ownRun);
+    // Looked at after the leases, so that it has the commit of every run that has just ended.
+    Table table = catalogs.require(name);
+    boolean local = table.location().matches("(file:|/).*");
+    Instant before =
+        ObjectUtils.min(moment, running.minus(local ? Duration.ofMillis(50) : CLOCK_MARGIN));
+    List<String> orphans = Collections.synchronizedList(new ArrayList<>());
+    SparkActions.get(catalogs.spark())
+        .deleteOrphanFiles(table)
+        .usePrefixListing(table.io() instanceof SupportsPrefixOperations)
+        .olderThan(before.toEpochMilli())
+        .deleteWith(orphans::add)
+        .execute();
+    orphans.removeIf(file -> file.contains("/_loads/"));
+    Optional<String> foreign =
+        orphans.stream().filter(file -> isMetadataOfAnother(file, table)).findAny();
+    if (foreign.isPresent()) {
+      warnings.accept(
+          "No orphans of %s were removed: another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone."
+              .formatted(name, foreign.get()));
+      return List.of();
+    }
+    return orphans;
+  }
+
+  private static boolean isMetadataOfAnother(String file, Table table) {
+    try {
+      return file.endsWith(".metadata.json")
+          && !TableMetadataParser.read(table.io(), file).uuid().equals(table.uuid().toString());
+    } catch (NotFoundException | UncheckedIOException goneOrTorn) {
+      return false;
+    } catch (IllegalArgumentException ofAView) {
+      return true;
+    }
+  }
+}

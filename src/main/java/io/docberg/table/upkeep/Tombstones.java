@@ -1,0 +1,52 @@
+package io.docberg.table.upkeep;
+
+import io.docberg.table.TableName;
+import io.docberg.table.merge.Sequence;
+import java.time.Instant;
+import java.util.Optional;
+import org.apache.commons.lang3.stream.Streams;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.spark.sql.SparkSession;
+
+/** The tombstones that have been in a table since before some moment. */
+final class Tombstones {
+  private final SparkSession spark;
+  private final String table;
+  private final String condition;
+
+  /**
+   * They are found in the last snapshot before it, so compaction does not make them young again.
+   */
+  private Tombstones(SparkSession spark, TableName name, long snapshotId) {
+    this.spark = spark;
+    this.table = name.sql();
+    String isTombstone = "startswith(%s, '%s')".formatted(Sequence.COLUMN, Sequence.DELETED);
+    this.condition =
+        "%1$s AND (id, %2$s) IN (SELECT id, %2$s FROM %3$s VERSION AS OF %4$d WHERE %1$s)"
+            .formatted(isTombstone, Sequence.COLUMN, table, snapshotId);
+  }
+
+  static Optional<Tombstones> before(
+      SparkSession spark, TableName name, Table table, Instant moment) {
+    return Streams.of(SnapshotUtil.currentAncestors(table))
+        .filter(snapshot -> snapshot.timestampMillis() <= moment.toEpochMilli())
+        .findFirst()
+        .filter(
+            snapshot ->
+                table.properties().containsKey("docberg.sequence-version")
+                    && Sequence.isIn(table.schemas().get(snapshot.schemaId())))
+        .map(snapshot -> new Tombstones(spark, name, snapshot.snapshotId()));
+  }
+
+  long count() {
+    return spark
+        .sql("SELECT count(*) FROM %s WHERE %s".formatted(table, condition))
+        .first()
+        .getLong(0);
+  }
+
+  void delete() {
+    spark.sql("DELETE FROM %s WHERE %s".formatted(table, condition));
+  }
+}
