@@ -3,6 +3,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Random;
+import java.util.function.LongUnaryOperator;
 
 /** {@code Orders OUT COUNT}: orders as {@code mongoexport --jsonFormat=canonical} writes them. */
 public final class Orders {
@@ -14,18 +15,22 @@ public final class Orders {
   private Orders() {}
 
   public static void main(String[] args) throws IOException {
+    write(args, n -> 1_700_000_000_000L + n * 731);
+  }
+
+  /** Takes the time of each order from its number. */
+  static void write(String[] args, LongUnaryOperator times) throws IOException {
     long count = Long.parseLong(args[1]);
     Random random = new Random(7);
     try (OutputStream out = Output.open(args[0])) {
       for (long n = 0; n < count; n++) {
-        out.write(order(n, random).getBytes(StandardCharsets.UTF_8));
+        out.write(order(n, times.applyAsLong(n), random).getBytes(StandardCharsets.UTF_8));
       }
     }
   }
 
-  static String order(long n, Random r) {
+  static String order(long n, long millis, Random r) {
     StringBuilder s = new StringBuilder(1400);
-    long millis = 1_700_000_000_000L + n * 731;
     s.append("{\"_id\":").append(oid(millis / 1000, n));
     s.append(",\"status\":\"")
         .append(STATUS[r.nextInt(4)])

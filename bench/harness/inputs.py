@@ -45,6 +45,22 @@ def make_changes(data: Data, out: Source) -> None:
             changes.write(line.replace(b'"status":"', b'"status":"was-'))
 
 
+def make_events(data: Data, out: Source) -> None:
+    """The same changes as a MongoDB change stream, with every tenth a delete."""
+    with gzip.open(data.get(CHANGED_ORDERS).path) as lines, gzip.open(out.path, "wt") as events:
+        for number, line in enumerate(lines):
+            order = json.loads(line)
+            deletes = number % 10 == 9
+            event = {
+                "_id": {"_data": f"82{1_800_000_000:08X}{number:08X}2B042C0100296E5A1004"},
+                "operationType": "delete" if deletes else "replace",
+                "clusterTime": {"$timestamp": {"t": 1_800_000_000, "i": number}},
+                "ns": {"db": "shop", "coll": "orders"},
+                "documentKey": {"_id": order["_id"]},
+            } | ({} if deletes else {"fullDocument": order})
+            events.write(json.dumps(event, separators=(",", ":"), ensure_ascii=False) + "\n")
+
+
 def make_large_documents(_: Data, out: Source) -> None:
     seeded = random.Random(17)
     readings = [
@@ -80,6 +96,9 @@ def make_parquet(data: Data, out: Source) -> None:
 
 ORDERS = orders(4_000_000)
 CHANGED_ORDERS = Input("changed-orders-{}.json.gz", ORDERS.count // 100, make_changes)
+CHANGE_STREAM = Input("change-stream-{}.json.gz", CHANGED_ORDERS.count, make_events)
+YEAR = Input("year-{}.json.gz", ORDERS.count, generated_by("YearOfOrders"))
+SHUFFLED_YEAR = Input("year-shuffled-{}.json.gz", ORDERS.count, generated_by("YearOfOrders"))
 EVENTS = Input("events-{}.json.gz", 4_000_000, generated_by("Events"))
 LARGE_DOCUMENTS = Input("large-documents-{}.json", 200, make_large_documents)
 TYPED_JSON = Input("events-{}.json", 2_000_000, generated_by("Events"))

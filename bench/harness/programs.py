@@ -7,7 +7,7 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,15 @@ Word = str | Path
 
 class Failure(Exception):
     """A program failed, or wrote the wrong rows."""
+
+
+def embedded_catalog(warehouse: Path) -> dict[str, Word]:
+    """The settings by which a Spark peer opens one of docberg's warehouses."""
+    return {
+        "catalog-impl": "io.docberg.job.session.SqliteCatalog",
+        "database": warehouse / "catalog.db",
+        "warehouse": warehouse.as_uri(),
+    }
 
 
 def expect(what: str, found: int, wanted: int) -> None:
@@ -58,8 +67,13 @@ class Programs:
     def docberg(self, warehouse: Path, *words: Word, heap: str = HEAP) -> Run:
         return self.run(
             [PROJECT / "submit" / "docberg", *words, "--warehouse", warehouse, "--output", "json"],
-            {"DOCBERG_MEMORY": heap},
+            {"DOCBERG_MEMORY": heap, "DOCBERG_HASH_SECRET": "the benchmark's"},
         )
+
+    def sql(self, warehouse: Path, statements: Iterable[str]) -> Run:
+        script = self.work / "script.sql"
+        script.write_text(";\n".join(statements))
+        return self.docberg(warehouse, "sql", "--file", script)
 
     def spark(self, script: str, catalog: Mapping[str, Word], *words: Word) -> Run:
         """A peer, with the catalog `iceberg`. It takes Iceberg's classes from docberg's jar."""

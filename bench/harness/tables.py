@@ -9,6 +9,8 @@ from harness.programs import Failure, Figures, Run, expect
 
 @dataclass(frozen=True)
 class Snapshot:
+    id: int
+    data_files: int
     rows: int
     bytes: int
     equality_deletes: int
@@ -24,6 +26,8 @@ def current_snapshot(warehouse: Path, table: str = "t") -> Snapshot:
         if snapshot["snapshot-id"] == metadata["current-snapshot-id"]:
             summary = snapshot["summary"]
             return Snapshot(
+                id=snapshot["snapshot-id"],
+                data_files=int(summary["total-data-files"]),
                 rows=int(summary["total-records"]) - int(summary["total-position-deletes"]),
                 bytes=int(summary["total-files-size"]),
                 equality_deletes=int(summary["total-equality-deletes"]),
@@ -35,4 +39,4 @@ def checked(run: Run, warehouse: Path, rows: int, table: str = "t") -> Figures:
     """The run's figures and the table's size, once the table is known to have so many rows."""
     snapshot = current_snapshot(warehouse, table)
     expect(f"rows in db.{table}", snapshot.rows, rows)
-    return run.figures | {"bytes": snapshot.bytes}
+    return run.figures | {"bytes": snapshot.bytes, "files": snapshot.data_files}

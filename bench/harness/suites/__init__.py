@@ -1,6 +1,17 @@
 """Every suite, by name."""
 
-from harness.suites import documents, exports, giants, memory, queries, ranges, typed
+from harness.suites import (
+    changes,
+    columns,
+    commits,
+    documents,
+    exports,
+    giants,
+    memory,
+    queries,
+    ranges,
+    typed,
+)
 
 DEFAULT = [
     *documents.SUITES,
@@ -10,5 +21,8 @@ DEFAULT = [
     *typed.SUITES,
     *giants.SUITES,
     *queries.SUITES,
+    *columns.SUITES,
+    *commits.SUITES,
+    *changes.SUITES,
 ]
 ALL = {suite.name: suite for suite in [*DEFAULT, documents.OTHERS]}

@@ -1,6 +1,7 @@
 """One gzipped file into a document table, against Spark and DuckDB; and a merge into that table."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,12 +23,15 @@ class Workload:
     duckdb_id: str = '$._id."$oid"'
 
 
-def load(name: str, source: Input, heap: str = HEAP, once: bool = False) -> Trial:
+def load(
+    name: str, source: Input, heap: str = HEAP, once: bool = False, options: Sequence[str] = ()
+) -> Trial:
     """docberg, into a new table in a warehouse that has the trial's name."""
 
     def run(programs: Programs, made: Source) -> Figures:
         warehouse = programs.fresh(name)
-        loaded = programs.docberg(warehouse, "load", made.path, "--table", "db.t", heap=heap)
+        words = made.path, "--table", "db.t", *options
+        loaded = programs.docberg(warehouse, "load", *words, heap=heap)
         expect("rows written", loaded.total("rows_written"), made.count)
         return checked(loaded, warehouse, made.count)
 

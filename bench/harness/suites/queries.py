@@ -33,7 +33,8 @@ class Query:
 
 def load(programs: Programs, source: Source) -> Figures:
     warehouse = programs.fresh(TABLE.name)
-    loaded = programs.docberg(warehouse, "load", source.path, "--table", "db.t_raw")
+    options = "--table=db.t_raw", "--columns=status::string"
+    loaded = programs.docberg(warehouse, "load", source.path, *options)
     return checked(loaded, warehouse, source.count, "t_raw")
 
 
@@ -59,26 +60,34 @@ def duckdb(query: Query) -> Trial:
     return Trial(f"{query.name}: DuckDB", inputs.ORDERS, run)
 
 
-def docberg(query: Query) -> Trial:
+def time_query(programs: Programs, warehouse: Path, sql: str) -> tuple[Figures, Rows]:
     """One `docberg sql`, which reads the clock between the runs of the query."""
+    script = ";".join([CLOCK, *[sql, CLOCK] * (WARM_UPS + TIMED)])
+    first, *lines = programs.docberg(warehouse, "sql", script).lines()
+    started, seconds = first["clock"], []
+    answers: list[Rows] = [[]]
+    for line in lines:
+        if "clock" in line:
+            seconds.append((line["clock"] - started) / 1e6)
+            started = line["clock"]
+            answers.append([])
+        else:
+            answers[-1].append(list(line.values()))
+    rows = sorted(answers[0], key=repr)
+    if not rows or any(sorted(answer, key=repr) != rows for answer in answers[:-1]):
+        raise Failure(f"the runs of a query gave {answers}")
+    return warm(seconds), rows
 
+
+def docberg(query: Query) -> Trial:
     def run(programs: Programs, _: Source) -> Figures:
         if not answer_of(query, programs).exists():
             raise Failure("DuckDB gave no rows to compare with")
         expected: Rows = json.loads(answer_of(query, programs).read_text())
-        script = ";".join([CLOCK, *[query.spark, CLOCK] * (WARM_UPS + TIMED)])
-        first, *lines = programs.docberg(programs.folder(TABLE.name), "sql", script).lines()
-        started, seconds = first["clock"], []
-        rows: Rows = []
-        for line in lines:
-            if "clock" not in line:
-                rows.append(list(line.values()))
-                continue
-            if not rows or sorted(rows, key=repr) != sorted(expected, key=repr):
-                raise Failure(f"the rows {rows} are not DuckDB's {expected}")
-            seconds.append((line["clock"] - started) / 1e6)
-            started, rows = line["clock"], []
-        return warm(seconds)
+        figures, rows = time_query(programs, programs.folder(TABLE.name), query.spark)
+        if rows != sorted(expected, key=repr):
+            raise Failure(f"the rows {rows} are not DuckDB's {expected}")
+        return figures
 
     return Trial(f"{query.name}: docberg", inputs.ORDERS, run)
 
@@ -110,4 +119,11 @@ THREE_PATHS = Query(
     limit=0.8,
 )
 
-SUITES = [suite(ONE_PATH, THREE_PATHS)]
+ONE_COLUMN = Query(
+    "the same on a column",
+    spark="SELECT status, count(*) FROM db.t GROUP BY 1",
+    duckdb=ONE_PATH.duckdb,
+    limit=0.3,
+)
+
+SUITES = [suite(ONE_PATH, ONE_COLUMN, THREE_PATHS)]

@@ -9,6 +9,7 @@ import io.docberg.json.InvalidRecord;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.RejectSink;
 import io.docberg.layout.RowSource;
+import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularDocuments;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.records.changes.ChangeReader;

@@ -118,6 +118,10 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
             .with(TableProperties.PARQUET_COMPRESSION_LEVEL, "2")
             // Ids do not repeat, so each row group would build a dictionary and throw it away.
             .with(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + ID, "false");
+    if (variant) {
+      // Iceberg reads a VARIANT in batches only under a mode that could give it bounds.
+      table = table.with(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + DOC, "truncate(16)");
+    }
     for (Types.NestedField field : fields.subList(2, fields.size())) {
       table = table.with(COLUMN + field.fieldId(), field.doc());
     }

@@ -17,7 +17,7 @@ public final class DocumentPaths implements Serializable {
 
   private final boolean allowDuplicateKeys;
   private final List<List<PathStep>> paths = new ArrayList<>();
-  private transient @Nullable DocumentReader reader;
+  private transient @Nullable PathReader reader;
 
   DocumentPaths(boolean allowDuplicateKeys) {
     this.allowDuplicateKeys = allowDuplicateKeys;
@@ -37,9 +37,9 @@ public final class DocumentPaths implements Serializable {
 
   /** The value at a path; null if there is none, or if Spark cannot parse the text. */
   public @Nullable VariantVal read(UTF8String text, int path) {
-    DocumentReader own = reader;
+    PathReader own = reader;
     if (own == null || own.thread != Thread.currentThread()) {
-      own = new DocumentReader(paths, allowDuplicateKeys);
+      own = new PathReader(paths, allowDuplicateKeys);
       reader = own;
     }
     return own.read(text, path);

@@ -5,6 +5,7 @@ import io.docberg.error.Message;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -18,8 +19,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSeq;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -30,6 +29,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.SparkExpressionConverter;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -51,15 +51,19 @@ public record RowCondition(
       Set<String> read =
           CollectionConverters.asJava(matching.queryExecution().analyzed().references().toSeq())
               .stream()
-              .map(Attribute::name)
+              .map(attribute -> attribute.name().toLowerCase(Locale.ROOT))
               .collect(Collectors.toSet());
       Schema columns =
           new Schema(
-              table.columns().stream().filter(column -> read.contains(column.name())).toList());
+              table.columns().stream()
+                  .filter(column -> read.contains(column.name().toLowerCase(Locale.ROOT)))
+                  .toList());
       List<List<Expression>> steps = new ArrayList<>();
       LogicalPlan plan = rowsOf(spark, columns).select(predicate).queryExecution().optimizedPlan();
       for (; plan instanceof Project project; plan = project.child()) {
-        AttributeSeq input = new AttributeSeq(project.child().output());
+        var input =
+            org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
+                project.child().output());
         steps.add(
             0,
             CollectionConverters.asJava(project.expressions()).stream()

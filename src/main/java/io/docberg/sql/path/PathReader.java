@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Reads paths for one thread, and remembers the last document: where the scan found its values or,
  * if the scan would not vouch for it, what Spark's parser made of it.
  */
-final class DocumentReader {
+final class PathReader {
   /** No text of this size makes a VARIANT, or has a string, that is past Spark's limits. */
   private static final int LARGEST_SCANNED = VariantUtil.SIZE_LIMIT / 8;
 
@@ -43,7 +43,7 @@ final class DocumentReader {
   private boolean scanned;
   private @Nullable VariantVal parsed;
 
-  DocumentReader(List<List<PathStep>> paths, boolean allowDuplicateKeys) {
+  PathReader(List<List<PathStep>> paths, boolean allowDuplicateKeys) {
     this.paths = paths;
     this.allowDuplicateKeys = allowDuplicateKeys;
     this.scanner = new PathScanner(paths);

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Columns beside the document, lineage, and {@code alter}. */
-class ColumnsTest {
+class DocumentColumnsTest {
   private Loads loads;
 
   @BeforeEach
@@ -121,7 +121,7 @@ class ColumnsTest {
             .succeeded()
             .err()
             .strip()
-            .replace("These columns were chosen: ", "");
+            .replace("Warning: These columns were chosen: ", "");
     assertThat(list)
         .matches(
             "n::double AS n, at::timestamp AS at, doc::boolean AS doc_\\w+, \\Quser['first name']::string AS user__first_name, folder(day)::date AS day\\E");
@@ -230,6 +230,14 @@ class ColumnsTest {
 
     assertThat(column("SELECT n + m FROM " + loads.table() + " ORDER BY id"))
         .containsExactly("2", "4", "6");
+  }
+
+  @Test
+  void aVariantTableIsReadInBatches() {
+    loads.load(loads.file("a.json", "{'id':1,'n':7}"), "--doc-type=variant");
+    String query = "SELECT doc:n::int FROM " + loads.view();
+    assertThat(column("EXPLAIN " + query).get(0)).contains("ColumnarToRow");
+    assertThat(column(query)).containsExactly("7");
   }
 
   @Test

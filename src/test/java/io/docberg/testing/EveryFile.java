@@ -1,0 +1,61 @@
+package io.docberg.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.iceberg.puffin.Puffin;
+import org.apache.iceberg.puffin.PuffinReader;
+
+/** Decodes every file under a folder, whatever its format and whether or not a table names it. */
+public final class EveryFile {
+  private EveryFile() {}
+
+  /** The files in which some text is to be found. */
+  public static List<Path> holding(String text, Path folder) throws IOException {
+    List<Path> holders = new ArrayList<>();
+    for (Path file : OtherEngine.filesUnder(folder)) {
+      if (decode(file).contains(text)) {
+        holders.add(file);
+      }
+    }
+    return holders;
+  }
+
+  private static String decode(Path file) throws IOException {
+    StringBuilder text = new StringBuilder(Files.readString(file, StandardCharsets.ISO_8859_1));
+    String name = file.toString();
+    if (name.endsWith(".parquet")) {
+      SharedSpark.session()
+          .read()
+          .parquet(name)
+          .selectExpr("string(struct(*))")
+          .collectAsList()
+          .forEach(text::append);
+    } else if (name.endsWith(".avro")) {
+      try (DataFileReader<Object> records =
+          new DataFileReader<>(file.toFile(), new GenericDatumReader<>())) {
+        records.forEach(text::append);
+      }
+    } else if (name.endsWith(".puffin")) {
+      try (PuffinReader blobs = Puffin.read(org.apache.iceberg.Files.localInput(name)).build()) {
+        blobs
+            .readAll(blobs.fileMetadata().blobs())
+            .forEach(blob -> text.append(UTF_8.decode(blob.second())));
+      }
+    } else if (name.endsWith(".gz.metadata.json")) {
+      try (InputStream json = new GZIPInputStream(Files.newInputStream(file))) {
+        text.append(new String(json.readAllBytes(), UTF_8));
+      }
+    }
+    return text.toString();
+  }
+}
