@@ -30,7 +30,7 @@ def load(
 
     def run(programs: Programs, made: Source) -> Figures:
         warehouse = programs.fresh(name)
-        words = made.path, "--table", "db.t", *options
+        words = str(made.path), "--table", "db.t", *options
         loaded = programs.docberg(warehouse, "load", *words, heap=heap)
         expect("rows written", loaded.total("rows_written"), made.count)
         return checked(loaded, warehouse, made.count)
