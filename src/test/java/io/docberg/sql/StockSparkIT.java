@@ -27,6 +27,7 @@ class StockSparkIT {
         CREATE VIEW json.again AS SELECT id FROM json.users;
         SELECT 'nested ' || id FROM json.again;
         SELECT 'path ' || id FROM json.`./users`;
+        WITH u AS (FROM json.users_raw) SELECT 'text ' || doc:id::string FROM u;
         EXPLAIN SELECT id FROM json.users;
         """;
 
@@ -38,7 +39,8 @@ class StockSparkIT {
             .out();
 
     assertThat(out.lines())
-        .contains("plain view", "with view", "subquery view", "nested view", "path file");
+        .contains(
+            "plain view", "with view", "subquery view", "nested view", "path file", "text view");
     assertThat(out).contains("BatchScan iceberg.json.users_raw");
   }
 
