@@ -14,13 +14,13 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** A file on any Hadoop file system that takes each result of a command as a line of JSON. */
-public final class ReceiptFile implements Consumer<Result>, AutoCloseable {
+final class ReceiptFile implements Consumer<Result>, AutoCloseable {
   private final String location;
   private final Storage storage;
   private final OutputStream file;
 
   /** Opens the file with the command's S3 access, before the job, so a bad path costs no work. */
-  public ReceiptFile(String location, Configuration hadoop, Arguments arguments) {
+  ReceiptFile(String location, Configuration hadoop, Arguments arguments) {
     this.location = location;
     this.storage = new Storage(hadoop, StorageOptions.from(arguments));
     try {

@@ -204,10 +204,10 @@ public final class Ingestion {
         }
         judged = true;
       }
-      Merge.Outcome outcome =
+      Merge.MergeOutcome outcome =
           merge
               .map(upsert -> upsert.run(attempt.base(), tally.dataFiles()))
-              .orElseGet(() -> new Merge.Outcome(Change.adding(tally.dataFiles()), 0, true));
+              .orElseGet(() -> new Merge.MergeOutcome(Change.adding(tally.dataFiles()), 0, true));
       proposed =
           Optional.of(counts(choice, tally.records(), tally.rejected(), outcome.superseded()));
       surprises = surprises(stage.merge(), outcome, moved);
@@ -273,7 +273,8 @@ public final class Ingestion {
     }
   }
 
-  private List<Message> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
+  private List<Message> surprises(
+      @Nullable MergeRule rule, Merge.MergeOutcome outcome, boolean moved) {
     if (rule != null && !rule.rankColumn().isEmpty() && !outcome.ranked()) {
       return List.of(
           Message.of("No record has a value for %s, so all ranked lowest.", option("order-by")));

@@ -54,7 +54,7 @@ public final class Window {
     return limit;
   }
 
-  public int available() {
+  int available() {
     return limit - position;
   }
 

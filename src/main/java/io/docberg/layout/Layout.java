@@ -1,6 +1,5 @@
 package io.docberg.layout;
 
-import io.docberg.ingest.Ingestion;
 import io.docberg.source.ReadPlan;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.ledger.Ledger;
@@ -10,7 +9,7 @@ import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 
-/** How a job lays records out in its table: all that an {@link Ingestion} leaves to the job. */
+/** How a job lays records out in its table: all that an ingestion leaves to the job. */
 public interface Layout {
   /** Picks the layout for a table's state, or refuses the table. */
   @FunctionalInterface

@@ -21,13 +21,13 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * @param suffix what follows the number in the final name of each file
  */
 public record PartWriter(Storage storage, Path staging, String suffix, RowWriter.Factory writers)
-    implements Tasks.Work<Iterator<InternalRow>, List<PartWriter.Part>> {
+    implements Tasks.Work<Iterator<InternalRow>, List<PartWriter.WrittenPart>> {
 
   /** A finished file. */
-  public record Part(Staged file, long rows, long bytes) implements Serializable {}
+  public record WrittenPart(Staged file, long rows, long bytes) implements Serializable {}
 
   @Override
-  public List<Part> run(Iterator<InternalRow> rows) throws IOException {
+  public List<WrittenPart> run(Iterator<InternalRow> rows) throws IOException {
     if (!rows.hasNext()) {
       return List.of();
     }
@@ -38,11 +38,12 @@ public record PartWriter(Storage storage, Path staging, String suffix, RowWriter
   }
 
   /** A file of no rows, so that the export of an empty table still tells its columns. */
-  public Part writeEmpty() throws IOException {
+  public WrittenPart writeEmpty() throws IOException {
     return write(0, "empty", Collections.emptyIterator());
   }
 
-  private Part write(int number, String attempt, Iterator<InternalRow> rows) throws IOException {
+  private WrittenPart write(int number, String attempt, Iterator<InternalRow> rows)
+      throws IOException {
     Path staged = new Path(staging, attempt);
     FileSystem fileSystem = storage.fileSystem(staged);
     long count = 0;
@@ -52,6 +53,7 @@ public record PartWriter(Storage storage, Path staging, String suffix, RowWriter
       }
     }
     String name = String.format(Locale.ROOT, "part-%05d%s", number, suffix);
-    return new Part(new Staged(staged, name), count, fileSystem.getFileStatus(staged).getLen());
+    return new WrittenPart(
+        new Staged(staged, name), count, fileSystem.getFileStatus(staged).getLen());
   }
 }

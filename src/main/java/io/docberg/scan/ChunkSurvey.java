@@ -67,7 +67,7 @@ final class ChunkSurvey {
             chunks.iterator(), chunk -> notes(surveyor.survey(chunk, position.getAndIncrement()))));
   }
 
-  private static Iterator<Tuple2<String, byte[]>> notes(Surveyor.Survey survey) {
+  private static Iterator<Tuple2<String, byte[]>> notes(Surveyor.ChunkNotes survey) {
     Tasks.stopIfCancelled();
     Outline outline = survey.outline();
     List<Tuple2<String, byte[]>> notes = new ArrayList<>();

@@ -23,12 +23,12 @@ public final class Portions {
     /** The task's number, from 0. */
     int number();
 
-    void forEach(Taker taker) throws IOException;
+    void forEach(PortionTaker taker) throws IOException;
   }
 
   /** Takes portions in their stored order. */
   @FunctionalInterface
-  public interface Taker {
+  public interface PortionTaker {
     void take(Portion portion) throws IOException;
   }
 
@@ -45,7 +45,7 @@ public final class Portions {
 
   private record SliceFeed<T>(int number, Slice<T> slice, Decoders<T> decoders) implements Feed {
     @Override
-    public void forEach(Taker taker) throws IOException {
+    public void forEach(PortionTaker taker) throws IOException {
       Decoder<T> decoder = decoders.create();
       long count = 0;
       try (CloseableIterable<T> items = slice.open()) {

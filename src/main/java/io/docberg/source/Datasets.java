@@ -20,9 +20,9 @@ public final class Datasets {
   private static final String TABLE_SUFFIX = "_raw";
 
   /** The file or sub-folder through which a file belongs to its dataset. */
-  private record Origin(String uri, boolean isFolder, FileName name) {
+  private record DatasetSource(String uri, boolean isFolder, FileName name) {
     /** Whether the two are numbered files of one series, such as a.000.json and a.001.json. */
-    boolean continues(Origin other) {
+    boolean continues(DatasetSource other) {
       return !isFolder
           && !other.isFolder
           && FileTree.parent(uri).equals(FileTree.parent(other.uri))
@@ -32,8 +32,9 @@ public final class Datasets {
   }
 
   /** A dataset being gathered; its origins are kept by their numbering. */
-  private record Draft(Origin first, Map<String, Origin> origins, Set<SourceFile> files) {
-    Draft(Origin first) {
+  private record Draft(
+      DatasetSource first, Map<String, DatasetSource> origins, Set<SourceFile> files) {
+    Draft(DatasetSource first) {
       this(first, new HashMap<>(), new TreeSet<>(NaturalOrder.FILES));
     }
   }
@@ -53,35 +54,35 @@ public final class Datasets {
     return datasets.finish();
   }
 
-  private static Origin originOf(FileTree.Entry root, SourceFile file) {
+  private static DatasetSource originOf(FileTree.Entry root, SourceFile file) {
     if (file.isStandardInput()) {
       throw DocbergException.usage(
           "Cannot load standard input with %s: it has no name. Use %s.",
           option("namespace"), option("table"));
     }
     if (!root.isFolder()) {
-      return new Origin(file.uri(), false, FileName.parse(file.name()));
+      return new DatasetSource(file.uri(), false, FileName.parse(file.name()));
     }
     String folder = FileTree.child(root.file().uri(), "");
     String below = file.uri().substring(folder.length());
     FileName name = FileName.parse(below);
     if (name.format() == FileFormat.BSON) {
       // Each file of a dump is a collection, so logs.2024 and logs.2025 stay apart.
-      return new Origin(
+      return new DatasetSource(
           file.uri(),
           false,
           new FileName(name.stem() + name.numbering(), "", name.format(), name.compressed()));
     }
     int slash = below.indexOf('/');
     String child = slash < 0 ? below : below.substring(0, slash);
-    return new Origin(folder + child, slash >= 0, FileName.parse(child));
+    return new DatasetSource(folder + child, slash >= 0, FileName.parse(child));
   }
 
-  private void add(Origin origin, SourceFile file) {
+  private void add(DatasetSource origin, SourceFile file) {
     String name =
         PUNCTUATION.matcher(origin.name().stem().toLowerCase(Locale.ROOT)).replaceAll("_");
     Draft draft = drafts.computeIfAbsent(name, unused -> new Draft(origin));
-    Origin sameNumber =
+    DatasetSource sameNumber =
         draft.origins().computeIfAbsent(origin.name().numbering(), unused -> origin);
     if (!sameNumber.equals(origin)) {
       throw collision(sameNumber, origin, name);
@@ -106,7 +107,7 @@ public final class Datasets {
     return datasets;
   }
 
-  private static DocbergException collision(Origin one, Origin other, String name) {
+  private static DocbergException collision(DatasetSource one, DatasetSource other, String name) {
     return DocbergException.usage(
         "Cannot load both %s and %s: each would take the name %s. Rename one, or load it with %s.",
         LocalTree.withoutScheme(one.uri()),

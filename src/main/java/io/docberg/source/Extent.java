@@ -12,15 +12,16 @@ import java.util.List;
  * @param inflateFrom for a gzip range, where inflating begins; what precedes {@code start} is
  *     discarded
  */
-record Extent(Kind kind, long start, long end, ResumePoint inflateFrom) implements Serializable {
-  enum Kind {
+record Extent(ExtentKind kind, long start, long end, ResumePoint inflateFrom)
+    implements Serializable {
+  enum ExtentKind {
     WHOLE_FILE,
     PLAIN_RANGE,
     GZIP_RANGE
   }
 
   static Extent whole(SourceFile file) {
-    return new Extent(Kind.WHOLE_FILE, 0, file.size(), ResumePoint.FILE_START);
+    return new Extent(ExtentKind.WHOLE_FILE, 0, file.size(), ResumePoint.FILE_START);
   }
 
   /** Ranges of {@code size} bytes, the last one shorter, that cover an uncompressed file. */
@@ -28,7 +29,7 @@ record Extent(Kind kind, long start, long end, ResumePoint inflateFrom) implemen
     List<Extent> ranges = new ArrayList<>();
     for (long start = 0; start < file.size(); start += size) {
       long end = Math.min(file.size(), start + size);
-      ranges.add(new Extent(Kind.PLAIN_RANGE, start, end, ResumePoint.FILE_START));
+      ranges.add(new Extent(ExtentKind.PLAIN_RANGE, start, end, ResumePoint.FILE_START));
     }
     return ranges;
   }

@@ -63,7 +63,7 @@ final class GzipRanges {
     for (int range = 1; range <= count; range++) {
       double share = (1 - Math.pow(shrink, range)) / (1 - Math.pow(shrink, count));
       long end = Math.round(file.size() * share);
-      ranges.add(new Extent(Extent.Kind.GZIP_RANGE, start, end, ResumePoint.FILE_START));
+      ranges.add(new Extent(Extent.ExtentKind.GZIP_RANGE, start, end, ResumePoint.FILE_START));
       start = end;
     }
     return ranges;
@@ -88,13 +88,14 @@ final class GzipRanges {
         break; // The last range reads the rest in sequence, and reports any damage.
       }
       ResumePoint next = trace.resolve(point);
-      ranges.add(new Extent(Extent.Kind.GZIP_RANGE, point.boundary(), next.boundary(), point));
+      ranges.add(
+          new Extent(Extent.ExtentKind.GZIP_RANGE, point.boundary(), next.boundary(), point));
       point = next;
     }
     if (ranges.isEmpty()) {
       return List.of(Extent.whole(file));
     }
-    ranges.add(new Extent(Extent.Kind.GZIP_RANGE, point.boundary(), file.size(), point));
+    ranges.add(new Extent(Extent.ExtentKind.GZIP_RANGE, point.boundary(), file.size(), point));
     return ranges;
   }
 

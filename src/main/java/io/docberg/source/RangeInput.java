@@ -97,7 +97,7 @@ public final class RangeInput implements Closeable {
 
   private long firstStoredByte() {
     Extent extent = range.extent();
-    return extent.kind() == Extent.Kind.GZIP_RANGE
+    return extent.kind() == Extent.ExtentKind.GZIP_RANGE
         ? extent.inflateFrom().bit() / 8
         : extent.start();
   }

@@ -116,7 +116,7 @@ public final class RangePlanner {
     List<List<Piece>> tasks = new ArrayList<>();
     long room = 0;
     for (Piece piece : pieces) {
-      boolean alone = piece.extent().kind() != Extent.Kind.WHOLE_FILE;
+      boolean alone = piece.extent().kind() != Extent.ExtentKind.WHOLE_FILE;
       if (alone || piece.work() / 2 >= room) {
         tasks.add(new ArrayList<>());
         room = taskWork;

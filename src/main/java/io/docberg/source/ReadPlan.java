@@ -36,7 +36,7 @@ public record ReadPlan(List<List<FileRange>> tasks) {
     }
     Map<SourceFile, List<RangeChecksums>> byFile = new LinkedHashMap<>();
     for (FileRange range : ranges) {
-      if (range.extent().kind() == Extent.Kind.GZIP_RANGE) {
+      if (range.extent().kind() == Extent.ExtentKind.GZIP_RANGE) {
         byFile
             .computeIfAbsent(range.file(), file -> new ArrayList<>())
             .add(proofs.get(range.index()).checksums().orElseThrow());

@@ -2,7 +2,7 @@ package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.query.SqlToken;
-import io.docberg.job.query.SqlToken.Kind;
+import io.docberg.job.query.SqlToken.TokenKind;
 import java.util.List;
 import org.apache.spark.sql.catalyst.util.SparkParserUtils$;
 
@@ -34,22 +34,22 @@ final class Cursor {
     }
   }
 
-  boolean sees(Kind kind) {
+  boolean sees(TokenKind kind) {
     return at < tokens.size() && tokens.get(at).kind() == kind;
   }
 
   String word(String what) {
-    return take(Kind.WORD, what);
+    return take(TokenKind.WORD, what);
   }
 
   /** A string's value, with the escapes that Spark knows. */
   String string(String what) {
-    return SparkParserUtils$.MODULE$.unescapeSQLString(take(Kind.STRING, what), false);
+    return SparkParserUtils$.MODULE$.unescapeSQLString(take(TokenKind.STRING, what), false);
   }
 
   /** A dotted name, with its backticks. */
   String name(String what) {
-    String part = sees(Kind.QUOTED_NAME) ? take(Kind.QUOTED_NAME, what) : word(what);
+    String part = sees(TokenKind.QUOTED_NAME) ? take(TokenKind.QUOTED_NAME, what) : word(what);
     return accept(".") ? part + "." + name(what) : part;
   }
 
@@ -76,12 +76,12 @@ final class Cursor {
     String before = sql.substring(0, at < tokens.size() ? tokens.get(at).start() : sql.length());
     return DocbergException.usage(
         "Cannot parse the statement: %s at line %d, column %d.",
-        sees(Kind.UNCLOSED) ? "a quote or comment is left open" : "expected " + what,
+        sees(TokenKind.UNCLOSED) ? "a quote or comment is left open" : "expected " + what,
         before.chars().filter(character -> character == '\n').count() + 1,
         before.length() - before.lastIndexOf('\n'));
   }
 
-  private String take(Kind kind, String what) {
+  private String take(TokenKind kind, String what) {
     if (!sees(kind)) {
       throw expected(what);
     }

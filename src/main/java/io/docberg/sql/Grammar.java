@@ -1,6 +1,6 @@
 package io.docberg.sql;
 
-import io.docberg.job.query.SqlToken.Kind;
+import io.docberg.job.query.SqlToken.TokenKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -88,7 +88,7 @@ final class Grammar {
     cursor.expect("FROM");
     String path = cursor.accept("@") ? "@" + cursor.attached() : cursor.string("a path in quotes");
     call.set(Procedure.SOURCE, List.of(path));
-    while (cursor.sees(Kind.WORD)) {
+    while (cursor.sees(TokenKind.WORD)) {
       if (cursor.accept("FILE_FORMAT", "=", "(")) {
         while (!cursor.accept(")")) {
           setting(call, cursor);
@@ -118,7 +118,9 @@ final class Grammar {
       cursor.expect(")");
     } else if (!cursor.accept("NULL")) {
       values.add(
-          cursor.sees(Kind.WORD) ? cursor.word("a value") : cursor.string("a value in quotes"));
+          cursor.sees(TokenKind.WORD)
+              ? cursor.word("a value")
+              : cursor.string("a value in quotes"));
     }
     return values;
   }

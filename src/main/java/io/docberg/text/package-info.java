@@ -1,5 +1,2 @@
-/**
- * Which text is a number or a timestamp, and which type holds many such values. It uses no other
- * package of docberg, and no Spark, Hadoop or Iceberg.
- */
+/** The one grammar of numbers and timestamps, and the type that holds many. May use: error. */
 package io.docberg.text;

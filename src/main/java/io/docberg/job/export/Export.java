@@ -81,21 +81,22 @@ public final class Export {
       folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
       String suffix = "-" + exportId + "." + request.format().name().toLowerCase(Locale.ROOT);
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(rows));
-      List<PartWriter.Part> written =
+      List<PartWriter.WrittenPart> written =
           Tasks.mapPartitions(
                   rows.queryExecution().toRdd().toJavaRDD(), writer, new Tasks.Watcher<>() {})
               .stream()
               .flatMap(List::stream)
               .toList();
-      List<PartWriter.Part> parts = written.isEmpty() ? List.of(writer.writeEmpty()) : written;
-      folder.publish(parts.stream().map(PartWriter.Part::file).toList());
+      List<PartWriter.WrittenPart> parts =
+          written.isEmpty() ? List.of(writer.writeEmpty()) : written;
+      folder.publish(parts.stream().map(PartWriter.WrittenPart::file).toList());
       return new ExportReceipt(
           request.table().toString(),
           folder.path().toString(),
           request.format(),
           parts.size(),
-          parts.stream().mapToLong(PartWriter.Part::rows).sum(),
-          parts.stream().mapToLong(PartWriter.Part::bytes).sum(),
+          parts.stream().mapToLong(PartWriter.WrittenPart::rows).sum(),
+          parts.stream().mapToLong(PartWriter.WrittenPart::bytes).sum(),
           stopwatch.seconds());
     }
   }

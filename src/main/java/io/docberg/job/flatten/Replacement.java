@@ -33,13 +33,13 @@ import org.apache.iceberg.UpdateProperties;
 final class Replacement implements AutoCloseable {
   private static final String RUN_ID = "docberg.flatten_id";
 
-  private record Member(FlatTable table, Committer committer) {}
+  private record PendingTable(FlatTable table, Committer committer) {}
 
   private final FlatFamily family;
   private final FlatPlan plan;
   private final Consumer<String> warnings;
   private final String runId = UUID.randomUUID().toString();
-  private final List<Member> members = new ArrayList<>();
+  private final List<PendingTable> members = new ArrayList<>();
 
   Replacement(FlatFamily family, FlatPlan plan, Consumer<String> warnings) {
     this.family = family;
@@ -56,7 +56,7 @@ final class Replacement implements AutoCloseable {
       TableDefinition definition = definition(table, properties).asSecretAs(source);
       Committer committer =
           new Committer(family.catalogs(), name, Optional.empty(), definition, warnings);
-      members.add(new Member(table, committer));
+      members.add(new PendingTable(table, committer));
       if (!committer.branch().equals(SnapshotRef.MAIN_BRANCH)) {
         throw DocbergException.usage(
             "Cannot flatten into a branch of %s: its columns may change, and all branches share them. Unset spark.wap.branch, or flatten into other tables.",
@@ -108,7 +108,7 @@ final class Replacement implements AutoCloseable {
     return Optional.of(List.copyOf(receipts));
   }
 
-  private Optional<FlatReceipt> commit(Member member, List<DataFile> files) {
+  private Optional<FlatReceipt> commit(PendingTable member, List<DataFile> files) {
     TableName name = member.committer().name();
     Proposal proposal = new Proposal(Change.adding(files), true, Map.of(RUN_ID, runId));
     try {

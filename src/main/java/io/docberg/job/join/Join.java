@@ -38,7 +38,7 @@ public final class Join {
   private static final long FILE_SIZE = 1L << 30;
 
   @FunctionalInterface
-  private interface Source {
+  private interface ChunkSource {
     Portions read(Storage storage, OutputFolder target);
   }
 
@@ -50,7 +50,7 @@ public final class Join {
         request,
         (storage, target) -> {
           SourceTable table = SourceTable.open(context.spark(), name);
-          if (table.kind() != FlattenSql.Source.CHUNKS) {
+          if (table.kind() != FlattenSql.SourceKind.CHUNKS) {
             throw DocbergException.usage(
                 "Cannot join %s: it holds whole documents. `docberg export` writes those.", name);
           }
@@ -80,7 +80,7 @@ public final class Join {
         });
   }
 
-  private static JoinReceipt run(JobContext context, JoinRequest request, Source source) {
+  private static JoinReceipt run(JobContext context, JoinRequest request, ChunkSource source) {
     Stopwatch stopwatch = new Stopwatch();
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =

@@ -3,6 +3,14 @@ package io.docberg.job.push;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
+import io.docberg.output.remote.BearerTokens;
+import io.docberg.output.remote.Courier;
+import io.docberg.output.remote.JdbcDrivers;
+import io.docberg.output.remote.JdbcSession;
+import io.docberg.output.remote.Journal;
+import io.docberg.output.remote.RemoteTable;
+import io.docberg.output.remote.Retries;
+import io.docberg.output.remote.Stage;
 import io.docberg.records.DocumentReader;
 import io.docberg.source.FileRange;
 import io.docberg.source.Listing;
@@ -49,15 +57,18 @@ public final class Push {
     Driver driver = JdbcDrivers.find(warehouse.jdbcUrl(), warehouse.jdbcDriver());
     warnOfPlainText(warehouse.api());
     BearerTokens tokens = new BearerTokens(warehouse.tokenCommand(), InstantSource.system());
-    Retries retries = new Retries(request.backoff(), tokens, reporter);
-    try (Journal journal = Journal.open(request);
+    Backoff backoff = request.backoff();
+    Retries retries =
+        new Retries(backoff.attempts(), backoff::pauseAfter, backoff.cap(), tokens, reporter::warn);
+    try (Journal journal =
+            Journal.open(request.stateFolder(), request.table(), warehouse.jdbcUrl());
         JdbcSession session =
             new JdbcSession(driver, warehouse.jdbcUrl(), warehouse.jdbcUser(), tokens)) {
       RemoteTable table = new RemoteTable(request.table(), session, retries);
       table.prepare();
-      request.view().ifPresent(view -> table.prepareView(view, reporter));
+      request.view().ifPresent(table::prepareView);
       Stage stage = new Stage(warehouse.api(), warehouse.stage(), tokens);
-      Courier courier = new Courier(stage, table, journal, retries, reporter, request.register());
+      Courier courier = new Courier(stage, table, journal, request.register());
 
       courier.settle();
       UnsentFiles unsent = UnsentFiles.of(files, request.input(), journal.done());
@@ -76,9 +87,9 @@ public final class Push {
     try {
       for (UnsentFiles.Item item : items) {
         ChunkFiller.FileSink sink = filler.sinkFor(item);
-        FileRange split = FileRange.whole(item.file(), item.format());
+        FileRange whole = FileRange.whole(item.file(), item.format());
         try (OpenRange open =
-            new OpenRange(split, storage, bytes -> reportProgress(bytes, totalBytes, filler))) {
+            new OpenRange(whole, storage, bytes -> reportProgress(bytes, totalBytes, filler))) {
           reader.read(open, sink, sink);
           open.finish();
         }

@@ -2,8 +2,9 @@ package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.ingest.FileSelection;
-import io.docberg.job.push.Checkpoint.FileMark;
 import io.docberg.json.ReadSettings;
+import io.docberg.output.remote.Checkpoint;
+import io.docberg.output.remote.Checkpoint.FileMark;
 import io.docberg.source.FileFormat;
 import io.docberg.source.SourceFile;
 import java.util.ArrayList;

@@ -9,10 +9,10 @@ import java.util.List;
  * @param text the token as written, with its quotes
  * @param start where it starts in the SQL text
  */
-public record SqlToken(Kind kind, String text, int start) {
+public record SqlToken(TokenKind kind, String text, int start) {
 
   /** The sorts of token. */
-  public enum Kind {
+  public enum TokenKind {
     /** A keyword, a plain name or a run of digits. */
     WORD,
     /** A string in single or double quotes. */
@@ -43,7 +43,7 @@ public record SqlToken(Kind kind, String text, int start) {
       if (skipped > at) {
         at = skipped;
       } else {
-        SqlToken token = skipped < 0 ? cut(Kind.UNCLOSED, sql, at, -1) : next(sql, at);
+        SqlToken token = skipped < 0 ? cut(TokenKind.UNCLOSED, sql, at, -1) : next(sql, at);
         tokens.add(token);
         at = token.end();
       }
@@ -54,27 +54,29 @@ public record SqlToken(Kind kind, String text, int start) {
   private static SqlToken next(String sql, int start) {
     char first = sql.charAt(start);
     if (first == '\'' || first == '"') {
-      return cut(Kind.STRING, sql, start, endOfQuoted(sql, start, true));
+      return cut(TokenKind.STRING, sql, start, endOfQuoted(sql, start, true));
     }
     if (first == '`') {
-      return cut(Kind.QUOTED_NAME, sql, start, endOfQuoted(sql, start, false));
+      return cut(TokenKind.QUOTED_NAME, sql, start, endOfQuoted(sql, start, false));
     }
     if ((first == 'r' || first == 'R')
         && (sql.startsWith("'", start + 1) || sql.startsWith("\"", start + 1))) {
       int close = sql.indexOf(sql.charAt(start + 1), start + 2);
-      return cut(Kind.STRING, sql, start, close < 0 ? -1 : close + 1);
+      return cut(TokenKind.STRING, sql, start, close < 0 ? -1 : close + 1);
     }
     int end = start;
     while (end < sql.length()
         && (Character.isLetterOrDigit(sql.charAt(end)) || sql.charAt(end) == '_')) {
       end++;
     }
-    return end > start ? cut(Kind.WORD, sql, start, end) : cut(Kind.SYMBOL, sql, start, start + 1);
+    return end > start
+        ? cut(TokenKind.WORD, sql, start, end)
+        : cut(TokenKind.SYMBOL, sql, start, start + 1);
   }
 
-  private static SqlToken cut(Kind kind, String sql, int start, int end) {
+  private static SqlToken cut(TokenKind kind, String sql, int start, int end) {
     return end < 0
-        ? new SqlToken(Kind.UNCLOSED, sql.substring(start), start)
+        ? new SqlToken(TokenKind.UNCLOSED, sql.substring(start), start)
         : new SqlToken(kind, sql.substring(start, end), start);
   }
 

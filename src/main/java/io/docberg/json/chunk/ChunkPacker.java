@@ -20,7 +20,7 @@ final class ChunkPacker {
   private static final byte[] NO_DOC = new byte[0];
 
   /** An object, array or string that is being cut. */
-  private static final class Open {
+  private static final class CutValue {
     /** Its key and colon, if it has any, and its opening bracket or quote. */
     final byte[] head;
 
@@ -31,7 +31,7 @@ final class ChunkPacker {
 
     long members;
 
-    Open(byte[] head, String pointer, int headsLength) {
+    CutValue(byte[] head, String pointer, int headsLength) {
       this.head = head;
       this.pointer = pointer;
       this.headsLength = headsLength;
@@ -46,7 +46,7 @@ final class ChunkPacker {
   private final String sourceFile;
   private final ChunkLimit limit;
   private final Consumer<Chunk> sink;
-  private final List<Open> stack = new ArrayList<>();
+  private final List<CutValue> stack = new ArrayList<>();
   private final Bytes doc = new Bytes();
 
   /** The chunk that is being filled, but for its doc. */
@@ -85,7 +85,7 @@ final class ChunkPacker {
     if (!stack.isEmpty()) {
       top().members++;
     }
-    stack.add(new Open(head, pointer, headsLength(stack.size()) + head.length));
+    stack.add(new CutValue(head, pointer, headsLength(stack.size()) + head.length));
   }
 
   /** Ends the value that was opened last, and with the root the document. */
@@ -235,7 +235,7 @@ final class ChunkPacker {
     return levels == 0 ? 0 : stack.get(levels - 1).headsLength;
   }
 
-  private Open top() {
+  private CutValue top() {
     return stack.get(stack.size() - 1);
   }
 

@@ -13,11 +13,11 @@ import java.util.Map;
  *
  * @param group is the same for all runs that could hold the same key of the same object
  */
-public record KeyRun(String group, String parentId, int chunkIndex, List<Member> members)
+public record KeyRun(String group, String parentId, int chunkIndex, List<KeyAt> members)
     implements Serializable {
 
   /** A key at an offset, which is {@code continued} if its value began in an earlier chunk. */
-  record Member(String key, int offset, boolean continued) implements Serializable {}
+  record KeyAt(String key, int offset, boolean continued) implements Serializable {}
 
   /** A member that a later one with the same key replaces. */
   public record Superseded(String parentId, int chunkIndex, int offset) implements Serializable {}
@@ -32,7 +32,7 @@ public record KeyRun(String group, String parentId, int chunkIndex, List<Member>
     Map<String, List<Superseded>> latest = new HashMap<>();
     List<Superseded> superseded = new ArrayList<>();
     for (KeyRun run : runs) {
-      for (Member member : run.members) {
+      for (KeyAt member : run.members) {
         List<Superseded> parts = latest.computeIfAbsent(member.key, key -> new ArrayList<>(1));
         if (!member.continued) {
           superseded.addAll(parts);

@@ -23,14 +23,14 @@ final class LookaheadBuffer {
   private static final int RUN = 16 << 10;
 
   /** An object, array or string that has not ended. */
-  private static final class Open {
+  private static final class OpenValue {
     final byte opener;
     final LongStream.Builder keyHashes = LongStream.builder();
     int memberAt;
     int openerAt;
     long members;
 
-    Open(byte opener, int memberAt, int openerAt) {
+    OpenValue(byte opener, int memberAt, int openerAt) {
       this.opener = opener;
       this.memberAt = memberAt;
       this.openerAt = openerAt;
@@ -40,7 +40,7 @@ final class LookaheadBuffer {
   private final ChunkPacker packer;
   private final int cap;
   private final Bytes bytes = new Bytes();
-  private final List<Open> stack = new ArrayList<>();
+  private final List<OpenValue> stack = new ArrayList<>();
 
   /** How many of the stack's values the packer is cutting. */
   private int released;
@@ -74,7 +74,7 @@ final class LookaheadBuffer {
   }
 
   void open(byte opener) {
-    stack.add(new Open(opener, bytes.length() - keyLength, bytes.length()));
+    stack.add(new OpenValue(opener, bytes.length() - keyLength, bytes.length()));
     bytes.append(opener);
     keyLength = 0;
   }
@@ -93,7 +93,7 @@ final class LookaheadBuffer {
       stack.remove(--released);
       return;
     }
-    Open closed = stack.remove(stack.size() - 1);
+    OpenValue closed = stack.remove(stack.size() - 1);
     bytes.setLength(bytes.length() - (closed.members > 0 ? 1 : 0));
     bytes.append(ChunkPacker.closer(closed.opener));
     if (hasRepeats(closed.keyHashes.build().sorted().toArray())) {
@@ -125,7 +125,7 @@ final class LookaheadBuffer {
     }
   }
 
-  private void release(Open large) throws InvalidRecord {
+  private void release(OpenValue large) throws InvalidRecord {
     if (released > 0) {
       handOver(large.memberAt);
     }
@@ -134,7 +134,7 @@ final class LookaheadBuffer {
     int done = large.openerAt + 1;
     System.arraycopy(bytes.array(), done, bytes.array(), 0, bytes.length() - done);
     bytes.setLength(bytes.length() - done);
-    for (Open undecided : stack.subList(released, stack.size())) {
+    for (OpenValue undecided : stack.subList(released, stack.size())) {
       undecided.memberAt -= done;
       undecided.openerAt -= done;
     }
@@ -142,7 +142,7 @@ final class LookaheadBuffer {
 
   /** Gives the packer the run, which ends at {@code end}, of the value that it is cutting. */
   private void handOver(int end) throws InvalidRecord {
-    Open cut = stack.get(released - 1);
+    OpenValue cut = stack.get(released - 1);
     if (cut.opener == '"') {
       packer.text(bytes.array(), 0, end);
     } else {
@@ -151,7 +151,7 @@ final class LookaheadBuffer {
     }
   }
 
-  private Open top() {
+  private OpenValue top() {
     return stack.get(stack.size() - 1);
   }
 

@@ -18,11 +18,11 @@ public final class Surveyor {
   private static final int GROUPS = 32;
 
   /** The notes on one chunk. */
-  public record Survey(Outline outline, List<KeyRun> keys) implements Serializable {}
+  public record ChunkNotes(Outline outline, List<KeyRun> keys) implements Serializable {}
 
   private final Normalizer validator = new Normalizer(Wrappers.NONE);
 
-  public Survey survey(Chunk chunk, long position) {
+  public ChunkNotes survey(Chunk chunk, long position) {
     int normalLength;
     try {
       normalLength = validator.read(chunk.doc()).length();
@@ -32,8 +32,8 @@ public final class Surveyor {
     Edges edges = new Edges(chunk);
     boolean repeats = normalLength < edges.json.length;
     boolean plain = chunk.isWhole() && !repeats;
-    Survey survey =
-        new Survey(
+    ChunkNotes survey =
+        new ChunkNotes(
             new Outline(
                 chunk.parentId(),
                 chunk.index(),
@@ -60,7 +60,7 @@ public final class Surveyor {
       if (!object && json[start] != '[') {
         return JsonText.valueEnd(json, start, json.length);
       }
-      Map<Integer, List<KeyRun.Member>> groups = new HashMap<>();
+      Map<Integer, List<KeyRun.KeyAt>> groups = new HashMap<>();
       long index = Edges.isAt(edges.left, level, start) ? edges.firstIndex[level] : 0;
       int at = start + 1;
       for (; json[at] != '}' && json[at] != ']'; index++) {
@@ -70,7 +70,7 @@ public final class Surveyor {
         if (object) {
           groups
               .computeIfAbsent(Math.floorMod(key.hashCode(), GROUPS), group -> new ArrayList<>())
-              .add(new KeyRun.Member(key, at, continued));
+              .add(new KeyRun.KeyAt(key, at, continued));
         }
         at =
             everywhere || continued || Edges.isAt(edges.right, level + 1, value)

@@ -3,8 +3,8 @@ package io.docberg.json.shape;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.shape.FlatTable.Origin;
-import io.docberg.json.shape.FlatTable.Rows;
+import io.docberg.json.shape.FlatTable.RowKind;
+import io.docberg.json.shape.FlatTable.RowOrigin;
 import io.docberg.json.shape.Names.Wish;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +41,8 @@ final class FlatPlanner {
           "_partition",
           "_last_updated_sequence_number");
 
-  private record TableDraft(Wish wish, Origin origin, long rowCount, List<ColumnDraft> columns) {}
+  private record TableDraft(
+      Wish wish, RowOrigin origin, long rowCount, List<ColumnDraft> columns) {}
 
   private record ColumnDraft(
       Wish wish, String path, List<Key> keys, JsonType kind, ColumnType type, Shape shape) {}
@@ -51,7 +52,7 @@ final class FlatPlanner {
   private long cutBytes;
 
   FlatPlan plan(Shape root) {
-    addTable(List.of(), new Origin(Rows.DOCUMENTS, 0, List.of(), "$"), root);
+    addTable(List.of(), new RowOrigin(RowKind.DOCUMENTS, 0, List.of(), "$"), root);
     Map<Wish, String> names =
         Names.TABLES.grant(tables.stream().skip(1).map(TableDraft::wish).toList(), Set.of());
     return new FlatPlan(
@@ -60,12 +61,14 @@ final class FlatPlanner {
                 draft ->
                     table(
                         draft,
-                        draft.origin.rows() == Rows.DOCUMENTS ? "" : "__" + names.get(draft.wish)))
+                        draft.origin.rows() == RowKind.DOCUMENTS
+                            ? ""
+                            : "__" + names.get(draft.wish)))
             .toList(),
         cutBytes);
   }
 
-  private void addTable(List<String> words, Origin origin, Shape rows) {
+  private void addTable(List<String> words, RowOrigin origin, Shape rows) {
     if (tables.size() == MAX_TABLES) {
       throw tooLarge("over " + MAX_TABLES + " tables");
     }
@@ -93,11 +96,11 @@ final class FlatPlanner {
     List<String> tableWords =
         Stream.concat(tables.get(table).wish.words().stream(), words.stream()).toList();
     if (shape.arrays > 0) {
-      Origin origin = new Origin(Rows.ELEMENTS, table, keys, path + "[*]");
+      RowOrigin origin = new RowOrigin(RowKind.ELEMENTS, table, keys, path + "[*]");
       addTable(tableWords, origin, Objects.requireNonNullElseGet(shape.elements, Shape::new));
     }
     if (shape.entries != null) {
-      Origin origin = new Origin(Rows.ENTRIES, table, keys, path + ".*");
+      RowOrigin origin = new RowOrigin(RowKind.ENTRIES, table, keys, path + ".*");
       addTable(shape.arrays > 0 ? plus(tableWords, "map") : tableWords, origin, shape.entries);
     }
   }

@@ -9,7 +9,7 @@ public final class FlatTable implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** What a table has a row for. */
-  enum Rows {
+  enum RowKind {
     DOCUMENTS,
     ELEMENTS,
     ENTRIES;
@@ -32,14 +32,14 @@ public final class FlatTable implements Serializable {
    * @param parent the enclosing table's number in the plan; the root's is 0, its own
    * @param keys lead from the value of an enclosing row to the array or map
    */
-  record Origin(Rows rows, int parent, List<Key> keys, String path) implements Serializable {}
+  record RowOrigin(RowKind rows, int parent, List<Key> keys, String path) implements Serializable {}
 
-  final Origin origin;
+  final RowOrigin origin;
   final List<ValueColumn> values;
   private final String suffix;
   private final long rowCount;
 
-  FlatTable(String suffix, Origin origin, List<ValueColumn> values, long rowCount) {
+  FlatTable(String suffix, RowOrigin origin, List<ValueColumn> values, long rowCount) {
     this.suffix = suffix;
     this.origin = origin;
     this.values = values;

@@ -3,7 +3,7 @@ package io.docberg.json.shape;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.shape.FlatTable.Rows;
+import io.docberg.json.shape.FlatTable.RowKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  */
 public final class FlattenSql {
   /** What the statements read. */
-  public enum Source {
+  public enum SourceKind {
     TEXT_DOCUMENTS,
     VARIANT_DOCUMENTS,
     CHUNKS
@@ -23,9 +23,9 @@ public final class FlattenSql {
 
   private final FlatPlan plan;
   private final SqlDialect dialect;
-  private final Source source;
+  private final SourceKind source;
 
-  public FlattenSql(FlatPlan plan, SqlDialect dialect, Source source) {
+  public FlattenSql(FlatPlan plan, SqlDialect dialect, SourceKind source) {
     this.plan = plan;
     this.dialect = dialect;
     this.source = source;
@@ -36,7 +36,7 @@ public final class FlattenSql {
     List<String> steps = new ArrayList<>();
     int level = addLevels(table, name(from), steps);
     String rows = select(generated(table, level), values(table), "level_" + level);
-    if (source == Source.CHUNKS) {
+    if (source == SourceKind.CHUNKS) {
       steps.add("pieces AS (\n" + rows.indent(2) + ")");
       rows = condensed(table);
     }
@@ -45,7 +45,7 @@ public final class FlattenSql {
 
   /** Adds the common table expressions down to a table's rows, and returns the last one's level. */
   private int addLevels(FlatTable table, String from, List<String> steps) {
-    if (table.origin.rows() == Rows.DOCUMENTS) {
+    if (table.origin.rows() == RowKind.DOCUMENTS) {
       steps.add("level_0 AS (\n" + documents(from) + "\n)");
       return 0;
     }
@@ -55,18 +55,18 @@ public final class FlattenSql {
   }
 
   private String documents(String from) {
-    String node = source == Source.VARIANT_DOCUMENTS ? "doc" : "parse_json(doc)";
+    String node = source == SourceKind.VARIANT_DOCUMENTS ? "doc" : "parse_json(doc)";
     String identity =
-        source == Source.CHUNKS
+        source == SourceKind.CHUNKS
             ? "parent_id AS doc_id, parent_id AS document, chunk_index, start_path,"
             // Appending can store several documents under one id.
             : "id AS doc_id,\n    id || '#' || row_number() OVER (PARTITION BY id ORDER BY %s) AS document,"
-                .formatted(source == Source.VARIANT_DOCUMENTS ? "to_json(doc)" : "doc");
+                .formatted(source == SourceKind.VARIANT_DOCUMENTS ? "to_json(doc)" : "doc");
     return "  SELECT %s\n    '' AS pointer, %s AS node\n  FROM %s".formatted(identity, node, from);
   }
 
   private String children(FlatTable table, int level) {
-    boolean map = table.origin.rows() == Rows.ENTRIES;
+    boolean map = table.origin.rows() == RowKind.ENTRIES;
     String steps =
         table.origin.keys().stream()
             .map(key -> key.text().replace("~", "~0").replace("/", "~1") + "/")
@@ -81,7 +81,7 @@ public final class FlattenSql {
           FROM level_%d AS parent, %s\
         """
         .formatted(
-            source == Source.CHUNKS ? " parent.chunk_index, parent.start_path," : "",
+            source == SourceKind.CHUNKS ? " parent.chunk_index, parent.start_path," : "",
             map ? "child.key" : index(prefix),
             step,
             prefix,
@@ -92,7 +92,7 @@ public final class FlattenSql {
 
   /** If a chunk starts inside the array, its start_path tells how many elements came before. */
   private String index(String prefix) {
-    if (source != Source.CHUNKS) {
+    if (source != SourceKind.CHUNKS) {
       return dialect.position() + "::BIGINT";
     }
     return """
@@ -109,13 +109,13 @@ public final class FlattenSql {
             "doc_id",
             "document || pointer",
             "document || parent_pointer",
-            table.origin.rows() == Rows.ENTRIES ? "NULL::BIGINT" : "step_" + level,
+            table.origin.rows() == RowKind.ENTRIES ? "NULL::BIGINT" : "step_" + level,
             "step_" + level);
     List<String> selected = new ArrayList<>();
     for (FlatColumn column : table.origin.rows().generated()) {
       selected.add(expressions.get(selected.size()) + " AS " + dialect.identifier(column.name()));
     }
-    if (source == Source.CHUNKS) {
+    if (source == SourceKind.CHUNKS) {
       selected.add("chunk_index AS " + SqlDialect.CHUNK_ORDER);
     }
     return selected;
@@ -165,7 +165,7 @@ public final class FlattenSql {
 
   /** Whether a column's values may come in pieces, as only strings in chunks do. */
   private boolean isJoined(ValueColumn value) {
-    return source == Source.CHUNKS && value.kind() == JsonType.STRING;
+    return source == SourceKind.CHUNKS && value.kind() == JsonType.STRING;
   }
 
   private static String select(List<String> generated, List<String> values, String from) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
-import io.docberg.json.shape.FlatTable.Rows;
+import io.docberg.json.shape.FlatTable.RowKind;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowMaker {
 
   /** Takes rows, whose cells are as {@link ColumnType.Base} tells and are the sink's to keep. */
-  public interface Sink {
+  public interface RowTaker {
     void row(int table, @Nullable Object[] cells) throws IOException;
 
     void part(RowPart part) throws IOException;
@@ -31,8 +31,8 @@ public final class RowMaker {
   private static final class Route {
     final Map<Key, Route> fields = new HashMap<>();
     final Map<JsonType, Cell> cells = new EnumMap<>(JsonType.class);
-    @Nullable Target elements;
-    @Nullable Target entries;
+    @Nullable TableRoute elements;
+    @Nullable TableRoute entries;
 
     Route descend(List<Key> keys) {
       Route route = this;
@@ -45,7 +45,7 @@ public final class RowMaker {
 
   private record Cell(int position, ColumnType type) {}
 
-  private record Target(int table, int width, Route route) {}
+  private record TableRoute(int table, int width, Route route) {}
 
   private static final int DOC_ID = 0;
   private static final int ROW_ID = 1;
@@ -53,8 +53,8 @@ public final class RowMaker {
   private static final int INDEX = 3;
   private static final int KEY = 4;
 
-  private final Target root;
-  private final Sink sink;
+  private final TableRoute root;
+  private final RowTaker sink;
   private final RowIds ids;
   private final int task;
   private long rows;
@@ -62,10 +62,10 @@ public final class RowMaker {
   private final TimeText time = new TimeText();
 
   /** The makers of different tasks make different row ids. */
-  public RowMaker(FlatPlan plan, RowIds ids, int task, Sink sink) {
-    List<Target> targets = new ArrayList<>();
+  public RowMaker(FlatPlan plan, RowIds ids, int task, RowTaker sink) {
+    List<TableRoute> targets = new ArrayList<>();
     for (FlatTable table : plan.tables()) {
-      Target target = new Target(targets.size(), table.columns().size(), new Route());
+      TableRoute target = new TableRoute(targets.size(), table.columns().size(), new Route());
       targets.add(target);
       int position = table.firstValue();
       for (ValueColumn value : table.values) {
@@ -73,9 +73,9 @@ public final class RowMaker {
         target.route.descend(value.keys()).cells.put(value.kind(), cell);
       }
       Route container = targets.get(table.origin.parent()).route.descend(table.origin.keys());
-      if (table.origin.rows() == Rows.ELEMENTS) {
+      if (table.origin.rows() == RowKind.ELEMENTS) {
         container.elements = target;
-      } else if (table.origin.rows() == Rows.ENTRIES) {
+      } else if (table.origin.rows() == RowKind.ENTRIES) {
         container.entries = target;
       }
     }
@@ -93,7 +93,7 @@ public final class RowMaker {
   }
 
   /** Fills and hands over the row for the value at {@code start}, and returns the value's end. */
-  private int row(Portion portion, Target target, @Nullable Object[] row, int level, int start)
+  private int row(Portion portion, TableRoute target, @Nullable Object[] row, int level, int start)
       throws IOException {
     boolean cut = portion.isCut(level, start);
     long cutId = cut ? portion.cutId(level, start) : 0;
@@ -152,7 +152,8 @@ public final class RowMaker {
     return at + 1;
   }
 
-  private int array(Portion portion, Target target, @Nullable Object[] row, int level, int start)
+  private int array(
+      Portion portion, TableRoute target, @Nullable Object[] row, int level, int start)
       throws IOException {
     byte[] json = portion.json();
     long index = portion.firstIndex(level, start);
@@ -166,7 +167,7 @@ public final class RowMaker {
     return at + 1;
   }
 
-  private static @Nullable Object[] childOf(@Nullable Object[] parent, Target target) {
+  private static @Nullable Object[] childOf(@Nullable Object[] parent, TableRoute target) {
     @Nullable Object[] child = new Object[target.width];
     child[DOC_ID] = parent[DOC_ID];
     child[PARENT_ROW_ID] = parent[ROW_ID];

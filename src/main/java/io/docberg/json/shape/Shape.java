@@ -50,7 +50,7 @@ public final class Shape implements Serializable {
   private final Map<Key, Shape> fields = new HashMap<>();
 
   /** How many values were seen here, nulls included. At the root, the number of documents. */
-  public long count() {
+  long count() {
     return nulls + booleans + numbers + strings + objects + arrays + opaque;
   }
 

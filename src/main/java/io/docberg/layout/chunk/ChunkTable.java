@@ -41,7 +41,7 @@ public final class ChunkTable {
     return namesAndTypes(table.schema()).equals(namesAndTypes(SCHEMA));
   }
 
-  public static InternalRow row(Chunk chunk) {
+  static InternalRow row(Chunk chunk) {
     return new GenericInternalRow(
         new Object[] {
           UTF8String.fromString(chunk.parentId()),

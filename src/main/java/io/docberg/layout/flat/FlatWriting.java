@@ -71,8 +71,8 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> desti
   private Written write(Portions.Feed feed) throws IOException {
     try (FlatWriters rows = new FlatWriters(destinations);
         TableWriter parts = new TableWriter(destinations.get(0).scratch(PARTS))) {
-      RowMaker.Sink sink =
-          new RowMaker.Sink() {
+      RowMaker.RowTaker sink =
+          new RowMaker.RowTaker() {
             @Override
             public void row(int table, @Nullable Object[] cells) throws IOException {
               rows.write(table, cells);

@@ -32,9 +32,9 @@ import org.apache.spark.sql.types.DataTypes;
 public final class SourceTable {
   private final SparkSession spark;
   private final TableVersion version;
-  private final FlattenSql.Source kind;
+  private final FlattenSql.SourceKind kind;
 
-  private SourceTable(SparkSession spark, TableVersion version, FlattenSql.Source kind) {
+  private SourceTable(SparkSession spark, TableVersion version, FlattenSql.SourceKind kind) {
     this.spark = spark;
     this.version = version;
     this.kind = kind;
@@ -50,7 +50,7 @@ public final class SourceTable {
     }
     TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
     if (ChunkTable.fits(version.table())) {
-      return new SourceTable(spark, version, FlattenSql.Source.CHUNKS);
+      return new SourceTable(spark, version, FlattenSql.SourceKind.CHUNKS);
     }
     Optional<DocumentTable> doc = DocumentTable.of(version.table());
     if (doc.isEmpty()) {
@@ -62,11 +62,11 @@ public final class SourceTable {
         spark,
         version,
         doc.get().isVariant()
-            ? FlattenSql.Source.VARIANT_DOCUMENTS
-            : FlattenSql.Source.TEXT_DOCUMENTS);
+            ? FlattenSql.SourceKind.VARIANT_DOCUMENTS
+            : FlattenSql.SourceKind.TEXT_DOCUMENTS);
   }
 
-  public FlattenSql.Source kind() {
+  public FlattenSql.SourceKind kind() {
     return kind;
   }
 
@@ -82,14 +82,14 @@ public final class SourceTable {
   /** Its content. Chunks are read once here, to find how they fit together. */
   public Portions portions() {
     Schema schema = version.table().schema();
-    if (kind == FlattenSql.Source.CHUNKS) {
+    if (kind == FlattenSql.SourceKind.CHUNKS) {
       return Portions.ofChunks(
           spark, TableSlices.of(spark, version, schema).stream().map(SourceTable::chunks).toList());
     }
     Schema columns = new Schema(schema.findField("id"), schema.findField("doc"));
     List<Slice<InternalRow>> rows = TableSlices.of(spark, version, columns);
-    boolean variant = kind == FlattenSql.Source.VARIANT_DOCUMENTS;
-    return Portions.of(spark, rows, () -> new DocumentRows(variant));
+    boolean variant = kind == FlattenSql.SourceKind.VARIANT_DOCUMENTS;
+    return Portions.of(spark, rows, () -> new DocumentDecoder(variant));
   }
 
   private static Slice<Chunk> chunks(Slice<InternalRow> rows) {
@@ -97,11 +97,11 @@ public final class SourceTable {
   }
 
   /** Normalizes each document again, since SQL may have inserted any text. */
-  private static final class DocumentRows implements Portions.Decoder<InternalRow> {
+  private static final class DocumentDecoder implements Portions.Decoder<InternalRow> {
     private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
     private final boolean variant;
 
-    DocumentRows(boolean variant) {
+    DocumentDecoder(boolean variant) {
       this.variant = variant;
     }
 

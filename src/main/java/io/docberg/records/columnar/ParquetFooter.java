@@ -25,7 +25,7 @@ import org.apache.spark.sql.types.StructType;
 public record ParquetFooter(Path path, ParquetMetadata metadata) {
 
   /** A file on a given file system, where Parquet's own class would look one up by its path. */
-  record Input(FileSystem fileSystem, Path path, long size) implements InputFile {
+  record StoredInput(FileSystem fileSystem, Path path, long size) implements InputFile {
     @Override
     public long getLength() {
       return size;
@@ -44,13 +44,13 @@ public record ParquetFooter(Path path, ParquetMetadata metadata) {
 
   /** Reads the footer of a file of {@code size} bytes, with all its row groups. */
   public static ParquetFooter read(FileSystem fileSystem, Path path, long size) throws IOException {
-    Input input = new Input(fileSystem, path, size);
+    StoredInput input = new StoredInput(fileSystem, path, size);
     try (SeekableInputStream stream = input.newStream()) {
       return read(input, stream, 0, size);
     }
   }
 
-  static ParquetFooter read(Input input, SeekableInputStream stream, long start, long end) {
+  static ParquetFooter read(StoredInput input, SeekableInputStream stream, long start, long end) {
     try {
       return new ParquetFooter(
           input.path(),

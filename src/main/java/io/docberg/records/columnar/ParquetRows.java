@@ -56,7 +56,7 @@ public final class ParquetRows implements ColumnarFile {
   /** Opens a file of {@code size} bytes for the row groups centered in a range of them. */
   public static ParquetRows open(FileSystem fileSystem, Path path, long size, long start, long end)
       throws IOException {
-    ParquetFooter.Input input = new ParquetFooter.Input(fileSystem, path, size);
+    ParquetFooter.StoredInput input = new ParquetFooter.StoredInput(fileSystem, path, size);
     SeekableInputStream stream = input.newStream();
     try {
       return new ParquetRows(stream, ParquetFooter.read(input, stream, start, end));

@@ -73,7 +73,7 @@ public final class CommitAttempt {
     return catalogs;
   }
 
-  public TableName name() {
+  TableName name() {
     return name;
   }
 

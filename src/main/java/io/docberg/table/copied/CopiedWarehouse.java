@@ -31,7 +31,7 @@ public record CopiedWarehouse(Path database, String warehouse) {
    */
   public record Stray(CopiedWarehouse copy, String name, boolean isView, String from, String rest) {
     /** Points the catalog at the copy's metadata file. */
-    public void settle() throws SQLException {
+    void settle() throws SQLException {
       update(
           "UPDATE iceberg_tables SET metadata_location = ?, previous_metadata_location = NULL",
           copy.warehouse + rest);

@@ -60,7 +60,7 @@ public final class Merge {
    *
    * @param ranked whether any incoming row had a value to rank by
    */
-  public record Outcome(Change change, long superseded, boolean ranked) {}
+  public record MergeOutcome(Change change, long superseded, boolean ranked) {}
 
   private final SparkSession spark;
   private final MergeRule rule;
@@ -71,7 +71,7 @@ public final class Merge {
   private final Set<Integer> contested = new HashSet<>();
   private Optional<Broadcast<BloomFilter>> incomingKeys = Optional.empty();
   private @Nullable JavaPairRDD<Integer, byte[]> shuffled;
-  private @Nullable Outcome outcome;
+  private @Nullable MergeOutcome outcome;
 
   public Merge(SparkSession spark, Committer target, MergeRule rule) {
     if (TableUtil.formatVersion(target.table()) < 2) {
@@ -100,9 +100,9 @@ public final class Merge {
    * Works out the change that the staged files, the same at each call, make to a version of the
    * table.
    */
-  public Outcome run(Optional<TableVersion> base, List<DataFile> staged) {
+  public MergeOutcome run(Optional<TableVersion> base, List<DataFile> staged) {
     if (staged.isEmpty()) {
-      return new Outcome(Change.NONE, 0, true);
+      return new MergeOutcome(Change.NONE, 0, true);
     }
     if (outcome != null
         && base.filter(now -> stored.isOnlyRearrangedIn(now, contested)).isPresent()) {
@@ -126,7 +126,7 @@ public final class Merge {
     }
   }
 
-  private Outcome carryOut(List<Verdict> verdicts) {
+  private MergeOutcome carryOut(List<Verdict> verdicts) {
     Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
     contested.clear();
     List<DataFile> added = new ArrayList<>();
@@ -151,7 +151,7 @@ public final class Merge {
       }
     }
     boolean copies = RowDeletion.isCopyOnWrite(destination.table(), TableProperties.MERGE_MODE);
-    return new Outcome(
+    return new MergeOutcome(
         Change.sum(
             List.of(
                 Change.adding(added), RowDeletion.writeAll(spark, destination, deletions, copies))),

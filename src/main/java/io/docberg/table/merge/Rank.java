@@ -20,7 +20,7 @@ import org.apache.commons.lang3.StringUtils;
  * objects. The last two rank member by member, so no rank is the start of another.
  */
 final class Rank {
-  private enum Kind {
+  private enum RankKind {
     NULL,
     NAN,
     MINUS_INFINITY,
@@ -34,8 +34,9 @@ final class Rank {
     OBJECT
   }
 
-  private static final Map<String, Kind> NOT_FINITE =
-      Map.of("NaN", Kind.NAN, "-Infinity", Kind.MINUS_INFINITY, "Infinity", Kind.INFINITY);
+  private static final Map<String, RankKind> NOT_FINITE =
+      Map.of(
+          "NaN", RankKind.NAN, "-Infinity", RankKind.MINUS_INFINITY, "Infinity", RankKind.INFINITY);
 
   private Rank() {}
 
@@ -59,7 +60,7 @@ final class Rank {
 
   /** JSON has only text for the numbers that are not finite. */
   static byte[] ofText(String text) {
-    Kind special = NOT_FINITE.get(text);
+    RankKind special = NOT_FINITE.get(text);
     return special != null
         ? start(special, 0).array()
         : TimeText.instant(text)
@@ -69,7 +70,7 @@ final class Rank {
 
   /** Two zeros end the bytes, so a zero among them is followed by a one. */
   static byte[] ofBytes(byte[] value) {
-    ByteBuffer rank = start(Kind.BYTES, 2 * value.length + 2);
+    ByteBuffer rank = start(RankKind.BYTES, 2 * value.length + 2);
     for (byte one : value) {
       rank.put(one);
       if (one == 0) {
@@ -84,7 +85,7 @@ final class Rank {
     if (first == '{' || first == '[') {
       return ofMembers(json, first == '{');
     } else if (json.takeNull()) {
-      return start(Kind.NULL, 0).array();
+      return start(RankKind.NULL, 0).array();
     } else if (first == '"') {
       json.readString();
       return ofText(json.string());
@@ -109,7 +110,7 @@ final class Rank {
     }
     ByteBuffer rank =
         start(
-            isObject ? Kind.OBJECT : Kind.ARRAY,
+            isObject ? RankKind.OBJECT : RankKind.ARRAY,
             members.stream().mapToInt(member -> member.length).sum() + 1);
     members.forEach(rank::put);
     return rank.array();
@@ -118,12 +119,14 @@ final class Rank {
   /** The place of the first digit, then the digits. A negative number has every bit flipped. */
   private static byte[] ofNumber(BigDecimal number) {
     if (number.signum() == 0) {
-      return start(Kind.ZERO, 0).array();
+      return start(RankKind.ZERO, 0).array();
     }
     byte[] digits =
         StringUtils.stripEnd(number.unscaledValue().abs().toString(), "0").getBytes(UTF_8);
     byte[] rank =
-        start(number.signum() < 0 ? Kind.NEGATIVE : Kind.POSITIVE, Long.BYTES + digits.length + 1)
+        start(
+                number.signum() < 0 ? RankKind.NEGATIVE : RankKind.POSITIVE,
+                Long.BYTES + digits.length + 1)
             .putLong(((long) number.precision() - number.scale()) ^ Long.MIN_VALUE)
             .put(digits)
             .array();
@@ -135,7 +138,7 @@ final class Rank {
 
   private static byte[] ofInstant(Instant instant) {
     // With the sign bit flipped, unsigned order is the order of time.
-    return start(Kind.INSTANT, Long.BYTES + Integer.BYTES)
+    return start(RankKind.INSTANT, Long.BYTES + Integer.BYTES)
         .putLong(instant.getEpochSecond() ^ Long.MIN_VALUE)
         .putInt(instant.getNano())
         .array();
@@ -143,7 +146,7 @@ final class Rank {
 
   /** The kinds count from 1, so that the zero after the last member is below any further one. */
   @SuppressWarnings("EnumOrdinal") // The kinds are declared in their order, and no rank is stored.
-  private static ByteBuffer start(Kind kind, int length) {
+  private static ByteBuffer start(RankKind kind, int length) {
     return ByteBuffer.allocate(1 + length).put((byte) (1 + kind.ordinal()));
   }
 }

@@ -1,6 +1,7 @@
 package io.docberg.job.push;
 
 import io.docberg.testing.ThriftServer;
+import io.docberg.testing.TokenIssuer;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

@@ -13,6 +13,7 @@ import io.docberg.testing.MinioServer;
 import io.docberg.testing.Processes;
 import io.docberg.testing.SparkHome;
 import io.docberg.testing.ThriftServer;
+import io.docberg.testing.TokenIssuer;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -41,7 +41,7 @@ public final class Chunking {
     List<Outline> outlines = new ArrayList<>();
     List<KeyRun> keys = new ArrayList<>();
     for (Chunk chunk : chunks) {
-      Surveyor.Survey survey = new Surveyor().survey(chunk, outlines.size());
+      Surveyor.ChunkNotes survey = new Surveyor().survey(chunk, outlines.size());
       outlines.add(survey.outline());
       keys.addAll(survey.keys());
     }

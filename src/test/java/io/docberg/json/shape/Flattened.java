@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Flattens in memory, with a scanner and a row maker for each portion, as separate tasks would. */
-final class Flattened implements RowMaker.Sink {
+final class Flattened implements RowMaker.RowTaker {
   final FlatPlan plan;
   private final Map<Long, Row> rows = new HashMap<>();
   private final Map<Long, List<RowPart>> parts = new HashMap<>();
@@ -82,7 +82,7 @@ final class Flattened implements RowMaker.Sink {
   }
 
   private List<Object> place(Row row) {
-    if (row.table.origin.rows() == FlatTable.Rows.DOCUMENTS) {
+    if (row.table.origin.rows() == FlatTable.RowKind.DOCUMENTS) {
       return new ArrayList<>(List.of(new String((byte[]) row.cells[0], UTF_8)));
     }
     List<Object> place = place(rows.get((Long) row.cells[2]));

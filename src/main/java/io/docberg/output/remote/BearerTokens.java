@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** The user's token, from the user's command, which runs again shortly before the token expires. */
-final class BearerTokens {
+public final class BearerTokens {
   private static final Duration LIFETIME = Duration.ofMinutes(15);
   private static final Duration MARGIN = Duration.ofMinutes(2);
   private static final long COMMAND_MINUTES = 5;
@@ -29,7 +29,7 @@ final class BearerTokens {
   private String token = "";
   private Instant renewAt = Instant.MIN;
 
-  BearerTokens(String command, InstantSource clock) {
+  public BearerTokens(String command, InstantSource clock) {
     this.command = command;
     this.clock = clock;
   }

@@ -1,43 +1,45 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.job.command.Reporter;
+import io.docberg.output.remote.Setback.Outlook;
 import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 
-/** Repeats a step for as long as its setbacks may pass. */
-final class Retries {
-  private final Backoff backoff;
-  private final BearerTokens tokens;
-  private final Reporter reporter;
+/**
+ * Repeats a step for as long as its setbacks may pass.
+ *
+ * @param patience the time that an unanswered statement is given to take effect
+ */
+public record Retries(
+    int attempts,
+    IntFunction<Duration> pauseAfter,
+    Duration patience,
+    BearerTokens tokens,
+    Consumer<String> warnings) {
 
   /** One try at a step. */
   @FunctionalInterface
-  interface Attempt<T> {
+  interface Step<T> {
     T run() throws Setback;
   }
 
-  Retries(Backoff backoff, BearerTokens tokens, Reporter reporter) {
-    this.backoff = backoff;
-    this.tokens = tokens;
-    this.reporter = reporter;
-  }
-
   /** The first result of {@code attempt}; {@code what} completes "Cannot ..." if none comes. */
-  <T> T run(String what, Attempt<T> attempt) {
+  <T> T run(String what, Step<T> attempt) {
     boolean renewed = false;
     for (int failures = 1; ; failures++) {
       try {
         return attempt.run();
       } catch (Setback setback) {
         String failure = "Cannot " + what + ": " + setback.getMessage();
-        boolean unauthorized = setback.kind() == Setback.Kind.UNAUTHORIZED;
-        if (setback.kind() == Setback.Kind.FINAL) {
+        boolean unauthorized = setback.outlook() == Outlook.UNAUTHORIZED;
+        if (setback.outlook() == Outlook.FINAL) {
           throw DocbergException.other(failure, setback);
         } else if (unauthorized && renewed) {
           throw DocbergException.other(
               failure + "\nA fresh token was refused too. Check what --token-command prints.",
               setback);
-        } else if (failures >= backoff.attempts()) {
+        } else if (failures >= attempts) {
           throw DocbergException.other(
               failure + "\nThat was the last of " + failures + " attempts.", setback);
         }
@@ -45,8 +47,8 @@ final class Retries {
         if (unauthorized) {
           tokens.discard();
         } else {
-          Duration pause = backoff.pauseAfter(failures);
-          reporter.warn(failure + "\nTrying again in " + pause.toSeconds() + " s.");
+          Duration pause = pauseAfter.apply(failures);
+          warnings.accept(failure + "\nTrying again in " + pause.toSeconds() + " s.");
           sleep(pause);
         }
       }
@@ -55,10 +57,10 @@ final class Retries {
 
   /** Gives a statement whose answer was lost the time to finish on the server. */
   void awaitStragglers() {
-    reporter.warn(
+    warnings.accept(
         "A chunk got no answer and is not in the table. Waiting %d s in case it is still loading."
-            .formatted(backoff.cap().toSeconds()));
-    sleep(backoff.cap());
+            .formatted(patience.toSeconds()));
+    sleep(patience);
   }
 
   /** The failure of a push whose thread was interrupted, which stays interrupted. */

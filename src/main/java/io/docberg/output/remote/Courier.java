@@ -1,8 +1,8 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.job.command.Reporter;
-import io.docberg.job.push.Journal.Pending;
+import io.docberg.output.remote.Journal.Pending;
+import io.docberg.output.remote.Setback.Outlook;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -10,35 +10,29 @@ import java.util.OptionalLong;
  * Gets each chunk into the table once. The warehouse may load a file as often as it is asked to, so
  * after any answer but the expected one the table's row count decides what has happened.
  */
-final class Courier {
+public final class Courier {
   private final Stage stage;
   private final RemoteTable table;
   private final Journal journal;
   private final Retries retries;
-  private final Reporter reporter;
+
   private final boolean register;
   private OptionalLong expectedCount = OptionalLong.empty();
 
   /** Whether a statement for the pending chunk went unanswered, and so could still take effect. */
   private boolean straggling;
 
-  Courier(
-      Stage stage,
-      RemoteTable table,
-      Journal journal,
-      Retries retries,
-      Reporter reporter,
-      boolean register) {
-    this.reporter = reporter;
+  public Courier(Stage stage, RemoteTable table, Journal journal, boolean register) {
+
     this.stage = stage;
     this.table = table;
     this.journal = journal;
-    this.retries = retries;
+    this.retries = table.retries();
     this.register = register;
   }
 
   /** Brings the journal into line with the table, before anything is sent. */
-  void settle() {
+  public void settle() {
     Optional<Pending> inDoubt = journal.pending();
     boolean expectsRows =
         inDoubt.map(chunk -> chunk.rowsBefore() > 0).orElse(!journal.done().files().isEmpty());
@@ -52,15 +46,17 @@ final class Courier {
   }
 
   /** Sends the journal's chunk file, and then moves the journal to {@code after}. */
-  void deliver(String filename, long rows, Checkpoint after) {
+  public void deliver(String filename, long rows, Checkpoint after) {
     String stageRef =
         retries.run(
             "upload " + filename, () -> stage.upload(journal.chunkFile(), after.runId(), filename));
     Pending chunk = new Pending(stageRef, rows, table.count(), after);
     if (expectedCount.isPresent() && expectedCount.getAsLong() != chunk.rowsBefore()) {
-      reporter.warn(
-          "%s has %,d rows, not the %,d that the last chunk left: another writer changed it, or the warehouse loaded that chunk twice."
-              .formatted(table.name(), chunk.rowsBefore(), expectedCount.getAsLong()));
+      retries
+          .warnings()
+          .accept(
+              "%s has %,d rows, not the %,d that the last chunk left: another writer changed it, or the warehouse loaded that chunk twice."
+                  .formatted(table.name(), chunk.rowsBefore(), expectedCount.getAsLong()));
     }
     straggling = false;
     journal.reach(retries.run("load " + filename + " into " + table.name(), () -> load(chunk)));
@@ -75,11 +71,11 @@ final class Courier {
         return chunk.after();
       }
       throw new Setback(
-          Setback.Kind.FINAL,
+          Outlook.FINAL,
           "the chunk has %,d rows, but rows_affected is %s and the table did not grow."
               .formatted(chunk.rows(), affected.isPresent() ? affected.getAsLong() : "missing"));
     } catch (Setback setback) {
-      boolean unanswered = setback.kind() == Setback.Kind.UNANSWERED;
+      boolean unanswered = setback.outlook() == Outlook.UNANSWERED;
       straggling |= unanswered;
       if (unanswered ? arrivesLate(chunk) : hasArrived(chunk)) {
         return chunk.after();

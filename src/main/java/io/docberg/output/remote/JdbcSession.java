@@ -1,6 +1,7 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
+import io.docberg.output.remote.Setback.Outlook;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection that is opened anew whenever the token has changed or a statement failed. */
-final class JdbcSession implements AutoCloseable {
+public final class JdbcSession implements AutoCloseable {
   // Drivers that wrap an HTTP or gRPC service tend to give its status only in their messages.
   private static final Pattern UNAUTHORIZED =
       Pattern.compile(
@@ -36,28 +37,28 @@ final class JdbcSession implements AutoCloseable {
 
   /** Something to do with one statement. */
   @FunctionalInterface
-  interface Work<T> {
+  interface StatementWork<T> {
     T with(Statement statement) throws SQLException;
   }
 
-  JdbcSession(Driver driver, String url, Optional<String> user, BearerTokens tokens) {
+  public JdbcSession(Driver driver, String url, Optional<String> user, BearerTokens tokens) {
     this.driver = driver;
     this.url = url;
     this.user = user;
     this.tokens = tokens;
   }
 
-  <T> T run(Work<T> work) throws Setback {
+  <T> T run(StatementWork<T> work) throws Setback {
     String token = tokens.current();
     try (Statement statement = connect(token).createStatement()) {
       return work.with(statement);
     } catch (SQLException e) {
       String reason = Objects.requireNonNullElse(e.getMessage(), DocbergException.rootCause(e));
       String firstLine = reason.strip().lines().findFirst().orElse("");
-      Setback.Kind kind = kindOf(e, firstLine + " " + DocbergException.rootCause(e));
+      Outlook outlook = outlookOf(e, firstLine + " " + DocbergException.rootCause(e));
       String withoutStackTrace = reason.replaceFirst("(?s)\\n\\s*at .*", "");
       close();
-      throw new Setback(kind, tokens.quote(withoutStackTrace.replace(url, "--jdbc-url")));
+      throw new Setback(outlook, tokens.quote(withoutStackTrace.replace(url, "--jdbc-url")));
     }
   }
 
@@ -87,20 +88,20 @@ final class JdbcSession implements AutoCloseable {
     return connection;
   }
 
-  private Setback.Kind kindOf(SQLException failure, String reason) {
+  private Outlook outlookOf(SQLException failure, String reason) {
     String state = Objects.requireNonNullElse(failure.getSQLState(), "");
     if (state.startsWith("42") && !state.equals("42000")) {
       // A missing table, say, whose name could hold any of the words looked for below.
-      return Setback.Kind.FINAL;
+      return Outlook.FINAL;
     } else if (state.startsWith("28") || UNAUTHORIZED.matcher(reason).find()) {
-      return Setback.Kind.UNAUTHORIZED;
+      return Outlook.UNAUTHORIZED;
     } else if (TIMED_OUT.matcher(reason).find()) {
-      return Setback.Kind.UNANSWERED;
+      return Outlook.UNANSWERED;
     } else if (UNAVAILABLE.matcher(reason).find()) {
-      return Setback.Kind.UNAVAILABLE;
+      return Outlook.UNAVAILABLE;
     } else if (!everConnected) {
       // A server that has never answered is more likely misspelled than restarting.
-      return Setback.Kind.FINAL;
+      return Outlook.FINAL;
     }
     boolean lost =
         state.startsWith("08")
@@ -108,7 +109,7 @@ final class JdbcSession implements AutoCloseable {
             || failure instanceof SQLRecoverableException
             || failure.getCause() instanceof IOException
             || !isAlive();
-    return lost ? Setback.Kind.UNANSWERED : Setback.Kind.FINAL;
+    return lost ? Outlook.UNANSWERED : Outlook.FINAL;
   }
 
   private boolean isAlive() {

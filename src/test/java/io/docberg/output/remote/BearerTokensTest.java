@@ -1,8 +1,9 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.docberg.testing.TokenIssuer;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

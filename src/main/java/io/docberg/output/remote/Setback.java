@@ -1,10 +1,10 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 /** One failed attempt to talk to the warehouse. Its message holds no token and no signed URL. */
 final class Setback extends Exception {
   private static final long serialVersionUID = 1L;
 
-  enum Kind {
+  enum Outlook {
     /** The token was refused; a new one may do. */
     UNAUTHORIZED,
     /** The request was turned down for now. */
@@ -15,14 +15,14 @@ final class Setback extends Exception {
     FINAL
   }
 
-  private final Kind kind;
+  private final Outlook outlook;
 
-  Setback(Kind kind, String reason) {
+  Setback(Outlook outlook, String reason) {
     super(reason);
-    this.kind = kind;
+    this.outlook = outlook;
   }
 
-  Kind kind() {
-    return kind;
+  Outlook outlook() {
+    return outlook;
   }
 }

@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import java.util.Map;
 import java.util.UUID;
@@ -14,7 +14,7 @@ import java.util.UUID;
  * @param rejectBytes the length of that run's rejects file
  * @param files by URI, of all runs
  */
-record Checkpoint(
+public record Checkpoint(
     String runId,
     boolean finished,
     long chunks,
@@ -29,16 +29,16 @@ record Checkpoint(
    * @param identity the file's size and version
    * @param reading the options by which its records were counted and made into rows
    */
-  record FileMark(String identity, String reading, long records, boolean whole) {}
+  public record FileMark(String identity, String reading, long records, boolean whole) {}
 
   static final Checkpoint NONE = new Checkpoint("", true, 0, 0, 0, 0, Map.of());
 
-  Checkpoint {
+  public Checkpoint {
     files = Map.copyOf(files);
   }
 
   /** Where the next run starts from: this one's place if it was interrupted, else a new run's. */
-  Checkpoint continuedWith(Map<String, FileMark> marks) {
+  public Checkpoint continuedWith(Map<String, FileMark> marks) {
     return finished
         ? new Checkpoint(UUID.randomUUID().toString(), false, 0, 0, 0, 0, marks)
         : new Checkpoint(runId, false, chunks, records, rejected, rejectBytes, marks);

@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
 import java.io.IOException;
@@ -17,11 +17,11 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
 /** Finds the driver of a JDBC URL, which no message quotes because it may hold a password. */
-final class JdbcDrivers {
+public final class JdbcDrivers {
   private JdbcDrivers() {}
 
   /** The driver from a jar or a folder of jars if one is given, else from the class path. */
-  static Driver find(String url, Optional<Path> jars) {
+  public static Driver find(String url, Optional<Path> jars) {
     try {
       return jars.isPresent() ? fromJars(url, jars.get()) : DriverManager.getDriver(url);
     } catch (SQLException e) {

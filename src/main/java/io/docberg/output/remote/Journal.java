@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -26,7 +26,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The local folder of the pushes to one table, held by one push at a time, and its journal. */
-final class Journal implements Closeable {
+public final class Journal implements Closeable {
   private static final int VERSION = 1;
   private static final ObjectMapper JSON =
       new ObjectMapper()
@@ -52,14 +52,14 @@ final class Journal implements Closeable {
     this.lock = FileChannel.open(folder.resolve("lock"), CREATE, WRITE);
   }
 
-  static Journal open(PushRequest request) throws IOException {
-    String table = request.table().toLowerCase(Locale.ROOT);
+  public static Journal open(Path stateFolder, String tableName, String jdbcUrl)
+      throws IOException {
+    String table = tableName.toLowerCase(Locale.ROOT);
     // A JDBC URL's parameters may change from run to run without meaning another warehouse.
-    String server = request.warehouse().jdbcUrl().replaceAll("/*([;?].*)?$", "");
+    String server = jdbcUrl.replaceAll("/*([;?].*)?$", "");
     UUID warehouse = UUID.nameUUIDFromBytes(server.getBytes(UTF_8));
     Journal journal =
-        new Journal(
-            request.stateFolder().resolve(table + "-" + warehouse.toString().substring(0, 8)));
+        new Journal(stateFolder.resolve(table + "-" + warehouse.toString().substring(0, 8)));
     try {
       if (!journal.tryLock()) {
         throw DocbergException.other(
@@ -78,15 +78,15 @@ final class Journal implements Closeable {
     return folder.resolve("journal.json");
   }
 
-  Path chunkFile() {
+  public Path chunkFile() {
     return folder.resolve("chunk.parquet");
   }
 
-  Path rejectsFile(String runId) {
+  public Path rejectsFile(String runId) {
     return folder.resolve("rejects-" + runId + ".json");
   }
 
-  Checkpoint done() {
+  public Checkpoint done() {
     return content.done();
   }
 
@@ -100,7 +100,7 @@ final class Journal implements Closeable {
   }
 
   /** Moves to a checkpoint, with no chunk in doubt. */
-  void reach(Checkpoint checkpoint) {
+  public void reach(Checkpoint checkpoint) {
     write(new Content(VERSION, checkpoint, null));
   }
 

@@ -1,9 +1,10 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.docberg.error.DocbergException;
+import io.docberg.output.remote.Setback.Outlook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
@@ -21,7 +22,7 @@ import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 
 /** The warehouse's stage: its API hands out a signed URL, which takes one file. */
-final class Stage {
+public final class Stage {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
   private static final long SLOWEST_BYTES_PER_SECOND = 50_000;
@@ -47,7 +48,7 @@ final class Stage {
   private final String name;
   private final BearerTokens tokens;
 
-  Stage(URI api, String name, BearerTokens tokens) {
+  public Stage(URI api, String name, BearerTokens tokens) {
     this.presign = URI.create(api.toString().replaceAll("/+$", "") + "/v1/stages/presign");
     this.name = name;
     this.tokens = tokens;
@@ -59,7 +60,7 @@ final class Stage {
     String reference = grant.path("stageRef").asText("");
     if (reference.isEmpty() || UNQUOTABLE.matcher(reference).find()) {
       throw new Setback(
-          Setback.Kind.FINAL,
+          Outlook.FINAL,
           "the API's stageRef is missing, or holds a character that cannot stand in SQL quotes.");
     }
     put(grant.path("url").asText(""), file);
@@ -80,13 +81,13 @@ final class Stage {
     int status = response.statusCode();
     if (status / 100 != 2) {
       throw new Setback(
-          status == 401 ? Setback.Kind.UNAUTHORIZED : kindOf(status),
+          status == 401 ? Outlook.UNAUTHORIZED : outlookOf(status),
           "%s answered %d %s".formatted(presign, status, tokens.quote(response.body())));
     }
     try {
       return JSON.readTree(response.body());
     } catch (JsonProcessingException e) {
-      throw new Setback(Setback.Kind.FINAL, presign + " did not answer with JSON. Check --api.");
+      throw new Setback(Outlook.FINAL, presign + " did not answer with JSON. Check --api.");
     }
   }
 
@@ -99,7 +100,7 @@ final class Stage {
               .PUT(HttpRequest.BodyPublishers.ofFile(file))
               .build();
     } catch (IllegalArgumentException e) {
-      throw new Setback(Setback.Kind.FINAL, "the API's url is missing, or is no HTTP URL.");
+      throw new Setback(Outlook.FINAL, "the API's url is missing, or is no HTTP URL.");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -111,7 +112,7 @@ final class Stage {
           String.join(
               ": ", STORE_ERROR.matcher(response.body()).results().map(it -> it.group(1)).toList());
       throw new Setback(
-          EXPIRED.matcher(response.body()).find() ? Setback.Kind.UNAVAILABLE : kindOf(status),
+          EXPIRED.matcher(response.body()).find() ? Outlook.UNAVAILABLE : outlookOf(status),
           "%s answered %d %s".formatted(request.uri().getHost(), status, tokens.quote(reason)));
     }
   }
@@ -125,18 +126,18 @@ final class Stage {
     } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
       // A server that has never answered is more likely misspelled than restarting.
       throw new Setback(
-          reached.contains(server) ? Setback.Kind.UNAVAILABLE : Setback.Kind.FINAL,
+          reached.contains(server) ? Outlook.UNAVAILABLE : Outlook.FINAL,
           "there is no connection to %s (%s).".formatted(server, DocbergException.rootCause(e)));
     } catch (IOException e) {
       throw new Setback(
-          Setback.Kind.UNANSWERED,
+          Outlook.UNANSWERED,
           "%s did not answer (%s).".formatted(server, DocbergException.rootCause(e)));
     } catch (InterruptedException e) {
       throw Retries.interrupted(e);
     }
   }
 
-  private static Setback.Kind kindOf(int status) {
-    return PASSING_STATUSES.contains(status) ? Setback.Kind.UNAVAILABLE : Setback.Kind.FINAL;
+  private static Outlook outlookOf(int status) {
+    return PASSING_STATUSES.contains(status) ? Outlook.UNAVAILABLE : Outlook.FINAL;
   }
 }

@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,22 +11,22 @@ import java.util.Base64;
 import java.util.UUID;
 
 /** Issues JWTs, of which only the latest is good, and gives a command that prints that one. */
-final class TokenIssuer {
+public final class TokenIssuer {
   private final Path tokenFile;
   private final Path callsFile;
   private volatile String token = "";
 
-  TokenIssuer(Path folder) {
+  public TokenIssuer(Path folder) {
     tokenFile = folder.resolve("token");
     callsFile = folder.resolve("token-calls");
     rotate();
   }
 
-  void rotate() {
+  public void rotate() {
     issue(Instant.now().plusSeconds(900));
   }
 
-  void issue(Instant expiry) {
+  public void issue(Instant expiry) {
     String claims = "{\"exp\":" + expiry.getEpochSecond() + "}";
     token =
         "e30.%s.%s"
@@ -40,15 +40,15 @@ final class TokenIssuer {
     }
   }
 
-  String token() {
+  public String token() {
     return token;
   }
 
-  String command() {
+  public String command() {
     return "echo >> '%s'; cat '%s'".formatted(callsFile, tokenFile);
   }
 
-  long calls() {
+  public long calls() {
     return callsFile.toFile().length();
   }
 }

@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import io.docberg.output.RejectLine;
 import java.io.Closeable;
@@ -8,30 +8,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One run's bad records, as JSON lines with the columns of a rejects table. */
-final class RejectsFile implements Closeable {
+public final class RejectsFile implements Closeable {
 
   private final Path path;
   private final RandomAccessFile file;
 
   /** Opens the file without what lies past the checkpoint, since those records are read again. */
-  RejectsFile(Path path, long checkpointBytes) throws IOException {
+  public RejectsFile(Path path, long checkpointBytes) throws IOException {
     this.path = path;
     this.file = new RandomAccessFile(path.toFile(), "rw");
     file.setLength(Math.min(checkpointBytes, file.length()));
     file.seek(file.length());
   }
 
-  void add(String source, long recordNumber, long offset, String reason, byte[] raw)
+  public void add(String source, long recordNumber, long offset, String reason, byte[] raw)
       throws IOException {
     file.write(RejectLine.of(source, recordNumber, offset, reason, raw));
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 
   /** Puts all rejects so far on the disk, and gives their length. */
-  long sync() throws IOException {
+  public long sync() throws IOException {
     file.getFD().sync();
     return file.length();
   }

@@ -1,7 +1,7 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.job.command.Reporter;
+import io.docberg.output.remote.Setback.Outlook;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -12,23 +12,10 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The warehouse's document table: every statement that a push sends is here. */
-final class RemoteTable {
-  private final String name;
-  private final JdbcSession session;
-  private final Retries retries;
-
-  RemoteTable(String name, JdbcSession session, Retries retries) {
-    this.name = name;
-    this.session = session;
-    this.retries = retries;
-  }
-
-  String name() {
-    return name;
-  }
+public record RemoteTable(String name, JdbcSession session, Retries retries) {
 
   /** Creates the table if it is missing, and checks that it is a document table. */
-  void prepare() {
+  public void prepare() {
     retries.run("connect to --jdbc-url", () -> session.run(Statement::isClosed));
     // Looking first lets a user who may load but not create push to a table that exists.
     Optional<List<String>> existing = retries.run("read " + name, this::existingColumns);
@@ -42,14 +29,14 @@ final class RemoteTable {
   }
 
   /** Creates the view if it is missing. The rows matter more, so a failure is only a warning. */
-  void prepareView(String view, Reporter reporter) {
+  public void prepareView(String view) {
     String create =
         "CREATE VIEW IF NOT EXISTS %s AS SELECT id, TRY_PARSE_JSON(doc) AS doc FROM %s"
             .formatted(view, name);
     try {
       retries.run("create the view " + view, () -> execute(create));
     } catch (DocbergException e) {
-      reporter.warn(e.getMessage() + "\nThe push goes on without it.");
+      retries.warnings().accept(e.getMessage() + "\nThe push goes on without it.");
     }
   }
 
@@ -102,11 +89,11 @@ final class RemoteTable {
         });
   }
 
-  private <T> Optional<T> unlessRefused(JdbcSession.Work<T> work) throws Setback {
+  private <T> Optional<T> unlessRefused(JdbcSession.StatementWork<T> work) throws Setback {
     try {
       return Optional.of(session.run(work));
     } catch (Setback setback) {
-      if (setback.kind() != Setback.Kind.FINAL) {
+      if (setback.outlook() != Outlook.FINAL) {
         throw setback;
       }
       return Optional.empty();

@@ -1,4 +1,4 @@
-package io.docberg.job.push;
+package io.docberg.output.remote;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
 /** A chunk being written: {@code id} and {@code doc} rows in a local zstd Parquet file. */
-final class ChunkFile implements Closeable {
+public final class ChunkFile implements Closeable {
   private static final MessageType SCHEMA =
       MessageTypeParser.parseMessageType(
           "message documents { optional binary id (STRING); optional binary doc (STRING); }");
@@ -25,7 +25,7 @@ final class ChunkFile implements Closeable {
   private long rows;
   private long documentBytes;
 
-  ChunkFile(Path path) throws IOException {
+  public ChunkFile(Path path) throws IOException {
     writer =
         ExampleParquetWriter.builder(new LocalOutputFile(path))
             .withType(SCHEMA)
@@ -41,17 +41,17 @@ final class ChunkFile implements Closeable {
   }
 
   /** Adds a row. The caller may reuse both values' arrays afterwards. */
-  void add(Binary id, Binary doc) throws IOException {
+  public void add(Binary id, Binary doc) throws IOException {
     writer.write(new SimpleGroup(SCHEMA).append("id", id).append("doc", doc));
     rows++;
     documentBytes += doc.length();
   }
 
-  long rows() {
+  public long rows() {
     return rows;
   }
 
-  long documentBytes() {
+  public long documentBytes() {
     return documentBytes;
   }
 

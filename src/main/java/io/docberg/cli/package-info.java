@@ -1,0 +1,4 @@
+/**
+ * The command line: a thin door that parses words and prints results. May use: job, source, spark.
+ */
+package io.docberg.cli;

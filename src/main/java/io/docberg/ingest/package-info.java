@@ -1,0 +1,5 @@
+/**
+ * The one pipeline of a load: plan, run, tally, commit. May use: json, layout, output, source,
+ * spark, table.
+ */
+package io.docberg.ingest;

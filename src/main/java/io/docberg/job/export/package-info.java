@@ -1,0 +1,4 @@
+/**
+ * The command that writes a table as files. May use: ingest, output, records, source, spark, table.
+ */
+package io.docberg.job.export;

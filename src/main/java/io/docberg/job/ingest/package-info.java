@@ -1,0 +1,2 @@
+/** The receipt of every command that takes files into a table. May use: ingest, table. */
+package io.docberg.job.ingest;

@@ -1,0 +1,4 @@
+/**
+ * The command that loads files into tables. May use: ingest, json, layout, records, source, table.
+ */
+package io.docberg.job.load;

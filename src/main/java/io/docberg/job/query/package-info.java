@@ -1,0 +1,2 @@
+/** The command that runs SQL. May use: records. */
+package io.docberg.job.query;

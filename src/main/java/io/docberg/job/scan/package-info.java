@@ -1,0 +1,2 @@
+/** The options that profile and flatten share. May use: json, table. */
+package io.docberg.job.scan;

@@ -1,0 +1,2 @@
+/** JSON bytes to normalized documents. May use: text. */
+package io.docberg.json;

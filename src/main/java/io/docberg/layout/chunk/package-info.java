@@ -1,0 +1,4 @@
+/**
+ * Chunks as a table's rows, or as a folder's files. May use: json, records, scan, source, table.
+ */
+package io.docberg.layout.chunk;

@@ -1,0 +1,2 @@
+/** Fits a value of any format to its column's type. May use: json, records, source, text. */
+package io.docberg.layout.typed.convert;

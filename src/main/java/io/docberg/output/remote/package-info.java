@@ -1,0 +1,2 @@
+/** Gets files into a remote warehouse once each, through its stage and JDBC. May use: error. */
+package io.docberg.output.remote;

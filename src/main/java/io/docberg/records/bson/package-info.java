@@ -1,0 +1,2 @@
+/** BSON to documents. May use: json. */
+package io.docberg.records.bson;

@@ -1,0 +1,2 @@
+/** Parquet and ORC to rows, and Spark's values as JSON or text. May use: source. */
+package io.docberg.records.columnar;

@@ -1,0 +1,2 @@
+/** CSV to records. May use: text. */
+package io.docberg.records.csv;

@@ -1,0 +1,2 @@
+/** Byte streams to records, whatever their format. May use: json, source. */
+package io.docberg.records;

@@ -1,0 +1,2 @@
+/** Reads one gzip file in several ranges. May use: error. */
+package io.docberg.source.gzip;

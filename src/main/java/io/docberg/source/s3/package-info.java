@@ -1,0 +1,2 @@
+/** Tells why an S3 store cannot be reached. May use: error. */
+package io.docberg.source.s3;

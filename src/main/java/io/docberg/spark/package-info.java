@@ -1,0 +1,2 @@
+/** Sessions and stages. May use: error. */
+package io.docberg.spark;
