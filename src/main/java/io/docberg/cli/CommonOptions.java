@@ -1,5 +1,6 @@
 package io.docberg.cli;
 
+import com.google.common.collect.Maps;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
@@ -100,10 +101,6 @@ final class CommonOptions {
     } catch (IOException | IllegalArgumentException e) {
       throw DocbergException.usage("Cannot read " + file + ": " + e.getMessage());
     }
-    Map<String, String> settings = new HashMap<>();
-    for (String key : properties.stringPropertyNames()) {
-      settings.put(key, properties.getProperty(key).strip());
-    }
-    return settings;
+    return Maps.transformValues(Maps.fromProperties(properties), String::strip);
   }
 }

@@ -48,16 +48,15 @@ public final class Program {
     Printer printer = new Printer(invocation, console);
     try (Session session = sessions.apply(CommonOptions.sessionRequest(invocation))) {
       JobContext context = new JobContext(session::spark, session::hadoopConfiguration, console);
-      try {
-        if (arguments.has(CommonOptions.RECEIPT)) {
-          try (ReceiptFile receipt =
-              new ReceiptFile(
-                  arguments.get(CommonOptions.RECEIPT), session.hadoopConfiguration(), arguments)) {
-            invocation.command().runner().run(context, arguments, receipt.andThen(printer));
-          }
-        } else {
-          invocation.command().runner().run(context, arguments, printer);
-        }
+      try (ReceiptFile receipt =
+          arguments
+              .find(CommonOptions.RECEIPT)
+              .map(path -> new ReceiptFile(path, session.hadoopConfiguration(), arguments))
+              .orElse(null)) {
+        invocation
+            .command()
+            .runner()
+            .run(context, arguments, receipt == null ? printer : receipt.andThen(printer));
       } finally {
         printer.finish(session.warehouse());
       }

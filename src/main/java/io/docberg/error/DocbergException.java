@@ -69,6 +69,18 @@ public final class DocbergException extends RuntimeException {
     return new DocbergException(Fault.OTHER, message, cause);
   }
 
+  /** Takes a cause, if there is one, and what {@link Message#of} takes. */
+  public static DocbergException other(
+      @Nullable Throwable cause, String format, @Nullable Object... arguments) {
+    return new DocbergException(Fault.OTHER, Message.of(format, arguments), cause);
+  }
+
+  /** The failure of a job whose thread was interrupted, which stays interrupted. */
+  public static DocbergException cancelled(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return other("Cannot go on: the job was cancelled.", cause);
+  }
+
   /** The outermost explained failure among a throwable's causes, as when Spark wraps a task's. */
   public static Optional<DocbergException> find(Throwable thrown) {
     for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {

@@ -60,14 +60,25 @@ public final class FolderSink implements RowSink, Closeable {
   private long chunks;
   private long openChunks;
 
-  public FolderSink(Storage storage, Path staging) throws IOException {
+  private FolderSink(Storage storage, Path staging) throws IOException {
     this.storage = storage;
     this.fileSystem = storage.fileSystem(staging);
     this.chunkFiles = new ChunkFiles(fileSystem, staging, ChunkFiles.FILE_SIZE);
     this.rejectFile = new Path(staging, UUID.randomUUID().toString());
   }
 
-  public Report readAll(List<FileRange> wholeFiles, RowSource source) throws IOException {
+  /** What each task of a split does. */
+  public static Tasks.Work<List<FileRange>, Report> work(
+      Storage storage, Path staging, RowSource rows) {
+    return task -> {
+      try (storage;
+          FolderSink sink = new FolderSink(storage, staging)) {
+        return ReadStage.readOnce(task, files -> sink.readAll(files, rows));
+      }
+    };
+  }
+
+  private Report readAll(List<FileRange> wholeFiles, RowSource source) throws IOException {
     RowSource.RangeReader reader = source.open(this);
     long records = 0;
     for (FileRange range : wholeFiles) {

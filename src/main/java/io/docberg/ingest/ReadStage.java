@@ -74,19 +74,28 @@ record ReadStage(Storage storage, RowSource source, Schema schema, @Nullable Mer
   }
 
   private TaskReport read(List<FileRange> task, TaskSink sink) throws IOException {
-    // A second attempt would find only what the first had left, and take that for all.
-    boolean readsOnce = task.stream().anyMatch(range -> range.file().isStandardInput());
     try (sink;
         Storage own = storage) {
-      if (readsOnce && TaskContext.get().attemptNumber() > 0) {
+      return readOnce(task, ranges -> sink.readAll(ranges, own, source));
+    }
+  }
+
+  /**
+   * Does a task's reading, which is not tried again if it is of standard input: a second attempt
+   * would find only what the first had left, and take that for all.
+   */
+  static <R> R readOnce(List<FileRange> task, Tasks.Work<List<FileRange>, R> reading)
+      throws IOException {
+    if (task.stream().noneMatch(range -> range.file().isStandardInput())) {
+      return reading.run(task);
+    }
+    try {
+      if (TaskContext.get().attemptNumber() > 0) {
         throw new IOException("its task failed, and it cannot be read twice");
       }
-      return sink.readAll(task, own, source);
+      return reading.run(task);
     } catch (IOException | RuntimeException e) {
-      if (readsOnce) {
-        throw Tasks.withoutRetry(DocbergException.explain("load standard input", e));
-      }
-      throw e;
+      throw Tasks.withoutRetry(DocbergException.explain("load standard input", e));
     }
   }
 

@@ -74,13 +74,8 @@ final class Tally {
 
   /** The first few rejects, each on an indented line of its own. */
   Message firstRejects() {
-    return Message.join(
-        "",
-        reports.stream()
-            .flatMap(task -> task.firstRejects().stream())
-            .limit(RejectSamples.COUNT)
-            .map(this::describe)
-            .toList());
+    return RejectSamples.first(
+        reports.stream().flatMap(task -> task.firstRejects().stream()).map(this::describe));
   }
 
   private Message describe(Sample reject) {

@@ -100,8 +100,9 @@ final class ReferenceNormalizer {
         message
             .split(": enable `| \\(for |: maybe a \\(non|(: was expecting)? \\(JSON String", 2)[0];
     return Message.of(
-        "%s%s",
-        cause + " near character " + (failure.getLocation().getCharOffset() + 1),
+        "%s near character %d%s",
+        cause,
+        failure.getLocation().getCharOffset() + 1,
         message.contains("code 0)") ? NAME_THE_ENCODING : "");
   }
 

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -17,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
 /** Writes RFC 4180 CSV with a header. A null is an empty field, and empty text is {@code ""}. */
 public final class CsvWriter implements RowWriter {
   /** Besides its own delimiter, those that a reader might take the file's to be. */
-  private static final String NEEDS_QUOTES = ",\"\r\n;\t|";
+  private static final char[] NEEDS_QUOTES = ",\"\r\n;\t|".toCharArray();
 
   private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
@@ -77,12 +78,10 @@ public final class CsvWriter implements RowWriter {
   }
 
   private static boolean needsQuotes(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (NEEDS_QUOTES.indexOf(text.charAt(i)) >= 0) {
-        return true;
-      }
-    }
-    return text.isEmpty() || text.startsWith(" ") || text.endsWith(" ");
+    return StringUtils.containsAny(text, NEEDS_QUOTES)
+        || text.isEmpty()
+        || text.startsWith(" ")
+        || text.endsWith(" ");
   }
 
   @Override

@@ -16,8 +16,12 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
 
-/** Stored documents or chunks, which can be read any number of times, on all cores. */
-public final class Portions {
+/**
+ * Stored documents or chunks, which can be read any number of times, on all cores.
+ *
+ * @param hasRepeatedKeys whether an object that was cut repeats a key
+ */
+public record Portions(SparkSession spark, List<Feed> feeds, boolean hasRepeatedKeys) {
   /** One task's portions. Each holds only until the next is given. */
   public interface Feed extends Serializable {
     /** The task's number, from 0. */
@@ -57,22 +61,14 @@ public final class Portions {
     }
   }
 
-  private final SparkSession spark;
-  private final List<Feed> feeds;
-  private final boolean hasRepeatedKeys;
-
-  private <T> Portions(
-      SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders, boolean hasRepeatedKeys) {
-    this.spark = spark;
-    this.feeds =
-        IntStream.range(0, slices.size())
-            .<Feed>mapToObj(number -> new SliceFeed<>(number, slices.get(number), decoders))
-            .toList();
-    this.hasRepeatedKeys = hasRepeatedKeys;
+  private static <T> List<Feed> feeds(List<Slice<T>> slices, Decoders<T> decoders) {
+    return IntStream.range(0, slices.size())
+        .<Feed>mapToObj(number -> new SliceFeed<>(number, slices.get(number), decoders))
+        .toList();
   }
 
   public static <T> Portions of(SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders) {
-    return new Portions(spark, slices, decoders, false);
+    return new Portions(spark, feeds(slices, decoders), false);
   }
 
   /** Reads the chunks once, and fails unless every document's are complete and fit together. */
@@ -84,12 +80,7 @@ public final class Portions {
             .broadcast(Utils.serialize(assembly));
     Decoders<Chunk> decoders =
         () -> Utils.<Assembly>deserialize(shared.value(), Assembly.class.getClassLoader())::portion;
-    return new Portions(spark, slices, decoders, assembly.hasRepeatedKeys());
-  }
-
-  /** Whether an object that was cut repeats a key. */
-  public boolean hasRepeatedKeys() {
-    return hasRepeatedKeys;
+    return new Portions(spark, feeds(slices, decoders), assembly.hasRepeatedKeys());
   }
 
   public int tasks() {

@@ -72,13 +72,9 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
 
   /** What spark-submit passes to a driver, which it does in system properties. */
   private static Map<String, String> submitted() {
-    Map<String, String> settings = new HashMap<>();
-    for (String key : System.getProperties().stringPropertyNames()) {
-      if (key.startsWith("spark.")) {
-        settings.put(key, System.getProperty(key));
-      }
-    }
-    return settings;
+    return System.getProperties().stringPropertyNames().stream()
+        .filter(key -> key.startsWith("spark."))
+        .collect(Collectors.toMap(key -> key, System::getProperty));
   }
 
   /**

@@ -65,14 +65,13 @@ public final class Tasks {
   /** Deals small pieces of work into enough hands to keep every core busy. */
   public static <I> List<List<I>> deal(SparkSession spark, List<I> pieces) {
     int count = Math.min(pieces.size(), 2 * spark.sparkContext().defaultParallelism());
-    List<List<I>> hands = new ArrayList<>();
-    for (int index = 0; index < pieces.size(); index++) {
-      if (index < count) {
-        hands.add(new ArrayList<>());
-      }
-      hands.get(index % count).add(pieces.get(index));
-    }
-    return hands;
+    return IntStream.range(0, count)
+        .mapToObj(
+            hand ->
+                IntStream.iterate(hand, at -> at < pieces.size(), at -> at + count)
+                    .mapToObj(pieces::get)
+                    .toList())
+        .toList();
   }
 
   /** An RDD with each input in a partition of its own. */
@@ -121,8 +120,7 @@ public final class Tasks {
       return results;
     } catch (InterruptedException e) {
       job.cancel();
-      Thread.currentThread().interrupt();
-      throw DocbergException.other("Cannot go on: the job was cancelled.", e);
+      throw DocbergException.cancelled(e);
     } catch (RuntimeException e) {
       job.cancel();
       throw e;
@@ -155,16 +153,9 @@ public final class Tasks {
     }
   }
 
-  private static final class Event {
+  @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+  private record Event(int index, byte[] outcome) {
     static final Event JOB_ENDED = new Event(-1, new byte[0]);
-
-    final int index;
-    final byte[] outcome;
-
-    Event(int index, byte[] outcome) {
-      this.index = index;
-      this.outcome = outcome;
-    }
   }
 
   private record Attempt<T, O>(Work<Iterator<T>, O> work)

@@ -1,6 +1,5 @@
 package io.docberg.error;
 
-
 import static io.docberg.error.Message.option;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,6 @@
 package io.docberg.job.command;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -44,6 +45,16 @@ public record Option<T>(
 
   public static Option<Long> size(String name, String help) {
     return of(name, "SIZE", help, Values::size);
+  }
+
+  /** Groups of options as one list, in the order in which help shows them. */
+  @SafeVarargs
+  public static List<Option<?>> all(List<? extends Option<?>>... groups) {
+    List<Option<?>> all = new ArrayList<>();
+    for (List<? extends Option<?>> group : groups) {
+      all.addAll(group);
+    }
+    return List.copyOf(all);
   }
 
   public static Option<Integer> count(String name, String help) {

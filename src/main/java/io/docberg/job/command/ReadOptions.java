@@ -65,11 +65,9 @@ public final class ReadOptions {
   }
 
   private static int documentSize(String text) {
-    long size = Values.size(text);
-    if (size > ReadSettings.LARGEST_DOCUMENT) {
-      throw new IllegalArgumentException("at most 512MiB; `docberg split` takes larger documents");
-    }
-    return (int) size;
+    return (int)
+        Values.size(
+            text, ReadSettings.LARGEST_DOCUMENT, "512MiB; `docberg split` takes larger documents");
   }
 
   private static Charset charset(String name) {

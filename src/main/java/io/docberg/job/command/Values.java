@@ -30,6 +30,15 @@ public final class Values {
     throw new IllegalArgumentException("a size above zero, such as 500000, 16MB or 64MiB");
   }
 
+  /** A size up to {@code largest}, which {@code inWords} gives with any reason. */
+  public static long size(String text, long largest, String inWords) {
+    long size = size(text);
+    if (size > largest) {
+      throw new IllegalArgumentException("at most " + inWords);
+    }
+    return size;
+  }
+
   /** A whole number from zero up. */
   public static int count(String text) {
     if (!text.strip().matches("\\d{1,9}")) {

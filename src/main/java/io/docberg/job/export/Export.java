@@ -12,7 +12,9 @@ import io.docberg.output.OrcRowWriter;
 import io.docberg.output.OutputFolder;
 import io.docberg.output.ParquetRowWriter;
 import io.docberg.output.PartWriter;
+import io.docberg.output.PartWriter.WrittenPart;
 import io.docberg.output.RowWriter;
+import io.docberg.records.columnar.ValueJson;
 import io.docberg.records.columnar.ValueText;
 import io.docberg.source.FileFormat;
 import io.docberg.source.Storage;
@@ -81,22 +83,21 @@ public final class Export {
       folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
       String suffix = "-" + exportId + "." + request.format().name().toLowerCase(Locale.ROOT);
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(rows));
-      List<PartWriter.WrittenPart> written =
+      List<WrittenPart> written =
           Tasks.mapPartitions(
                   rows.queryExecution().toRdd().toJavaRDD(), writer, new Tasks.Watcher<>() {})
               .stream()
               .flatMap(List::stream)
               .toList();
-      List<PartWriter.WrittenPart> parts =
-          written.isEmpty() ? List.of(writer.writeEmpty()) : written;
-      folder.publish(parts.stream().map(PartWriter.WrittenPart::file).toList());
+      List<WrittenPart> parts = written.isEmpty() ? List.of(writer.writeEmpty()) : written;
+      folder.publish(parts.stream().map(WrittenPart::file).toList());
       return new ExportReceipt(
           request.table().toString(),
           folder.path().toString(),
           request.format(),
           parts.size(),
-          parts.stream().mapToLong(PartWriter.WrittenPart::rows).sum(),
-          parts.stream().mapToLong(PartWriter.WrittenPart::bytes).sum(),
+          parts.stream().mapToLong(WrittenPart::rows).sum(),
+          parts.stream().mapToLong(WrittenPart::bytes).sum(),
           stopwatch.seconds());
     }
   }
@@ -153,7 +154,7 @@ public final class Export {
           isDocumentExport(schema)
               ? (files, path) ->
                   new DocumentWriter(files.create(path), schema.apply("doc").dataType())
-              : (files, path) -> new JsonWriter(files.create(path), schema);
+              : (files, path) -> new JsonWriter(ValueJson.generator(files.create(path)), schema);
       case PARQUET -> (files, path) -> new ParquetRowWriter(files, path, schema);
       case ORC -> (files, path) -> new OrcRowWriter(files, path, schema);
       case BSON -> throw new IllegalArgumentException("No request has this format");

@@ -8,7 +8,6 @@ import io.docberg.source.FileFormat;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The {@code export} command. */
 public final class ExportCommand {
@@ -31,10 +30,8 @@ public final class ExportCommand {
           "export",
           "Write a table or view as CSV, JSON, Parquet or ORC files.",
           Optional.empty(),
-          Stream.concat(
-                  Stream.of(TABLE, TO, FILE_FORMAT, OVERWRITE, ESCAPE_FORMULAS),
-                  StorageOptions.ALL.stream())
-              .toList(),
+          Option.all(
+              List.of(TABLE, TO, FILE_FORMAT, OVERWRITE, ESCAPE_FORMULAS), StorageOptions.ALL),
           List.of(
               "export --table json.users_raw --to out/users --file-format json",
               "export --table shop.orders --to s3a://bucket/orders --file-format parquet --overwrite"),

@@ -9,12 +9,13 @@ import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.ledger.Ledger;
-import java.text.NumberFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.commons.text.StringSubstitutor;
 
 /** One load from a table's record. */
 public record PastLoad(LoadEntry entry, boolean listsFiles) implements Result {
@@ -49,38 +50,23 @@ public record PastLoad(LoadEntry entry, boolean listsFiles) implements Result {
 
   @Override
   public String text() {
-    Map<String, Object> receipt = entry.receipt();
-    StringBuilder text =
-        new StringBuilder(
-            String.format(
-                Locale.ROOT,
-                "%s  %s  load %s  snapshot %s\n"
-                    + "  files: %s loaded, %s skipped;"
-                    + " records: %s read, %s written, %s rejected, %s superseded; %s s",
-                entry.time(),
-                receipt.get("action"),
-                receipt.get("load_id"),
-                receipt.get("snapshot_id"),
-                count("files_loaded"),
-                count("files_skipped"),
-                count("records_read"),
-                count("rows_written"),
-                count("rejected"),
-                count("superseded"),
-                receipt.get("seconds")));
-    if (listsFiles) {
-      entry
-          .files()
-          .forEach(
-              file ->
-                  text.append(
-                      String.format(Locale.ROOT, "\n    %s (%,d bytes)", file.uri(), file.size())));
-    }
-    return text.toString();
+    String load =
+        new StringSubstitutor(this::inWords)
+            .replace(
+                """
+        ${committed_at}  ${action}  load ${load_id}  snapshot ${snapshot_id}
+          files: ${files_loaded} loaded, ${files_skipped} skipped; records: ${records_read} read, \
+        ${rows_written} written, ${rejected} rejected, ${superseded} superseded; ${seconds} s""");
+    return entry.files().stream()
+        .filter(file -> listsFiles)
+        .map(file -> String.format(Locale.ROOT, "\n    %s (%,d bytes)", file.uri(), file.size()))
+        .collect(Collectors.joining("", load, ""));
   }
 
-  private String count(String field) {
-    return NumberFormat.getIntegerInstance(Locale.ROOT).format(entry.receipt().get(field));
+  private String inWords(String field) {
+    Object value = field.equals("committed_at") ? entry.time() : entry.receipt().get(field);
+    boolean count = (value instanceof Integer || value instanceof Long) && !field.endsWith("_id");
+    return count ? String.format(Locale.ROOT, "%,d", value) : String.valueOf(value);
   }
 
   private static Map<String, Object> fieldsOf(LoadedFile file) {

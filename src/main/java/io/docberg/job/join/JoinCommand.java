@@ -9,7 +9,6 @@ import io.docberg.job.command.StorageOptions;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The {@code join} command. */
 public final class JoinCommand {
@@ -24,7 +23,7 @@ public final class JoinCommand {
           "join",
           "Put chunks back together into documents, as NDJSON files.",
           Optional.of(new Command.Operand("PATH", "A folder that `split --to` wrote.", 0, 1)),
-          Stream.concat(Stream.of(TABLE, TO, OVERWRITE), StorageOptions.ALL.stream()).toList(),
+          Option.all(List.of(TABLE, TO, OVERWRITE), StorageOptions.ALL),
           List.of(
               "join --table fhir.chunks --to out/bundles",
               "join s3a://bucket/chunks --to out/prices"),

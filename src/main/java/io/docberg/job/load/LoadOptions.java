@@ -11,7 +11,6 @@ import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The options of {@code load}. */
 public final class LoadOptions {
@@ -82,17 +81,14 @@ public final class LoadOptions {
           Values::name);
 
   static final List<Option<?>> ALL =
-      Stream.<List<? extends Option<?>>>of(
-              List.of(TABLE, NAMESPACE, ACTION, FILE_FORMAT, LAYOUT),
-              List.of(ReadOptions.ID_FIELDS, ID_COLUMNS, ORDER_BY, DOC_TYPE, VIEW),
-              List.of(
-                  ReadOptions.MAX_REJECTS, FILES, ALLOW_EMPTY, ADD_COLUMNS, DRY_RUN, SPLIT_SIZE),
-              List.of(BRANCH),
-              ReadOptions.ALL,
-              CsvOptions.ALL,
-              StorageOptions.ALL)
-          .<Option<?>>flatMap(List::stream)
-          .toList();
+      Option.all(
+          List.of(TABLE, NAMESPACE, ACTION, FILE_FORMAT, LAYOUT),
+          List.of(ReadOptions.ID_FIELDS, ID_COLUMNS, ORDER_BY, DOC_TYPE, VIEW),
+          List.of(ReadOptions.MAX_REJECTS, FILES, ALLOW_EMPTY, ADD_COLUMNS, DRY_RUN, SPLIT_SIZE),
+          List.of(BRANCH),
+          ReadOptions.ALL,
+          CsvOptions.ALL,
+          StorageOptions.ALL);
 
   private LoadOptions() {}
 }

@@ -69,8 +69,7 @@ public final class NamespaceLoad {
           summary.add(Objects.requireNonNull(loads.get(dataset.name())).get());
         }
       } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw DocbergException.other("Cannot go on: the job was cancelled.", e);
+        throw DocbergException.cancelled(e);
       } catch (ExecutionException e) {
         throw DocbergException.explain("load the export", e);
       } finally {

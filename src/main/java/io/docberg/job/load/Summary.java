@@ -10,13 +10,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Reports an export's datasets as they are done: a line of a table for each. */
 final class Summary {
 
   private static final String NAME = "Dataset";
+  private static final List<String> COUNTS =
+      List.of(
+          "files_loaded",
+          "files_skipped",
+          "records_read",
+          "rows_written",
+          "rejected",
+          "superseded");
 
   private record Footer(Map<String, Object> fields, String text, Optional<String> suggestion)
       implements Result {}
@@ -47,21 +53,13 @@ final class Summary {
   }
 
   void add(DatasetResult dataset) {
-    Optional<Receipt> receipt = dataset.load().map(LoadResult::receipt);
+    Map<String, Object> fields = dataset.fields();
     List<String> cells = new ArrayList<>(List.of(dataset.dataset(), outcome(dataset)));
-    Stream.<Function<Receipt, Long>>of(
-            Receipt::filesLoaded,
-            Receipt::filesSkipped,
-            Receipt::recordsRead,
-            Receipt::rowsWritten,
-            Receipt::rejected,
-            Receipt::superseded)
-        .forEach(
-            count ->
-                cells.add(
-                    receipt.map(count).map(n -> String.format(Locale.ROOT, "%,d", n)).orElse("")));
-    results.accept(
-        new Result.Line(dataset.fields(), layout.formatted(cells.toArray()).stripTrailing()));
+    for (String count : COUNTS) {
+      cells.add(
+          fields.containsKey(count) ? String.format(Locale.ROOT, "%,d", fields.get(count)) : "");
+    }
+    results.accept(new Result.Line(fields, layout.formatted(cells.toArray()).stripTrailing()));
     dataset.failure().ifPresent(failures::add);
     suggestion = suggestion.or(() -> dataset.load().flatMap(LoadResult::suggestion));
   }

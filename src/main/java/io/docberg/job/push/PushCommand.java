@@ -14,7 +14,6 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The {@code push} command. */
 public final class PushCommand {
@@ -67,14 +66,12 @@ public final class PushCommand {
           "push",
           "Send documents to a warehouse that takes only staged uploads.",
           Optional.of(ReadOptions.SOURCES),
-          Stream.<List<Option<?>>>of(
-                  List.of(TABLE, API, JDBC_URL, TOKEN_COMMAND, JDBC_USER, JDBC_DRIVER, STAGE),
-                  List.of(CHUNK_SIZE, REGISTER, VIEW, FILES, STATE_DIR, FILE_FORMAT),
-                  List.of(ReadOptions.ID_FIELDS, ReadOptions.MAX_REJECTS),
-                  ReadOptions.ALL,
-                  StorageOptions.ALL)
-              .flatMap(List::stream)
-              .toList(),
+          Option.all(
+              List.of(TABLE, API, JDBC_URL, TOKEN_COMMAND, JDBC_USER, JDBC_DRIVER, STAGE),
+              List.of(CHUNK_SIZE, REGISTER, VIEW, FILES, STATE_DIR, FILE_FORMAT),
+              List.of(ReadOptions.ID_FIELDS, ReadOptions.MAX_REJECTS),
+              ReadOptions.ALL,
+              StorageOptions.ALL),
           List.of(
               "push users.json.gz --table json.users_raw --api \"$API\" --jdbc-url \"$JDBC_URL\""
                   + " --jdbc-driver driver.jar --token-command ./print-token"),
@@ -139,10 +136,6 @@ public final class PushCommand {
   }
 
   private static long chunkSize(String text) {
-    long size = Values.size(text);
-    if (size > LARGEST_CHUNK) {
-      throw new IllegalArgumentException("at most 4GiB, since a chunk goes up in one request");
-    }
-    return size;
+    return Values.size(text, LARGEST_CHUNK, "4GiB, since a chunk goes up in one request");
   }
 }

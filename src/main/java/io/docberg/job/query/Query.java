@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
@@ -106,8 +107,7 @@ public final class Query {
 
   private static DocbergException failure(
       Fault fault, String what, String reason, Exception cause) {
-    String shown =
-        reason.length() > MAX_MESSAGE ? reason.substring(0, MAX_MESSAGE) + "..." : reason;
+    String shown = StringUtils.abbreviate(reason, MAX_MESSAGE);
     return new DocbergException(fault, "Cannot " + what + ": " + shown.strip(), cause);
   }
 }

@@ -8,7 +8,6 @@ import io.docberg.job.load.LoadOptions;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The {@code register} command. */
 public final class RegisterCommand {
@@ -20,7 +19,7 @@ public final class RegisterCommand {
           "register",
           "Adopt Parquet files as a table's data files, without copying them.",
           Optional.of(new Command.Operand("PATH", "A Parquet file, a folder or a glob.", 1, 1)),
-          Stream.concat(Stream.of(TABLE, LoadOptions.BRANCH), StorageOptions.ALL.stream()).toList(),
+          Option.all(List.of(TABLE, LoadOptions.BRANCH), StorageOptions.ALL),
           List.of("register s3a://bucket/orders --table shop.orders"),
           (context, arguments, results) ->
               results.accept(Register.run(context, request(arguments))));

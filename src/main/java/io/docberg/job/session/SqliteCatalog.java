@@ -55,9 +55,10 @@ public final class SqliteCatalog extends JdbcCatalog {
           new CopiedWarehouse(database, properties.get(CatalogProperties.WAREHOUSE_LOCATION)));
     } catch (IOException | ClassNotFoundException | SQLException | UncheckedSQLException e) {
       throw DocbergException.other(
-          "Cannot open the catalog %s: %s. Check that its folder can be written."
-              .formatted(database, e instanceof IOException ? e : DocbergException.rootCause(e)),
-          e);
+          e,
+          "Cannot open the catalog %s: %s. Check that its folder can be written.",
+          database,
+          e instanceof IOException ? e : DocbergException.rootCause(e));
     }
   }
 

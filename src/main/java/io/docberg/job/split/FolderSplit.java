@@ -11,11 +11,9 @@ import io.docberg.ingest.RejectSamples;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.RejectLimit;
-import io.docberg.layout.RowSource;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.output.OutputFolder;
 import io.docberg.output.OutputFolder.Staged;
-import io.docberg.source.FileRange;
 import io.docberg.source.Listing;
 import io.docberg.source.RangePlanner;
 import io.docberg.source.ReadPlan;
@@ -67,7 +65,9 @@ public final class FolderSplit {
     ReadPlan plan = RangePlanner.plan(spark, storage, files, request.policy());
     List<Report> reports =
         Tasks.map(
-            context.spark(), plan.tasks(), work(storage, folder.staging(), request.rows(true)));
+            context.spark(),
+            plan.tasks(),
+            FolderSink.work(storage, folder.staging(), request.rows(true)));
     reports.stream()
         .flatMap(report -> report.warnings().stream())
         .distinct()
@@ -89,22 +89,6 @@ public final class FolderSplit {
         stopwatch.seconds());
   }
 
-  private static Tasks.Work<List<FileRange>, Report> work(
-      Storage storage, Path staging, RowSource rows) {
-    return files -> {
-      try (storage;
-          FolderSink sink = new FolderSink(storage, staging)) {
-        return sink.readAll(files, rows);
-      } catch (IOException | RuntimeException e) {
-        // A second attempt would find only what the first had left, and take that for all.
-        if (files.stream().anyMatch(split -> split.file().isStandardInput())) {
-          throw Tasks.withoutRetry(DocbergException.explain("split standard input", e));
-        }
-        throw e;
-      }
-    };
-  }
-
   /** Fails on the terms on which a load would. */
   private void judge(long records, long rejected, List<Report> reports) {
     if (records == 0 && request.action() == Action.OVERWRITE && !request.allowsEmpty()) {
@@ -113,12 +97,7 @@ public final class FolderSplit {
           option("allow-empty"));
     }
     Message samples =
-        Message.join(
-            "",
-            reports.stream()
-                .flatMap(report -> report.firstRejects().stream())
-                .limit(RejectSamples.COUNT)
-                .toList());
+        RejectSamples.first(reports.stream().flatMap(report -> report.firstRejects().stream()));
     Optional<Message> objection =
         request
             .maxRejects()
@@ -127,12 +106,8 @@ public final class FolderSplit {
     if (objection.isPresent()) {
       throw refusal("%s%s", objection.get(), samples);
     } else if (rejected > 0) {
-      context
-          .reporter()
-          .warn(
-              Message.of(
-                  "%,d of %,d records were rejected; they are kept in rejects-*.ndjson:%s",
-                  rejected, records, samples));
+      String kept = "%,d of %,d records were rejected; they are kept in rejects-*.ndjson:%s";
+      context.reporter().warn(Message.of(kept, rejected, records, samples));
     }
   }
 

@@ -17,7 +17,6 @@ import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The {@code split} command. */
 public final class SplitCommand {
@@ -44,18 +43,13 @@ public final class SplitCommand {
           "split",
           "Cut documents of any size into chunks under a size cap.",
           Optional.of(ReadOptions.SOURCES),
-          Stream.<List<? extends Option<?>>>of(
-                  List.of(TABLE, TO, MAX_CHUNK_SIZE, ACTION, LoadOptions.FILE_FORMAT),
-                  List.of(
-                      ReadOptions.MAX_REJECTS,
-                      LoadOptions.FILES,
-                      LoadOptions.ALLOW_EMPTY,
-                      LoadOptions.BRANCH),
-                  ReadOptions.ALL,
-                  List.of(CsvOptions.DELIMITER, CsvOptions.SKIP_ROWS),
-                  StorageOptions.ALL)
-              .<Option<?>>flatMap(List::stream)
-              .toList(),
+          Option.all(
+              List.of(TABLE, TO, MAX_CHUNK_SIZE, ACTION, LoadOptions.FILE_FORMAT),
+              List.of(ReadOptions.MAX_REJECTS),
+              List.of(LoadOptions.FILES, LoadOptions.ALLOW_EMPTY, LoadOptions.BRANCH),
+              ReadOptions.ALL,
+              List.of(CsvOptions.DELIMITER, CsvOptions.SKIP_ROWS),
+              StorageOptions.ALL),
           List.of(
               "split docs/examples/bundle.json --table fhir.chunks --max-chunk-size 1KB",
               "split in-network.json.gz --to s3a://bucket/chunks"),
@@ -99,10 +93,6 @@ public final class SplitCommand {
   }
 
   private static int chunkSize(String text) {
-    long size = Values.size(text);
-    if (size > ChunkLimit.LARGEST) {
-      throw new IllegalArgumentException("at most " + (ChunkLimit.LARGEST >> 20) + "MiB");
-    }
-    return (int) size;
+    return (int) Values.size(text, ChunkLimit.LARGEST, (ChunkLimit.LARGEST >> 20) + "MiB");
   }
 }

@@ -21,14 +21,9 @@ public sealed interface SplitReceipt extends Result {
             .line("Snapshot", split -> split.load().snapshotInWords())
             .from(Receipt.FIELDS, OfTable::load, "files_loaded", "files_skipped")
             .line("Files", "${files_loaded} split, ${files_skipped} skipped")
-            .from(
-                Receipt.FIELDS,
-                OfTable::load,
-                "records_read",
-                "rows_written",
-                "rejected",
-                "superseded")
-            .line("Records read", "${records_read}")
+            .from(Receipt.FIELDS, OfTable::load, "records_read")
+            .shown("Records read")
+            .from(Receipt.FIELDS, OfTable::load, "rows_written", "rejected", "superseded")
             .line("Rejected", "${rejected}")
             .count("chunks_written", OfTable::chunksWritten)
             .shown("Chunks")

@@ -23,9 +23,8 @@ public record KeyRun(String group, String parentId, int chunkIndex, List<KeyAt> 
   public record Superseded(String parentId, int chunkIndex, int offset) implements Serializable {}
 
   /** Finds the superseded members among all the runs of one group. */
-  public static List<Superseded> superseded(Iterable<KeyRun> group) {
-    List<KeyRun> runs = new ArrayList<>();
-    group.forEach(runs::add);
+  public static List<Superseded> superseded(List<KeyRun> group) {
+    List<KeyRun> runs = new ArrayList<>(group);
     runs.sort(
         Comparator.comparingInt(KeyRun::chunkIndex)
             .thenComparingInt(run -> run.members.get(0).offset));

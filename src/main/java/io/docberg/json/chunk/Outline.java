@@ -25,9 +25,8 @@ public record Outline(
     implements Serializable {
 
   /** Orders the chunks of one document, and fails unless they are all there, once, and fit. */
-  public static List<Outline> inOrder(Iterable<Outline> unordered) {
-    List<Outline> chunks = new ArrayList<>();
-    unordered.forEach(chunks::add);
+  public static List<Outline> inOrder(List<Outline> unordered) {
+    List<Outline> chunks = new ArrayList<>(unordered);
     chunks.sort(Comparator.comparingInt(Outline::index));
     String parentId = chunks.get(0).parentId;
     for (int index = 0; index < chunks.size(); index++) {

@@ -14,24 +14,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Cuts the documents of one file into chunks. */
-public final class Splitter {
+public record Splitter(String sourceFile, ChunkLimit limit, ReadSettings settings, int smallValue) {
   /** Values up to this size are normalized in one go. */
   private static final int SMALL_VALUE = 64 << 10;
 
-  private final String sourceFile;
-  private final ChunkLimit limit;
-  private final ReadSettings settings;
-  private final int smallValue;
-
   public Splitter(String sourceFile, ChunkLimit limit, ReadSettings settings) {
     this(sourceFile, limit, settings, SMALL_VALUE);
-  }
-
-  Splitter(String sourceFile, ChunkLimit limit, ReadSettings settings, int smallValue) {
-    this.sourceFile = sourceFile;
-    this.limit = limit;
-    this.settings = settings;
-    this.smallValue = smallValue;
   }
 
   /** All the chunks of a document that is in memory. */

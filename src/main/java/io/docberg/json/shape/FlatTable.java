@@ -4,9 +4,13 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One table of a {@link FlatPlan}. Its generated columns come first, then its values. */
-public final class FlatTable implements Serializable {
-  private static final long serialVersionUID = 1L;
+/**
+ * One table of a {@link FlatPlan}. Its generated columns come first, then its values.
+ *
+ * @param suffix what follows the root table's name: nothing, or such as {@code __rates__prices}
+ */
+public record FlatTable(String suffix, RowOrigin origin, List<ValueColumn> values, long rowCount)
+    implements Serializable {
 
   /** What a table has a row for. */
   enum RowKind {
@@ -34,30 +38,9 @@ public final class FlatTable implements Serializable {
    */
   record RowOrigin(RowKind rows, int parent, List<Key> keys, String path) implements Serializable {}
 
-  final RowOrigin origin;
-  final List<ValueColumn> values;
-  private final String suffix;
-  private final long rowCount;
-
-  FlatTable(String suffix, RowOrigin origin, List<ValueColumn> values, long rowCount) {
-    this.suffix = suffix;
-    this.origin = origin;
-    this.values = values;
-    this.rowCount = rowCount;
-  }
-
-  /** What follows the root table's name: nothing, or such as {@code __rates__prices}. */
-  public String suffix() {
-    return suffix;
-  }
-
   /** The JSON path of the values that are its rows. */
   public String path() {
     return origin.path();
-  }
-
-  public long rowCount() {
-    return rowCount;
   }
 
   public List<FlatColumn> columns() {

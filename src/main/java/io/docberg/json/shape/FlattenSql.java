@@ -13,22 +13,12 @@ import java.util.stream.Collectors;
  * rows one array at a time, carrying each value's JSON Pointer. The pointer is the row's identity,
  * so over chunks, grouping by it condenses the rows that were cut.
  */
-public final class FlattenSql {
+public record FlattenSql(FlatPlan plan, SqlDialect dialect, SourceKind source) {
   /** What the statements read. */
   public enum SourceKind {
     TEXT_DOCUMENTS,
     VARIANT_DOCUMENTS,
     CHUNKS
-  }
-
-  private final FlatPlan plan;
-  private final SqlDialect dialect;
-  private final SourceKind source;
-
-  public FlattenSql(FlatPlan plan, SqlDialect dialect, SourceKind source) {
-    this.plan = plan;
-    this.dialect = dialect;
-    this.source = source;
   }
 
   /** The statement for one of the plan's tables, without a semicolon. Names are given in parts. */
@@ -45,11 +35,11 @@ public final class FlattenSql {
 
   /** Adds the common table expressions down to a table's rows, and returns the last one's level. */
   private int addLevels(FlatTable table, String from, List<String> steps) {
-    if (table.origin.rows() == RowKind.DOCUMENTS) {
+    if (table.origin().rows() == RowKind.DOCUMENTS) {
       steps.add("level_0 AS (\n" + documents(from) + "\n)");
       return 0;
     }
-    int level = addLevels(plan.tables().get(table.origin.parent()), from, steps) + 1;
+    int level = addLevels(plan.tables().get(table.origin().parent()), from, steps) + 1;
     steps.add("level_" + level + " AS (\n" + children(table, level) + "\n)");
     return level;
   }
@@ -66,9 +56,9 @@ public final class FlattenSql {
   }
 
   private String children(FlatTable table, int level) {
-    boolean map = table.origin.rows() == RowKind.ENTRIES;
+    boolean map = table.origin().rows() == RowKind.ENTRIES;
     String steps =
-        table.origin.keys().stream()
+        table.origin().keys().stream()
             .map(key -> key.text().replace("~", "~0").replace("/", "~1") + "/")
             .collect(Collectors.joining("", "/", ""));
     String prefix = "parent.pointer || " + SqlDialect.literal(steps);
@@ -87,7 +77,7 @@ public final class FlattenSql {
             prefix,
             map ? "replace(replace(%s, '~', '~0'), '/', '~1')".formatted(step) : step,
             level - 1,
-            dialect.explode(dialect.descend("parent.node", table.origin.keys()), map));
+            dialect.explode(dialect.descend("parent.node", table.origin().keys()), map));
   }
 
   /** If a chunk starts inside the array, its start_path tells how many elements came before. */
@@ -109,10 +99,10 @@ public final class FlattenSql {
             "doc_id",
             "document || pointer",
             "document || parent_pointer",
-            table.origin.rows() == RowKind.ENTRIES ? "NULL::BIGINT" : "step_" + level,
+            table.origin().rows() == RowKind.ENTRIES ? "NULL::BIGINT" : "step_" + level,
             "step_" + level);
     List<String> selected = new ArrayList<>();
-    for (FlatColumn column : table.origin.rows().generated()) {
+    for (FlatColumn column : table.origin().rows().generated()) {
       selected.add(expressions.get(selected.size()) + " AS " + dialect.identifier(column.name()));
     }
     if (source == SourceKind.CHUNKS) {
@@ -123,7 +113,7 @@ public final class FlattenSql {
 
   private List<String> values(FlatTable table) {
     List<String> selected = new ArrayList<>();
-    for (ValueColumn value : table.values) {
+    for (ValueColumn value : table.values()) {
       if (value.cutJson()) {
         throw DocbergException.data(
             "Cannot print SQL: %s would be one JSON column, and SQL cannot mend JSON that"
@@ -147,11 +137,11 @@ public final class FlattenSql {
 
   private String condensed(FlatTable table) {
     List<String> identity =
-        table.origin.rows().generated().stream()
+        table.origin().rows().generated().stream()
             .map(column -> dialect.identifier(column.name()))
             .toList();
     List<String> aggregates = new ArrayList<>();
-    for (ValueColumn value : table.values) {
+    for (ValueColumn value : table.values()) {
       String name = dialect.identifier(value.column().name());
       ColumnType type = value.column().type();
       String aggregate = isJoined(value) ? dialect.concatenate(name) : "max(" + name + ")";

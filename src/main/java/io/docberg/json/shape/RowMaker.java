@@ -68,14 +68,14 @@ public final class RowMaker {
       TableRoute target = new TableRoute(targets.size(), table.columns().size(), new Route());
       targets.add(target);
       int position = table.firstValue();
-      for (ValueColumn value : table.values) {
+      for (ValueColumn value : table.values()) {
         Cell cell = new Cell(position++, value.column().type());
         target.route.descend(value.keys()).cells.put(value.kind(), cell);
       }
-      Route container = targets.get(table.origin.parent()).route.descend(table.origin.keys());
-      if (table.origin.rows() == RowKind.ELEMENTS) {
+      Route container = targets.get(table.origin().parent()).route.descend(table.origin().keys());
+      if (table.origin().rows() == RowKind.ELEMENTS) {
         container.elements = target;
-      } else if (table.origin.rows() == RowKind.ENTRIES) {
+      } else if (table.origin().rows() == RowKind.ENTRIES) {
         container.entries = target;
       }
     }

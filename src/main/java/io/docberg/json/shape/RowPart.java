@@ -8,43 +8,25 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one chunk holds of a row that chunking cut. */
-public final class RowPart implements Serializable {
-  private static final long serialVersionUID = 1L;
-
-  private final int table;
-  private final long rowId;
-  private final int chunkIndex;
-
-  /** A cut string or JSON value is here as a {@code byte[]}, whatever its column's type. */
-  private final @Nullable Object[] cells;
-
-  RowPart(int table, long rowId, int chunkIndex, @Nullable Object[] cells) {
-    this.table = table;
-    this.rowId = rowId;
-    this.chunkIndex = chunkIndex;
-    this.cells = cells;
-  }
-
-  /** The table's number in the plan. */
-  public int table() {
-    return table;
-  }
-
-  /** The same for all parts of a row, and for no other row of any table. */
-  public long rowId() {
-    return rowId;
-  }
+/**
+ * What one chunk holds of a row that chunking cut.
+ *
+ * @param table the table's number in the plan
+ * @param rowId the same for all parts of a row, and for no other row of any table
+ * @param cells a cut string or JSON value is here as a {@code byte[]}, whatever its column's type
+ */
+@SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+public record RowPart(int table, long rowId, int chunkIndex, @Nullable Object[] cells)
+    implements Serializable {
 
   /** Makes one row of all its parts, given in any order. */
-  public static @Nullable Object[] condense(FlatTable table, Iterable<RowPart> unordered) {
-    List<RowPart> parts = new ArrayList<>();
-    unordered.forEach(parts::add);
+  public static @Nullable Object[] condense(FlatTable table, List<RowPart> unordered) {
+    List<RowPart> parts = new ArrayList<>(unordered);
     parts.sort(Comparator.comparingInt(part -> part.chunkIndex));
     @Nullable Object[] row = parts.get(0).cells.clone();
-    for (int i = 0; i < table.values.size(); i++) {
+    for (int i = 0; i < table.values().size(); i++) {
       int cell = table.firstValue() + i;
-      row[cell] = condense(parts, cell, table.values.get(i).column().type());
+      row[cell] = condense(parts, cell, table.values().get(i).column().type());
     }
     return row;
   }

@@ -7,7 +7,7 @@ import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import io.docberg.json.chunk.Chunk;
 import io.docberg.json.chunk.Portion;
-import io.docberg.json.shape.FlattenSql;
+import io.docberg.json.shape.FlattenSql.SourceKind;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.records.columnar.ValueJson;
@@ -29,16 +29,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 
 /** One snapshot of a table of documents or chunks. */
-public final class SourceTable {
-  private final SparkSession spark;
-  private final TableVersion version;
-  private final FlattenSql.SourceKind kind;
-
-  private SourceTable(SparkSession spark, TableVersion version, FlattenSql.SourceKind kind) {
-    this.spark = spark;
-    this.version = version;
-    this.kind = kind;
-  }
+public record SourceTable(SparkSession spark, TableVersion version, SourceKind kind) {
 
   /** The table as it is now, or a usage error if it is of another kind. */
   public static SourceTable open(SparkSession spark, TableName name) {
@@ -50,7 +41,7 @@ public final class SourceTable {
     }
     TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
     if (ChunkTable.fits(version.table())) {
-      return new SourceTable(spark, version, FlattenSql.SourceKind.CHUNKS);
+      return new SourceTable(spark, version, SourceKind.CHUNKS);
     }
     Optional<DocumentTable> doc = DocumentTable.of(version.table());
     if (doc.isEmpty()) {
@@ -58,16 +49,9 @@ public final class SourceTable {
           "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those.",
           name);
     }
-    return new SourceTable(
-        spark,
-        version,
-        doc.get().isVariant()
-            ? FlattenSql.SourceKind.VARIANT_DOCUMENTS
-            : FlattenSql.SourceKind.TEXT_DOCUMENTS);
-  }
-
-  public FlattenSql.SourceKind kind() {
-    return kind;
+    SourceKind kind =
+        doc.get().isVariant() ? SourceKind.VARIANT_DOCUMENTS : SourceKind.TEXT_DOCUMENTS;
+    return new SourceTable(spark, version, kind);
   }
 
   /** The locations of its data files. */
@@ -82,14 +66,15 @@ public final class SourceTable {
   /** Its content. Chunks are read once here, to find how they fit together. */
   public Portions portions() {
     Schema schema = version.table().schema();
-    if (kind == FlattenSql.SourceKind.CHUNKS) {
+    if (kind == SourceKind.CHUNKS) {
       return Portions.ofChunks(
           spark, TableSlices.of(spark, version, schema).stream().map(SourceTable::chunks).toList());
     }
     Schema columns = new Schema(schema.findField("id"), schema.findField("doc"));
     List<Slice<InternalRow>> rows = TableSlices.of(spark, version, columns);
-    boolean variant = kind == FlattenSql.SourceKind.VARIANT_DOCUMENTS;
-    return Portions.of(spark, rows, () -> new DocumentDecoder(variant));
+    boolean variant = kind == SourceKind.VARIANT_DOCUMENTS;
+    return Portions.of(
+        spark, rows, () -> new DocumentDecoder(new Normalizer(Wrappers.NONE), variant));
   }
 
   private static Slice<Chunk> chunks(Slice<InternalRow> rows) {
@@ -97,13 +82,8 @@ public final class SourceTable {
   }
 
   /** Normalizes each document again, since SQL may have inserted any text. */
-  private static final class DocumentDecoder implements Portions.Decoder<InternalRow> {
-    private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
-    private final boolean variant;
-
-    DocumentDecoder(boolean variant) {
-      this.variant = variant;
-    }
+  private record DocumentDecoder(Normalizer normalizer, boolean variant)
+      implements Portions.Decoder<InternalRow> {
 
     @Override
     public Portion decode(InternalRow row, long position) {

@@ -54,8 +54,8 @@ final class FilePartition {
           if (!columns.has(id) && !spec.identitySourceIds().contains(id)) {
             throw UnfitFile.of(
                 file,
-                "column %s is only in its folder's name, and the table is not partitioned by it"
-                    .formatted(folder.column()));
+                "column %s is only in its folder's name, and the table is not partitioned by it",
+                folder.column());
           }
         });
   }
@@ -92,7 +92,7 @@ final class FilePartition {
       return transform(field, type).apply(value);
     } catch (IllegalArgumentException | UnsupportedOperationException | DateTimeException e) {
       throw UnfitFile.of(
-          file, "its folder's name gives no %s for column %s".formatted(type, folder.column()));
+          file, "its folder's name gives no %s for column %s", type, folder.column());
     }
   }
 
@@ -115,8 +115,8 @@ final class FilePartition {
     }
     throw UnfitFile.of(
         file,
-        "the table is partitioned by %s, and the file's footer does not show that all its rows are in one partition"
-            .formatted(field.name()));
+        "the table is partitioned by %s, and the file's footer does not show that all its rows are in one partition",
+        field.name());
   }
 
   private static Object value(Type type, ByteBuffer bound) {

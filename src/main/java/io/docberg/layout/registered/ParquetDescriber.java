@@ -85,9 +85,10 @@ public record ParquetDescriber(Storage storage, Table table, NameMapping names)
       metrics = ParquetUtil.fileMetrics(input, config, names);
     } catch (IOException | RuntimeException e) {
       throw DocbergException.other(
-          "Cannot register %s: the table cannot read it with its own storage settings (%s). Use load, which copies the rows."
-              .formatted(file.displayName(), DocbergException.rootCause(e)),
-          e);
+          e,
+          "Cannot register %s: the table cannot read it with its own storage settings (%s). Use load, which copies the rows.",
+          file.displayName(),
+          DocbergException.rootCause(e));
     }
     return new Metrics(
         metrics.recordCount(),

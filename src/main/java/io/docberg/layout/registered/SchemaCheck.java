@@ -58,8 +58,8 @@ final class SchemaCheck {
       if (nullCounts.getOrDefault(id, -1L) != 0) {
         throw UnfitFile.of(
             file,
-            "column %s is required, and the file does not show that it has no null"
-                .formatted(table.findColumnName(id)));
+            "column %s is required, and the file does not show that it has no null",
+            table.findColumnName(id));
       }
     }
   }
@@ -72,10 +72,10 @@ final class SchemaCheck {
         boolean otherCase = target.caseInsensitiveField(member.name()) != null;
         throw UnfitFile.of(
             file,
-            (otherCase
-                    ? "the table spells column %s in another letter case"
-                    : "the table has no column %s")
-                .formatted(prefix + member.name()));
+            otherCase
+                ? "the table spells column %s in another letter case"
+                : "the table has no column %s",
+            prefix + member.name());
       }
       check(member.dataType(), member.nullable(), field, prefix + member.name());
     }
@@ -102,9 +102,10 @@ final class SchemaCheck {
     } else if (!ValueText.supports(source) || !isReadAs(SparkSchemaUtil.convert(source), target)) {
       throw UnfitFile.of(
           file,
-          "column %s is %s in the file and %s in the table"
-              .formatted(
-                  path, source.simpleString(), SparkSchemaUtil.convert(target).simpleString()));
+          "column %s is %s in the file and %s in the table",
+          path,
+          source.simpleString(),
+          SparkSchemaUtil.convert(target).simpleString());
     }
   }
 

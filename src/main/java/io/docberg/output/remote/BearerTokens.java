@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** The user's token, from the user's command, which runs again shortly before the token expires. */
 public final class BearerTokens {
@@ -54,9 +55,7 @@ public final class BearerTokens {
         (token.isEmpty() ? answer : answer.replace(token, "***"))
             .replaceAll("[\\s\\p{Cntrl}]+", " ")
             .strip();
-    return line.length() > MAX_QUOTED_CHARACTERS
-        ? line.substring(0, MAX_QUOTED_CHARACTERS) + "..."
-        : line;
+    return StringUtils.abbreviate(line, MAX_QUOTED_CHARACTERS);
   }
 
   private String fetch() {
@@ -73,7 +72,7 @@ public final class BearerTokens {
     } catch (IOException e) {
       throw DocbergException.explain("run --token-command", e);
     } catch (InterruptedException e) {
-      throw Retries.interrupted(e);
+      throw DocbergException.cancelled(e);
     }
   }
 
@@ -84,9 +83,10 @@ public final class BearerTokens {
     byte[] output = process.getInputStream().readNBytes(MAX_BYTES);
     if (output.length < MAX_BYTES && process.waitFor() != 0) {
       throw DocbergException.other(
-          "Cannot get a token: --token-command ended with status %d. It must succeed within %d minutes."
-              .formatted(process.exitValue(), COMMAND_MINUTES),
-          null);
+          null,
+          "Cannot get a token: --token-command ended with status %d. It must succeed within %d minutes.",
+          process.exitValue(),
+          COMMAND_MINUTES);
     }
     String text = new String(output, UTF_8).strip();
     if (output.length == MAX_BYTES || !BEARER_TOKEN.matcher(text).matches()) {

@@ -72,8 +72,9 @@ public final class Courier {
       }
       throw new Setback(
           Outlook.FINAL,
-          "the chunk has %,d rows, but rows_affected is %s and the table did not grow."
-              .formatted(chunk.rows(), affected.isPresent() ? affected.getAsLong() : "missing"));
+          "the chunk has %,d rows, but rows_affected is %s and the table did not grow.",
+          chunk.rows(),
+          affected.isPresent() ? affected.getAsLong() : "missing");
     } catch (Setback setback) {
       boolean unanswered = setback.outlook() == Outlook.UNANSWERED;
       straggling |= unanswered;
@@ -100,20 +101,19 @@ public final class Courier {
     long grown = count - chunk.rowsBefore();
     if (grown != 0 && grown != chunk.rows()) {
       throw DocbergException.other(
+          null,
           """
           Cannot tell whether %s was loaded once: it has %,d rows, and %s went from %,d rows to %,d.
           See what else changed the table. Then, in %s, set "rowsBefore" to %d if the chunk's rows \
-          are in the table, or to %d if they are not."""
-              .formatted(
-                  chunk.stageRef(),
-                  chunk.rows(),
-                  table.name(),
-                  chunk.rowsBefore(),
-                  count,
-                  journal.file(),
-                  count - chunk.rows(),
-                  count),
-          null);
+          are in the table, or to %d if they are not.""",
+          chunk.stageRef(),
+          chunk.rows(),
+          table.name(),
+          chunk.rowsBefore(),
+          count,
+          journal.file(),
+          count - chunk.rows(),
+          count);
     }
     return grown != 0;
   }

@@ -63,8 +63,7 @@ public final class Journal implements Closeable {
     try {
       if (!journal.tryLock()) {
         throw DocbergException.other(
-            "Cannot push to %s: another push to it is running. Wait for its end.".formatted(table),
-            null);
+            null, "Cannot push to %s: another push to it is running. Wait for its end.", table);
       }
       journal.read();
       return journal;
@@ -136,9 +135,10 @@ public final class Journal implements Closeable {
 
   private DocbergException unreadable(String reason) {
     return DocbergException.other(
-        "Cannot read the journal %s: %s. Without that file, a push sends every row again."
-            .formatted(file(), reason),
-        null);
+        null,
+        "Cannot read the journal %s: %s. Without that file, a push sends every row again.",
+        file(),
+        reason);
   }
 
   private void write(Content next) {

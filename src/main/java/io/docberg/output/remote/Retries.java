@@ -63,17 +63,11 @@ public record Retries(
     sleep(patience);
   }
 
-  /** The failure of a push whose thread was interrupted, which stays interrupted. */
-  static DocbergException interrupted(InterruptedException cause) {
-    Thread.currentThread().interrupt();
-    return DocbergException.other("Cannot go on with the push: it was interrupted.", cause);
-  }
-
   private static void sleep(Duration pause) {
     try {
       Thread.sleep(pause.toMillis());
     } catch (InterruptedException e) {
-      throw interrupted(e);
+      throw DocbergException.cancelled(e);
     }
   }
 }

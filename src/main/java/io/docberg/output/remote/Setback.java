@@ -1,5 +1,7 @@
 package io.docberg.output.remote;
 
+import io.docberg.error.Message;
+
 /** One failed attempt to talk to the warehouse. Its message holds no token and no signed URL. */
 final class Setback extends Exception {
   private static final long serialVersionUID = 1L;
@@ -17,8 +19,8 @@ final class Setback extends Exception {
 
   private final Outlook outlook;
 
-  Setback(Outlook outlook, String reason) {
-    super(reason);
+  Setback(Outlook outlook, String format, Object... arguments) {
+    super(Message.of(format, arguments).toString());
     this.outlook = outlook;
   }
 

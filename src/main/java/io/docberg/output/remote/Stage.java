@@ -82,7 +82,10 @@ public final class Stage {
     if (status / 100 != 2) {
       throw new Setback(
           status == 401 ? Outlook.UNAUTHORIZED : outlookOf(status),
-          "%s answered %d %s".formatted(presign, status, tokens.quote(response.body())));
+          "%s answered %d %s",
+          presign,
+          status,
+          tokens.quote(response.body()));
     }
     try {
       return JSON.readTree(response.body());
@@ -113,7 +116,10 @@ public final class Stage {
               ": ", STORE_ERROR.matcher(response.body()).results().map(it -> it.group(1)).toList());
       throw new Setback(
           EXPIRED.matcher(response.body()).find() ? Outlook.UNAVAILABLE : outlookOf(status),
-          "%s answered %d %s".formatted(request.uri().getHost(), status, tokens.quote(reason)));
+          "%s answered %d %s",
+          request.uri().getHost(),
+          status,
+          tokens.quote(reason));
     }
   }
 
@@ -127,13 +133,14 @@ public final class Stage {
       // A server that has never answered is more likely misspelled than restarting.
       throw new Setback(
           reached.contains(server) ? Outlook.UNAVAILABLE : Outlook.FINAL,
-          "there is no connection to %s (%s).".formatted(server, DocbergException.rootCause(e)));
+          "there is no connection to %s (%s).",
+          server,
+          DocbergException.rootCause(e));
     } catch (IOException e) {
       throw new Setback(
-          Outlook.UNANSWERED,
-          "%s did not answer (%s).".formatted(server, DocbergException.rootCause(e)));
+          Outlook.UNANSWERED, "%s did not answer (%s).", server, DocbergException.rootCause(e));
     } catch (InterruptedException e) {
-      throw Retries.interrupted(e);
+      throw DocbergException.cancelled(e);
     }
   }
 

@@ -59,9 +59,9 @@ final class RunFiles implements Closeable {
             .allMatch(file -> table.io().newInputFile(file).exists());
     if (!whole || !lease.pledge(Lease.Pledge.of(attempt))) {
       throw DocbergException.other(
-          "Cannot commit to %s: another load or an orphan removal has taken this run for dead, and may have deleted its files. Run it again."
-              .formatted(attempt.name()),
-          null);
+          null,
+          "Cannot commit to %s: another load or an orphan removal has taken this run for dead, and may have deleted its files. Run it again.",
+          attempt.name());
     }
     inDoubt = true;
   }

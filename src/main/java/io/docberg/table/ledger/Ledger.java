@@ -58,15 +58,13 @@ public final class Ledger {
   public static Ledger of(Optional<TableVersion> table) {
     Ledger ledger = new Ledger(table);
     if (ledger.missing.isPresent()) {
-      throw new DocbergException(
-          DocbergException.Fault.OTHER,
-          Message.of(
-              "Cannot tell which files are loaded: %s. Restore that file, or start a new record: load every source with %s %s, which adds no id twice, or with %s.",
-              ledger.missing.get(),
-              option("action", "merge"),
-              option("files", "all"),
-              option("action", "overwrite")),
-          null);
+      throw DocbergException.other(
+          null,
+          "Cannot tell which files are loaded: %s. Restore that file, or start a new record: load every source with %s %s, which adds no id twice, or with %s.",
+          ledger.missing.get(),
+          option("action", "merge"),
+          option("files", "all"),
+          option("action", "overwrite"));
     }
     return ledger;
   }

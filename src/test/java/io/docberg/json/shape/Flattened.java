@@ -56,7 +56,7 @@ final class Flattened implements RowMaker.RowTaker {
       assertThat(rows.values().stream().filter(row -> row.table == table).count())
           .isEqualTo(table.rowCount());
       List<String> columns =
-          table.values.stream()
+          table.values().stream()
               .map(value -> value.column().name() + " " + value.column().type().sql())
               .toList();
       assertThat(schema.put(table.suffix(), table.rowCount() + " " + columns)).isNull();
@@ -69,7 +69,7 @@ final class Flattened implements RowMaker.RowTaker {
     Map<List<Object>, Object> cells = new HashMap<>();
     for (Row row : rows.values()) {
       int position = row.table.firstValue();
-      for (ValueColumn value : row.table.values) {
+      for (ValueColumn value : row.table.values()) {
         Object cell = row.cells[position++];
         if (cell != null) {
           List<Object> place = place(row);
@@ -82,11 +82,11 @@ final class Flattened implements RowMaker.RowTaker {
   }
 
   private List<Object> place(Row row) {
-    if (row.table.origin.rows() == FlatTable.RowKind.DOCUMENTS) {
+    if (row.table.origin().rows() == FlatTable.RowKind.DOCUMENTS) {
       return new ArrayList<>(List.of(new String((byte[]) row.cells[0], UTF_8)));
     }
     List<Object> place = place(rows.get((Long) row.cells[2]));
-    row.table.origin.keys().forEach(key -> place.add(key.text()));
+    row.table.origin().keys().forEach(key -> place.add(key.text()));
     place.add(row.cells[3] != null ? row.cells[3] : new String((byte[]) row.cells[4], UTF_8));
     return place;
   }
