@@ -92,7 +92,7 @@ final class RejectKeeper {
   }
 
   private static Change write(
-      SparkSession spark, Table loaded, String loadId, Tally tally, DataFileFactory destination) {
+      SparkSession spark, Table loaded, String loadId, Tally tally, DataFileFactory factory) {
     TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
     List<Origin> origins = tally.origins();
     List<DataFile> scratch =
@@ -101,7 +101,7 @@ final class RejectKeeper {
         Tasks.map(
             spark,
             Tasks.deal(spark, scratch),
-            some -> Change.adding(number(some, pending, origins, loadId, destination))));
+            some -> Change.adding(number(some, pending, origins, loadId, factory))));
   }
 
   private static List<DataFile> number(
@@ -109,14 +109,13 @@ final class RejectKeeper {
       TableReader pending,
       List<Origin> origins,
       String loadId,
-      DataFileFactory destination)
+      DataFileFactory factory)
       throws IOException {
-    try (TableWriter writer = new TableWriter(destination)) {
+    try (TableWriter writer = new TableWriter(factory)) {
       for (DataFile file : scratch) {
         try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
           for (InternalRow reject : rejects) {
-            writer.write(
-                numbered(reject, origins.get(reject.getInt(0)), loadId, destination.schema()));
+            writer.write(numbered(reject, origins.get(reject.getInt(0)), loadId, factory.schema()));
           }
         }
       }

@@ -84,7 +84,7 @@ public final class RejectsTable {
   static Change deleteEarlier(
       SparkSession spark,
       TableVersion rejects,
-      DataFileFactory destination,
+      DataFileFactory factory,
       List<LoadedFile> files,
       Ledger ledger) {
     List<FileScanTask> candidates =
@@ -96,10 +96,10 @@ public final class RejectsTable {
             || rejects.table().schema().findField(SOURCE_VERSION) == null)) {
       replaced.addAll(loadsOf(files, ledger));
     }
-    Schema columns = destination.schema();
+    Schema columns = factory.schema();
     TableReader reader =
         new TableReader(
-            destination.table(),
+            factory.table(),
             TableReader.withPosition(
                 new Schema(
                     Stream.of(SOURCE_FILE, SOURCE_VERSION, LOAD_ID)
@@ -115,8 +115,7 @@ public final class RejectsTable {
               for (FileScanTask file : some) {
                 Roaring64NavigableMap positions = find(reader, file, replaced);
                 if (!positions.isEmpty()) {
-                  changes.add(
-                      new RowDeletion(file.file(), file, positions).write(destination, copies));
+                  changes.add(new RowDeletion(file.file(), file, positions).write(factory, copies));
                 }
               }
               return Change.sum(changes);

@@ -83,21 +83,21 @@ final class FastNormalizer {
     if (depth >= Normalizer.MAX_DEPTH) {
       return decline(start);
     }
-    int target = start + shift;
+    int copyAt = start + shift;
     int at = punctuation(start);
     if (in[at] == '}') {
       return copyByte(at);
     }
     if (mongo && in[at + 1] == '$') {
-      int end = wrappers.unwrap(in, at, out, target);
+      int end = wrappers.unwrap(in, at, out, copyAt);
       if (end != NO) {
         return resume(end, wrappers.written());
       }
     }
-    return members(start, target, at, depth);
+    return members(start, copyAt, at, depth);
   }
 
-  private int members(int start, int target, int first, int depth) {
+  private int members(int start, int copyAt, int first, int depth) {
     int mark = keys.size();
     long seen = 0;
     long seenTwice = 0;
@@ -105,21 +105,21 @@ final class FastNormalizer {
     int at = first;
     while (true) {
       int key = at;
-      int keyTarget = at + shift;
+      int keyCopyAt = at + shift;
       at = in[at] == '"' ? string(at) : decline(at);
       if (at == NO || at - key > ORDINARY_LENGTH) {
         return at == NO ? NO : decline(key);
       }
       // The copy is the same but for escapes, and slower to read straight after writing it.
       long hash =
-          keyTarget == key + shift
+          keyCopyAt == key + shift
               ? KeyStack.hash(in, key + 1, at)
-              : KeyStack.hash(out, keyTarget + 1, at + shift);
+              : KeyStack.hash(out, keyCopyAt + 1, at + shift);
       keys.push(hash);
       seenTwice |= seen & (1L << (hash >>> 58));
       seen |= 1L << (hash >>> 58);
-      rare |= out[keyTarget + 1] == '$' && mongo && Arrays.binarySearch(WRAPPER_KEYS, hash) >= 0;
-      boolean shortKey = at + shift - keyTarget <= Long.BYTES;
+      rare |= out[keyCopyAt + 1] == '$' && mongo && Arrays.binarySearch(WRAPPER_KEYS, hash) >= 0;
+      boolean shortKey = at + shift - keyCopyAt <= Long.BYTES;
       at = whiteSpace(at);
       if (in[at] != ':') {
         return decline(at);
@@ -143,23 +143,23 @@ final class FastNormalizer {
     }
     rare |= seenTwice != 0 && keys.repeatsSince(mark);
     keys.popTo(mark);
-    return rare ? handOver(start, at + 1, target, depth) : copyByte(at);
+    return rare ? handOver(start, at + 1, copyAt, depth) : copyByte(at);
   }
 
-  private void noteId(long keyHash, int valueTarget) {
+  private void noteId(long keyHash, int valueCopyAt) {
     if (keyHash == UNDERSCORE_ID) {
-      document.underscoreIdAt = valueTarget;
+      document.underscoreIdAt = valueCopyAt;
     } else if (keyHash == ID) {
-      document.idAt = valueTarget;
+      document.idAt = valueCopyAt;
     }
   }
 
   /** Has the reference redo one small object with a repeated key or a rare wrapper. */
-  private int handOver(int start, int end, int target, int depth) {
+  private int handOver(int start, int end, int copyAt, int depth) {
     if (depth == rootDepth || end - start > ORDINARY_LENGTH) {
       return decline(start);
     }
-    document.text.setLength(target);
+    document.text.setLength(copyAt);
     try {
       ReferenceNormalizer.normalize(
           in, start, end, depth - 1, mongo ? Wrappers.MONGO : Wrappers.NONE, document.text);
@@ -270,9 +270,9 @@ final class FastNormalizer {
     return end;
   }
 
-  /** Goes on at {@code at} after a rewritten value, whose copy ends at {@code target}. */
-  private int resume(int at, int target) {
-    shift = target - at;
+  /** Goes on at {@code at} after a rewritten value, whose copy ends at {@code copyAt}. */
+  private int resume(int at, int copyAt) {
+    shift = copyAt - at;
     reserve();
     return at;
   }

@@ -47,13 +47,13 @@ public final class OutputFolder implements Closeable {
    * @param overwriteOption how the user asks for an overwrite, for messages
    */
   public OutputFolder(
-      Storage storage, String target, boolean overwrite, Message.Mention overwriteOption)
+      Storage storage, String location, boolean overwrite, Message.Mention overwriteOption)
       throws IOException {
-    if (target.isBlank()) {
+    if (location.isBlank()) {
       throw DocbergException.usage("Cannot write to an empty path. Name a folder.");
     }
-    this.fileSystem = storage.fileSystem(new Path(target));
-    this.path = fileSystem.makeQualified(new Path(target));
+    this.fileSystem = storage.fileSystem(new Path(location));
+    this.path = fileSystem.makeQualified(new Path(location));
     this.staging = new Path(path, STAGING_PREFIX + UUID.randomUUID());
     this.overwriteOption = overwriteOption;
     this.old = entries();

@@ -12,10 +12,10 @@ abstract class BulkInputStream extends InputStream {
   }
 
   @Override
-  public final int read(byte[] target, int offset, int length) throws IOException {
-    return length == 0 ? 0 : readSome(target, offset, length);
+  public final int read(byte[] into, int offset, int length) throws IOException {
+    return length == 0 ? 0 : readSome(into, offset, length);
   }
 
   /** Reads at least one byte and at most {@code length}, or returns -1 at the end. */
-  abstract int readSome(byte[] target, int offset, int length) throws IOException;
+  abstract int readSome(byte[] into, int offset, int length) throws IOException;
 }

@@ -181,10 +181,10 @@ public final class RangeInput implements Closeable {
     }
 
     @Override
-    int readSome(byte[] target, int offset, int length) throws IOException {
+    int readSome(byte[] into, int offset, int length) throws IOException {
       int count;
       try {
-        count = ended ? -1 : content.read(target, offset, length);
+        count = ended ? -1 : content.read(into, offset, length);
       } catch (IOException failure) {
         throw bytes.explain(codec, failure);
       }

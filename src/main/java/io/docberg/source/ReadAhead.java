@@ -54,7 +54,7 @@ final class ReadAhead extends BulkInputStream {
   }
 
   @Override
-  int readSome(byte[] target, int offset, int length) throws IOException {
+  int readSome(byte[] into, int offset, int length) throws IOException {
     while (!current.hasRemaining()) {
       if (current.capacity() == 0) {
         rethrowFailure();
@@ -70,7 +70,7 @@ final class ReadAhead extends BulkInputStream {
       }
     }
     int count = Math.min(length, current.remaining());
-    current.get(target, offset, count);
+    current.get(into, offset, count);
     return count;
   }
 

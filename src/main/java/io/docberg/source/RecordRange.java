@@ -43,20 +43,20 @@ final class RecordRange extends BulkInputStream {
   }
 
   @Override
-  int readSome(byte[] target, int offset, int length) throws IOException {
+  int readSome(byte[] into, int offset, int length) throws IOException {
     if (phase == Phase.BEFORE_FIRST_CUT) {
       phase = skipToFirstCut();
       afterBracket = false;
     }
     if (phase == Phase.INSIDE) {
-      int count = text.read(target, offset, length);
+      int count = text.read(into, offset, length);
       if (count >= 0) {
         return count;
       }
       liftEnd.run();
       phase = Phase.BEYOND;
     }
-    return phase == Phase.BEYOND ? readToNextCut(target, offset, length) : -1;
+    return phase == Phase.BEYOND ? readToNextCut(into, offset, length) : -1;
   }
 
   private Phase skipToFirstCut() throws IOException {
@@ -81,9 +81,9 @@ final class RecordRange extends BulkInputStream {
     return Phase.DONE;
   }
 
-  private int readToNextCut(byte[] target, int offset, int length) throws IOException {
-    int count = text.read(target, offset, Math.min(length, SEARCH_BUFFER));
-    int kept = count < 0 ? 0 : findCut(target, offset, offset + count) - offset;
+  private int readToNextCut(byte[] into, int offset, int length) throws IOException {
+    int count = text.read(into, offset, Math.min(length, SEARCH_BUFFER));
+    int kept = count < 0 ? 0 : findCut(into, offset, offset + count) - offset;
     if (kept != count) {
       phase = Phase.DONE;
     }

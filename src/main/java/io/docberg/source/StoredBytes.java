@@ -52,13 +52,13 @@ final class StoredBytes extends BulkInputStream {
   }
 
   @Override
-  int readSome(byte[] target, int offset, int length) throws IOException {
+  int readSome(byte[] into, int offset, int length) throws IOException {
     long allowed = Math.min(length, limit - position.get());
     if (allowed <= 0) {
       return -1;
     }
     try {
-      int count = stream.read(target, offset, (int) allowed);
+      int count = stream.read(into, offset, (int) allowed);
       position.addAndGet(Math.max(count, 0));
       return count;
     } catch (IOException failure) {

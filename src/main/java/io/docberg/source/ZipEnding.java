@@ -25,12 +25,12 @@ final class ZipEnding extends BulkInputStream {
   }
 
   @Override
-  int readSome(byte[] target, int offset, int length) throws IOException {
-    int count = archive.read(target, offset, length);
+  int readSome(byte[] into, int offset, int length) throws IOException {
+    int count = archive.read(into, offset, length);
     int kept = Math.max(0, Math.min(count, last.length));
     if (kept > 0) {
       System.arraycopy(last, kept, last, 0, last.length - kept);
-      System.arraycopy(target, offset + count - kept, last, last.length - kept, kept);
+      System.arraycopy(into, offset + count - kept, last, last.length - kept, kept);
     }
     return count;
   }

@@ -39,7 +39,7 @@ public final class Join {
 
   @FunctionalInterface
   private interface ChunkSource {
-    Portions read(Storage storage, OutputFolder target);
+    Portions read(Storage storage, OutputFolder folder);
   }
 
   private Join() {}
@@ -48,13 +48,13 @@ public final class Join {
     return run(
         context,
         request,
-        (storage, target) -> {
+        (storage, folder) -> {
           SourceTable table = SourceTable.open(context.spark(), name);
           if (table.kind() != FlattenSql.SourceKind.CHUNKS) {
             throw DocbergException.usage(
                 "Cannot join %s: it holds whole documents. `docberg export` writes those.", name);
           }
-          target.spare(table::files);
+          folder.spare(table::files);
           return table.portions();
         });
   }
@@ -68,9 +68,9 @@ public final class Join {
     return run(
         context,
         request,
-        (storage, target) -> {
+        (storage, folder) -> {
           List<SourceFile> files = Listing.list(storage, List.of(path));
-          target.spare(() -> files.stream().map(SourceFile::uri));
+          folder.spare(() -> files.stream().map(SourceFile::uri));
           return Portions.ofChunks(
               context.spark(),
               files.stream()

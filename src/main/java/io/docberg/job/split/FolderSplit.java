@@ -47,14 +47,14 @@ public final class FolderSplit {
   }
 
   /** Splits into a folder, which must be empty unless the action is overwrite. */
-  public static SplitReceipt run(JobContext context, SplitRequest request, String target) {
+  public static SplitReceipt run(JobContext context, SplitRequest request, String path) {
     boolean overwrite = request.action() == Action.OVERWRITE;
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =
-            new OutputFolder(storage, target, overwrite, option("action", "overwrite"))) {
+            new OutputFolder(storage, path, overwrite, option("action", "overwrite"))) {
       return new FolderSplit(context, request, storage, folder).run();
     } catch (IOException | RuntimeException e) {
-      throw DocbergException.explain("split to " + target, e);
+      throw DocbergException.explain("split to " + path, e);
     }
   }
 

@@ -63,23 +63,23 @@ public final class RowMaker {
 
   /** The makers of different tasks make different row ids. */
   public RowMaker(FlatPlan plan, RowIds ids, int task, RowTaker sink) {
-    List<TableRoute> targets = new ArrayList<>();
+    List<TableRoute> routes = new ArrayList<>();
     for (FlatTable table : plan.tables()) {
-      TableRoute target = new TableRoute(targets.size(), table.columns().size(), new Route());
-      targets.add(target);
+      TableRoute into = new TableRoute(routes.size(), table.columns().size(), new Route());
+      routes.add(into);
       int position = table.firstValue();
       for (ValueColumn value : table.values()) {
         Cell cell = new Cell(position++, value.column().type());
-        target.route.descend(value.keys()).cells.put(value.kind(), cell);
+        into.route.descend(value.keys()).cells.put(value.kind(), cell);
       }
-      Route container = targets.get(table.origin().parent()).route.descend(table.origin().keys());
+      Route container = routes.get(table.origin().parent()).route.descend(table.origin().keys());
       if (table.origin().rows() == RowKind.ELEMENTS) {
-        container.elements = target;
+        container.elements = into;
       } else if (table.origin().rows() == RowKind.ENTRIES) {
-        container.entries = target;
+        container.entries = into;
       }
     }
-    this.root = targets.get(0);
+    this.root = routes.get(0);
     this.sink = sink;
     this.ids = ids;
     this.task = task;
@@ -93,16 +93,16 @@ public final class RowMaker {
   }
 
   /** Fills and hands over the row for the value at {@code start}, and returns the value's end. */
-  private int row(Portion portion, TableRoute target, @Nullable Object[] row, int level, int start)
+  private int row(Portion portion, TableRoute into, @Nullable Object[] row, int level, int start)
       throws IOException {
     boolean cut = portion.isCut(level, start);
     long cutId = cut ? portion.cutId(level, start) : 0;
     row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(task, rows++);
-    int end = value(portion, target.route, row, level, start);
+    int end = value(portion, into.route, row, level, start);
     if (cut) {
-      sink.part(new RowPart(target.table, cutId, portion.chunkIndex(), row));
+      sink.part(new RowPart(into.table, cutId, portion.chunkIndex(), row));
     } else {
-      sink.row(target.table, row);
+      sink.row(into.table, row);
     }
     return end;
   }
@@ -152,23 +152,22 @@ public final class RowMaker {
     return at + 1;
   }
 
-  private int array(
-      Portion portion, TableRoute target, @Nullable Object[] row, int level, int start)
+  private int array(Portion portion, TableRoute into, @Nullable Object[] row, int level, int start)
       throws IOException {
     byte[] json = portion.json();
     long index = portion.firstIndex(level, start);
     int at = start + 1;
     while (json[at] != ']') {
-      @Nullable Object[] element = childOf(row, target);
+      @Nullable Object[] element = childOf(row, into);
       element[INDEX] = index++;
-      at = row(portion, target, element, level + 1, at);
+      at = row(portion, into, element, level + 1, at);
       at += json[at] == ',' ? 1 : 0;
     }
     return at + 1;
   }
 
-  private static @Nullable Object[] childOf(@Nullable Object[] parent, TableRoute target) {
-    @Nullable Object[] child = new Object[target.width];
+  private static @Nullable Object[] childOf(@Nullable Object[] parent, TableRoute into) {
+    @Nullable Object[] child = new Object[into.width];
     child[DOC_ID] = parent[DOC_ID];
     child[PARENT_ROW_ID] = parent[ROW_ID];
     return child;

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One task's writers, one for each table that it has rows of. */
 final class FlatWriters implements Closeable {
-  private final List<DataFileFactory> destinations;
+  private final List<DataFileFactory> factories;
   private final @Nullable TableWriter[] writers;
 
-  FlatWriters(List<DataFileFactory> destinations) {
-    this.destinations = destinations;
-    this.writers = new TableWriter[destinations.size()];
+  FlatWriters(List<DataFileFactory> factories) {
+    this.factories = factories;
+    this.writers = new TableWriter[factories.size()];
   }
 
   /** Writes a row as a {@link RowMaker} gives it, and uses up its array. */
@@ -36,7 +36,7 @@ final class FlatWriters implements Closeable {
     }
     TableWriter writer = writers[table];
     if (writer == null) {
-      writer = new TableWriter(destinations.get(table));
+      writer = new TableWriter(factories.get(table));
       writers[table] = writer;
     }
     writer.write(new GenericInternalRow(cells));

@@ -36,9 +36,9 @@ import org.jspecify.annotations.Nullable;
  * Writes the rows of a plan's tables. Tasks write whole rows straight to their tables' files, and
  * the parts of cut rows to scratch files, which a second stage condenses. Only those are sorted.
  *
- * @param destinations by the table's number in the plan
+ * @param factories by the table's number in the plan
  */
-public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> destinations)
+public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> factories)
     implements Serializable {
   private static final Schema PARTS =
       new Schema(
@@ -63,14 +63,14 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> desti
     List<List<List<DataFile>>> byTask = new ArrayList<>();
     written.forEach(task -> byTask.add(task.files()));
     byTask.addAll(Tasks.map(spark, shares, share -> condense(parts, share, tasks)));
-    return IntStream.range(0, destinations.size())
+    return IntStream.range(0, factories.size())
         .mapToObj(table -> byTask.stream().flatMap(files -> files.get(table).stream()).toList())
         .toList();
   }
 
   private Written write(Portions.Feed feed) throws IOException {
-    try (FlatWriters rows = new FlatWriters(destinations);
-        TableWriter parts = new TableWriter(destinations.get(0).scratch(PARTS))) {
+    try (FlatWriters rows = new FlatWriters(factories);
+        TableWriter parts = new TableWriter(factories.get(0).scratch(PARTS))) {
       RowMaker.RowTaker sink =
           new RowMaker.RowTaker() {
             @Override
@@ -92,7 +92,7 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> desti
   private List<List<DataFile>> condense(List<DataFile> scratch, int share, int shares)
       throws IOException {
     Iterator<InternalRow> grouped = group(scratch, share, shares);
-    try (FlatWriters rows = new FlatWriters(destinations)) {
+    try (FlatWriters rows = new FlatWriters(factories)) {
       List<RowPart> row = new ArrayList<>();
       while (grouped.hasNext()) {
         RowPart part =
@@ -114,7 +114,7 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> desti
     StructType schema = SparkSchemaUtil.convert(PARTS);
     UnsafeProjection packing = UnsafeProjection.create(schema);
     GroupingSorter sorter = new GroupingSorter(schema);
-    TableReader reader = new TableReader(destinations.get(0).table(), PARTS);
+    TableReader reader = new TableReader(factories.get(0).table(), PARTS);
     for (DataFile file : scratch) {
       try (CloseableIterable<InternalRow> parts = reader.readWritten(file)) {
         for (InternalRow part : parts) {

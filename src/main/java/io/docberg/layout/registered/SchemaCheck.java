@@ -65,11 +65,11 @@ final class SchemaCheck {
   }
 
   private void checkStruct(
-      StructType source, Types.StructType target, String prefix, Set<Integer> supplied) {
+      StructType source, Types.StructType wanted, String prefix, Set<Integer> supplied) {
     for (StructField member : source.fields()) {
-      Types.NestedField field = target.field(member.name());
+      Types.NestedField field = wanted.field(member.name());
       if (field == null) {
-        boolean otherCase = target.caseInsensitiveField(member.name()) != null;
+        boolean otherCase = wanted.caseInsensitiveField(member.name()) != null;
         throw UnfitFile.of(
             file,
             otherCase
@@ -79,7 +79,7 @@ final class SchemaCheck {
       }
       check(member.dataType(), member.nullable(), field, prefix + member.name());
     }
-    for (Types.NestedField field : target.fields()) {
+    for (Types.NestedField field : wanted.fields()) {
       if (field.isRequired() && !has(field.fieldId()) && !supplied.contains(field.fieldId())) {
         throw UnfitFile.of(file, "it lacks the required column " + prefix + field.name());
       }
@@ -91,28 +91,28 @@ final class SchemaCheck {
     if (nullable && field.isRequired()) {
       requiredButNullable.add(field.fieldId());
     }
-    Type target = field.type();
-    if (source instanceof StructType struct && target.isStructType()) {
-      checkStruct(struct, target.asStructType(), path + ".", Set.of());
-    } else if (source instanceof ArrayType array && target instanceof Types.ListType list) {
+    Type wanted = field.type();
+    if (source instanceof StructType struct && wanted.isStructType()) {
+      checkStruct(struct, wanted.asStructType(), path + ".", Set.of());
+    } else if (source instanceof ArrayType array && wanted instanceof Types.ListType list) {
       check(array.elementType(), array.containsNull(), list.field(list.elementId()), path + "[]");
-    } else if (source instanceof MapType from && target instanceof Types.MapType to) {
+    } else if (source instanceof MapType from && wanted instanceof Types.MapType to) {
       check(from.keyType(), false, to.field(to.keyId()), path + ".key");
       check(from.valueType(), from.valueContainsNull(), to.field(to.valueId()), path + ".value");
-    } else if (!ValueText.supports(source) || !isReadAs(SparkSchemaUtil.convert(source), target)) {
+    } else if (!ValueText.supports(source) || !isReadAs(SparkSchemaUtil.convert(source), wanted)) {
       throw UnfitFile.of(
           file,
           "column %s is %s in the file and %s in the table",
           path,
           source.simpleString(),
-          SparkSchemaUtil.convert(target).simpleString());
+          SparkSchemaUtil.convert(wanted).simpleString());
     }
   }
 
-  private static boolean isReadAs(Type source, Type target) {
-    return source.equals(target)
-        || (target.isPrimitiveType()
-            && TypeUtil.isPromotionAllowed(source, target.asPrimitiveType()));
+  private static boolean isReadAs(Type source, Type wanted) {
+    return source.equals(wanted)
+        || (wanted.isPrimitiveType()
+            && TypeUtil.isPromotionAllowed(source, wanted.asPrimitiveType()));
   }
 
   /** What Spark's view of the schema hides. Iceberg goes by field ids wherever a file has them. */

@@ -81,10 +81,10 @@ public final class CsvScanner {
     if (kept - 1 > maxRecordBytes) {
       throw new RecordTooLong();
     }
-    byte[] target =
+    byte[] roomy =
         kept == buffer.length ? new byte[(int) Math.min(2L * kept, maxRecordBytes + 2L)] : buffer;
-    System.arraycopy(buffer, start, target, 0, kept);
-    buffer = target;
+    System.arraycopy(buffer, start, roomy, 0, kept);
+    buffer = roomy;
     bufferOffset += start;
     start = 0;
     next = 0;

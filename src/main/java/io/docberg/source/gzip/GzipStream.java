@@ -91,7 +91,7 @@ public final class GzipStream extends InputStream {
   }
 
   @Override
-  public int read(byte[] target, int offset, int length) throws IOException {
+  public int read(byte[] into, int offset, int length) throws IOException {
     if (length == 0) {
       return 0;
     }
@@ -101,7 +101,7 @@ public final class GzipStream extends InputStream {
       } else if (state == State.BEFORE_HEADER) {
         readHeader();
       }
-      int count = inflate(target, offset, length);
+      int count = inflate(into, offset, length);
       if (count > 0) {
         return count;
       }
@@ -114,10 +114,10 @@ public final class GzipStream extends InputStream {
     return -1;
   }
 
-  private int inflate(byte[] target, int offset, int length) throws ZipException {
+  private int inflate(byte[] into, int offset, int length) throws ZipException {
     try {
-      int count = inflater.inflate(target, offset, length);
-      crc.update(target, offset, count);
+      int count = inflater.inflate(into, offset, length);
+      crc.update(into, offset, count);
       memberLength += count;
       return count;
     } catch (DataFormatException corrupt) {

@@ -31,14 +31,14 @@ final class PartitionRouter {
   private final UnsafeProjection projection;
   private final GroupingSorter waiting;
 
-  PartitionRouter(DataFileFactory destination, RollingWriter writer) throws IOException {
-    this.type = destination.schema().asStruct();
+  PartitionRouter(DataFileFactory factory, RollingWriter writer) throws IOException {
+    this.type = factory.schema().asStruct();
     this.writer = writer;
-    this.key = new PartitionKey(destination.spec(), destination.schema());
+    this.key = new PartitionKey(factory.spec(), factory.schema());
     StructType sorted =
         new StructType()
             .add("partition", DataTypes.BinaryType)
-            .add("row", SparkSchemaUtil.convert(destination.schema()));
+            .add("row", SparkSchemaUtil.convert(factory.schema()));
     this.projection = UnsafeProjection.create(sorted);
     this.waiting = new GroupingSorter(sorted);
   }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class RollingWriter {
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
-  private final DataFileFactory destination;
+  private final DataFileFactory factory;
   private final long targetSize;
   private final List<String> started = new ArrayList<>();
   private final List<DataFile> finished = new ArrayList<>();
@@ -28,11 +28,11 @@ final class RollingWriter {
   private @Nullable DataWriter<InternalRow> file;
   private long rows;
 
-  RollingWriter(DataFileFactory destination) {
-    this.destination = destination;
+  RollingWriter(DataFileFactory factory) {
+    this.factory = factory;
     this.targetSize =
         PropertyUtil.propertyAsLong(
-            destination.table().properties(),
+            factory.table().properties(),
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
   }
@@ -66,21 +66,21 @@ final class RollingWriter {
     try {
       endFile();
     } finally {
-      started.forEach(destination.table().io()::deleteFile);
+      started.forEach(factory.table().io()::deleteFile);
     }
   }
 
   private DataWriter<InternalRow> startFile() throws IOException {
-    String subfolder = partition == null ? "" : destination.spec().partitionToPath(partition);
-    EncryptedOutputFile output = destination.newFile(subfolder, destination.format());
+    String subfolder = partition == null ? "" : factory.spec().partitionToPath(partition);
+    EncryptedOutputFile output = factory.newFile(subfolder, factory.format());
     started.add(output.encryptingOutputFile().location());
     return FormatModelRegistry.<InternalRow, StructType>dataWriteBuilder(
-            destination.format(), InternalRow.class, output)
-        .schema(destination.schema())
-        .engineSchema(SparkSchemaUtil.convert(destination.schema()))
-        .setAll(destination.writerProperties())
-        .metricsConfig(MetricsConfig.forTable(destination.table()))
-        .spec(destination.spec())
+            factory.format(), InternalRow.class, output)
+        .schema(factory.schema())
+        .engineSchema(SparkSchemaUtil.convert(factory.schema()))
+        .setAll(factory.writerProperties())
+        .metricsConfig(MetricsConfig.forTable(factory.table()))
+        .spec(factory.spec())
         .partition(partition)
         .keyMetadata(output.keyMetadata())
         .overwrite()

@@ -47,7 +47,7 @@ public record RowDeletion(
 
   /** Carries deletions out in Spark tasks. */
   public static Change writeAll(
-      SparkSession spark, DataFileFactory destination, List<RowDeletion> all, boolean copyOnWrite) {
+      SparkSession spark, DataFileFactory factory, List<RowDeletion> all, boolean copyOnWrite) {
     return Change.sum(
         Tasks.map(
             spark,
@@ -55,7 +55,7 @@ public record RowDeletion(
             some -> {
               List<Change> changes = new ArrayList<>();
               for (RowDeletion deletion : some) {
-                changes.add(deletion.write(destination, copyOnWrite));
+                changes.add(deletion.write(factory, copyOnWrite));
               }
               return Change.sum(changes);
             }));
@@ -65,8 +65,8 @@ public record RowDeletion(
    * Writes one delete file that replaces the data file's earlier ones. Where no row is left, or the
    * table wants no delete files, the data file goes, and its other rows are written anew.
    */
-  public Change write(DataFileFactory destination, boolean copyOnWrite) throws IOException {
-    Table table = destination.table();
+  public Change write(DataFileFactory factory, boolean copyOnWrite) throws IOException {
+    Table table = factory.table();
     List<DeleteFile> earlier = committed == null ? List.of() : committed.deletes();
     List<DeleteFile> byPosition =
         earlier.stream().filter(one -> one.content() == FileContent.POSITION_DELETES).toList();
@@ -81,7 +81,7 @@ public record RowDeletion(
     boolean emptied = all.getLongCardinality() == file.recordCount();
     if (emptied || copyOnWrite) {
       return new Change(
-          emptied ? List.of() : copyOtherRows(destination),
+          emptied ? List.of() : copyOtherRows(factory),
           committed == null ? List.of() : List.of(file),
           List.of(),
           replaced);
@@ -89,16 +89,16 @@ public record RowDeletion(
     PartitionSpec spec = table.specs().getOrDefault(file.specId(), table.spec());
     List<DeleteFile> written =
         TableUtil.formatVersion(table) >= 3
-            ? writeVector(destination, spec, all)
-            : writePositions(destination, spec, all);
+            ? writeVector(factory, spec, all)
+            : writePositions(factory, spec, all);
     return new Change(committed == null ? List.of(file) : List.of(), List.of(), written, replaced);
   }
 
-  private List<DataFile> copyOtherRows(DataFileFactory destination) throws IOException {
+  private List<DataFile> copyOtherRows(DataFileFactory factory) throws IOException {
     TableReader reader =
-        new TableReader(destination.table(), TableReader.withPosition(destination.schema()));
-    int position = destination.schema().columns().size();
-    try (TableWriter writer = new TableWriter(destination);
+        new TableReader(factory.table(), TableReader.withPosition(factory.schema()));
+    int position = factory.schema().columns().size();
+    try (TableWriter writer = new TableWriter(factory);
         CloseableIterable<InternalRow> rows =
             committed == null ? reader.readWritten(file) : reader.read(committed)) {
       for (InternalRow row : rows) {
@@ -111,9 +111,8 @@ public record RowDeletion(
   }
 
   private List<DeleteFile> writeVector(
-      DataFileFactory destination, PartitionSpec spec, Roaring64NavigableMap all)
-      throws IOException {
-    EncryptedOutputFile output = destination.newFile("", FileFormat.PUFFIN);
+      DataFileFactory factory, PartitionSpec spec, Roaring64NavigableMap all) throws IOException {
+    EncryptedOutputFile output = factory.newFile("", FileFormat.PUFFIN);
     BaseDVFileWriter writer = new BaseDVFileWriter(output::encryptingOutputFile, location -> null);
     try (writer) {
       all.forEach(position -> writer.delete(file.location(), position, spec, file.partition()));
@@ -130,17 +129,16 @@ public record RowDeletion(
   }
 
   private List<DeleteFile> writePositions(
-      DataFileFactory destination, PartitionSpec spec, Roaring64NavigableMap all)
-      throws IOException {
+      DataFileFactory factory, PartitionSpec spec, Roaring64NavigableMap all) throws IOException {
     FileFormat format =
         Optional.ofNullable(
-                destination.table().properties().get(TableProperties.DELETE_DEFAULT_FILE_FORMAT))
+                factory.table().properties().get(TableProperties.DELETE_DEFAULT_FILE_FORMAT))
             .map(FileFormat::fromString)
-            .orElse(destination.format());
-    EncryptedOutputFile output = destination.newFile("", format);
+            .orElse(factory.format());
+    EncryptedOutputFile output = factory.newFile("", format);
     PositionDeleteWriter<Void> writer =
         FormatModelRegistry.<Void>positionDeleteWriteBuilder(format, output)
-            .setAll(destination.table().properties())
+            .setAll(factory.table().properties())
             .metricsConfig(MetricsConfig.forPositionDelete())
             .spec(spec)
             .partition(spec.isPartitioned() ? file.partition() : null)

@@ -16,7 +16,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * and closing the writer before {@link #finish} deletes them.
  */
 public final class TableWriter implements Closeable {
-  private final DataFileFactory destination;
+  private final DataFileFactory factory;
   private final RollingWriter files;
   private final @Nullable PartitionRouter router;
   private final @Nullable WriteBehind behind;
@@ -24,23 +24,22 @@ public final class TableWriter implements Closeable {
   private long rows;
   private boolean finished;
 
-  public TableWriter(DataFileFactory destination) throws IOException {
-    this(destination, false);
+  public TableWriter(DataFileFactory factory) throws IOException {
+    this(factory, false);
   }
 
   /** A writer that may use a thread of its own, for a task that has a core to spare. */
-  public TableWriter(DataFileFactory destination, boolean spareCore) throws IOException {
-    this.destination = destination;
-    this.files = new RollingWriter(destination);
-    this.router =
-        destination.spec().isPartitioned() ? new PartitionRouter(destination, files) : null;
+  public TableWriter(DataFileFactory factory, boolean spareCore) throws IOException {
+    this.factory = factory;
+    this.files = new RollingWriter(factory);
+    this.router = factory.spec().isPartitioned() ? new PartitionRouter(factory, files) : null;
     this.behind =
-        spareCore && router == null && WriteBehind.suits(destination.schema())
-            ? new WriteBehind(files, destination.schema())
+        spareCore && router == null && WriteBehind.suits(factory.schema())
+            ? new WriteBehind(files, factory.schema())
             : null;
   }
 
-  /** Writes a row of the destination's schema. The caller may reuse the row and its buffers. */
+  /** Writes a row of the factory's schema. The caller may reuse the row and its buffers. */
   public void write(InternalRow row) throws IOException {
     rows++;
     if (router != null) {
@@ -65,7 +64,7 @@ public final class TableWriter implements Closeable {
     withdrawn.addRange(rows - count, rows);
   }
 
-  /** The files, in the order of their rows where the destination has no partitions. */
+  /** The files, in the order of their rows where the factory has no partitions. */
   public List<DataFile> finish() throws IOException {
     if (router != null) {
       router.drain();
@@ -82,7 +81,7 @@ public final class TableWriter implements Closeable {
         if (gone < file.recordCount()) {
           kept.addAll(copyRemainingRows(file, first));
         }
-        destination.table().io().deleteFile(file.location());
+        factory.table().io().deleteFile(file.location());
       }
       first += file.recordCount();
     }
@@ -105,7 +104,7 @@ public final class TableWriter implements Closeable {
   }
 
   private List<DataFile> copyRemainingRows(DataFile file, long first) throws IOException {
-    TableReader reader = new TableReader(destination.table(), destination.schema());
+    TableReader reader = new TableReader(factory.table(), factory.schema());
     try (CloseableIterable<InternalRow> written = reader.readWritten(file)) {
       long number = first;
       for (InternalRow row : written) {

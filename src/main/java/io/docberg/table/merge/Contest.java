@@ -56,9 +56,9 @@ final class Contest {
   }
 
   /** Decides among rows that were carried here, and writes the incoming winners. */
-  Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory destination) throws IOException {
-    StructType type = SparkSchemaUtil.convert(destination.schema());
-    try (TableWriter writer = new TableWriter(destination)) {
+  Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory factory) throws IOException {
+    StructType type = SparkSchemaUtil.convert(factory.schema());
+    try (TableWriter writer = new TableWriter(factory)) {
       run(packed, (winner, stored) -> writer.write(complete(winner, stored, type)));
       return new Verdict(losers, contested, superseded, ranked, writer.finish());
     }

@@ -64,7 +64,7 @@ public final class Merge {
 
   private final SparkSession spark;
   private final MergeRule rule;
-  private final DataFileFactory destination;
+  private final DataFileFactory factory;
 
   private final StoredFiles stored = new StoredFiles();
   private final List<NumberedFile> incoming = new ArrayList<>();
@@ -73,27 +73,25 @@ public final class Merge {
   private @Nullable JavaPairRDD<Integer, byte[]> shuffled;
   private @Nullable MergeOutcome outcome;
 
-  public Merge(SparkSession spark, Committer target, MergeRule rule) {
-    if (TableUtil.formatVersion(target.table()) < 2) {
+  public Merge(SparkSession spark, Committer committer, MergeRule rule) {
+    if (TableUtil.formatVersion(committer.table()) < 2) {
       throw DocbergException.usage(
           "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2').",
-          target.name());
+          committer.name());
     }
     this.spark = spark;
     this.rule = rule;
-    this.destination = target.files();
+    this.factory = committer.files();
   }
 
   /** Whether each incoming row is to be followed by the bit set of the columns that it lacks. */
   public boolean carriesRows() {
-    return rule.keepsAbsentColumns() || destination.spec().isPartitioned();
+    return rule.keepsAbsentColumns() || factory.spec().isPartitioned();
   }
 
   /** Where the incoming rows are to be written, in source order. */
   public DataFileFactory staging() {
-    return carriesRows()
-        ? destination.scratch(withAbsentColumn(destination.schema()))
-        : destination;
+    return carriesRows() ? factory.scratch(withAbsentColumn(factory.schema())) : factory;
   }
 
   /**
@@ -150,11 +148,10 @@ public final class Merge {
         added.add(file.file());
       }
     }
-    boolean copies = RowDeletion.isCopyOnWrite(destination.table(), TableProperties.MERGE_MODE);
+    boolean copies = RowDeletion.isCopyOnWrite(factory.table(), TableProperties.MERGE_MODE);
     return new MergeOutcome(
         Change.sum(
-            List.of(
-                Change.adding(added), RowDeletion.writeAll(spark, destination, deletions, copies))),
+            List.of(Change.adding(added), RowDeletion.writeAll(spark, factory, deletions, copies))),
         verdicts.stream().mapToLong(Verdict::superseded).sum(),
         verdicts.stream().anyMatch(Verdict::ranked));
   }
@@ -169,8 +166,7 @@ public final class Merge {
 
   private List<Verdict> judge(List<NumberedFile> unread) {
     JavaPairRDD<Integer, byte[]> earlier = shuffled;
-    ContenderScan scan =
-        new ContenderScan(destination.table(), destination.schema(), rule, carriesRows());
+    ContenderScan scan = new ContenderScan(factory.table(), factory.schema(), rule, carriesRows());
     long rows = rows(incoming);
     if (incomingKeys.isEmpty()
         && rows <= MOST_KEYS_IN_FILTER
@@ -210,7 +206,7 @@ public final class Merge {
               .collect(Collectors.toSet());
       current = current.filter(packed -> present.contains(Contender.of(packed).file()));
     }
-    DataFileFactory winners = destination;
+    DataFileFactory winners = factory;
     return Tasks.mapPartitions(
         current,
         carriesRows()

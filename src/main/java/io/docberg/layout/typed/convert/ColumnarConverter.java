@@ -46,28 +46,28 @@ public interface ColumnarConverter {
   /**
    * The converter between two types.
    *
-   * @throws Misfit if the source has a member that the target lacks
+   * @throws Misfit if the source has a member that the wanted type lacks
    */
-  static ColumnarConverter of(DataType source, Type target) {
-    if (isSame(source, target)) {
+  static ColumnarConverter of(DataType source, Type wanted) {
+    if (isSame(source, wanted)) {
       return value -> value;
-    } else if (source instanceof StructType struct && target.isStructType()) {
+    } else if (source instanceof StructType struct && wanted.isStructType()) {
       Function<InternalRow, InternalRow> members =
-          rows(struct, new StructBuilder(target.asStructType()));
+          rows(struct, new StructBuilder(wanted.asStructType()));
       return value -> members.apply((InternalRow) value);
-    } else if (source instanceof ArrayType array && target.isListType()) {
-      return list(array.elementType(), target.asListType());
-    } else if (source instanceof MapType map && target.isMapType()) {
-      return map(map, target.asMapType());
+    } else if (source instanceof ArrayType array && wanted.isListType()) {
+      return list(array.elementType(), wanted.asListType());
+    } else if (source instanceof MapType map && wanted.isMapType()) {
+      return map(map, wanted.asMapType());
     }
-    return scalar(source, target);
+    return scalar(source, wanted);
   }
 
-  /** Whether every value of the source is, as it stands, a value of the target. */
-  private static boolean isSame(DataType source, Type target) {
-    if (source instanceof StructType struct && target.isStructType()) {
+  /** Whether every value of the source is, as it stands, a value of the wanted type. */
+  private static boolean isSame(DataType source, Type wanted) {
+    if (source instanceof StructType struct && wanted.isStructType()) {
       StructField[] from = struct.fields();
-      List<Types.NestedField> to = target.asStructType().fields();
+      List<Types.NestedField> to = wanted.asStructType().fields();
       return from.length == to.size()
           && IntStream.range(0, from.length)
               .allMatch(
@@ -75,54 +75,54 @@ public interface ColumnarConverter {
                       from[i].name().equalsIgnoreCase(to.get(i).name())
                           && to.get(i).isOptional()
                           && isSame(from[i].dataType(), to.get(i).type()));
-    } else if (source instanceof ArrayType array && target instanceof Types.ListType list) {
+    } else if (source instanceof ArrayType array && wanted instanceof Types.ListType list) {
       return list.isElementOptional() && isSame(array.elementType(), list.elementType());
-    } else if (source instanceof MapType from && target instanceof Types.MapType to) {
+    } else if (source instanceof MapType from && wanted instanceof Types.MapType to) {
       return to.isValueOptional()
           && isSame(from.keyType(), to.keyType())
           && isSame(from.valueType(), to.valueType());
     }
-    return target.typeId() != Type.TypeID.UUID
-        && target.typeId() != Type.TypeID.FIXED
-        && !target.isNestedType()
-        && SparkSchemaUtil.convert(target).equals(source);
+    return wanted.typeId() != Type.TypeID.UUID
+        && wanted.typeId() != Type.TypeID.FIXED
+        && !wanted.isNestedType()
+        && SparkSchemaUtil.convert(wanted).equals(source);
   }
 
   /** The converter of a file's rows, or of one of its structs, whose members go by name. */
-  static Function<InternalRow, InternalRow> rows(StructType source, StructBuilder target) {
+  static Function<InternalRow, InternalRow> rows(StructType source, StructBuilder wanted) {
     StructField[] fields = source.fields();
     int[] indexes = new int[fields.length];
     ColumnarConverter[] members = new ColumnarConverter[fields.length];
     for (int i = 0; i < fields.length; i++) {
-      indexes[i] = target.indexOf(fields[i].name());
+      indexes[i] = wanted.indexOf(fields[i].name());
       try {
-        members[i] = of(fields[i].dataType(), target.type(indexes[i]));
+        members[i] = of(fields[i].dataType(), wanted.type(indexes[i]));
       } catch (Misfit misfit) {
-        throw misfit.within(target.name(indexes[i]));
+        throw misfit.within(wanted.name(indexes[i]));
       }
     }
     return row -> {
-      target.begin();
+      wanted.begin();
       for (int i = 0; i < fields.length; i++) {
         try {
-          target.set(indexes[i], members[i].convert(row, i, fields[i].dataType()));
+          wanted.set(indexes[i], members[i].convert(row, i, fields[i].dataType()));
         } catch (Misfit misfit) {
-          throw misfit.within(target.name(indexes[i]));
+          throw misfit.within(wanted.name(indexes[i]));
         }
       }
-      return target.finish();
+      return wanted.finish();
     };
   }
 
-  private static ColumnarConverter list(DataType source, Types.ListType target) {
-    ColumnarConverter element = of(source, target.elementType());
+  private static ColumnarConverter list(DataType source, Types.ListType wanted) {
+    ColumnarConverter element = of(source, wanted.elementType());
     return value -> {
       ArrayData array = (ArrayData) value;
       @Nullable Object[] elements = new Object[array.numElements()];
       for (int i = 0; i < elements.length; i++) {
         try {
           elements[i] = element.convert(array, i, source);
-          if (elements[i] == null && target.isElementRequired()) {
+          if (elements[i] == null && wanted.isElementRequired()) {
             throw Misfit.required();
           }
         } catch (Misfit misfit) {
@@ -133,12 +133,12 @@ public interface ColumnarConverter {
     };
   }
 
-  private static ColumnarConverter map(MapType source, Types.MapType target) {
-    ColumnarConverter keys = of(source.keyType(), target.keyType());
-    ColumnarConverter values = of(source.valueType(), target.valueType());
+  private static ColumnarConverter map(MapType source, Types.MapType wanted) {
+    ColumnarConverter keys = of(source.keyType(), wanted.keyType());
+    ColumnarConverter values = of(source.valueType(), wanted.valueType());
     return value -> {
       MapData entries = (MapData) value;
-      MapBuilder map = new MapBuilder(target);
+      MapBuilder map = new MapBuilder(wanted);
       for (int i = 0; i < entries.numElements(); i++) {
         map.put(
             keys.convert(entries.keyArray(), i, source.keyType()),
@@ -151,8 +151,8 @@ public interface ColumnarConverter {
   /**
    * Widenings are direct. Any other value goes by its text, so that it fits as it would in JSON.
    */
-  private static ColumnarConverter scalar(DataType source, Type target) {
-    Type.TypeID kind = target.typeId();
+  private static ColumnarConverter scalar(DataType source, Type wanted) {
+    Type.TypeID kind = wanted.typeId();
     if (source instanceof IntegralType && kind == Type.TypeID.LONG) {
       return value -> ((Number) value).longValue();
     } else if (source instanceof FloatType && kind == Type.TypeID.DOUBLE) {
@@ -163,14 +163,14 @@ public interface ColumnarConverter {
     } else if (source instanceof BinaryType && kind == Type.TypeID.STRING) {
       return value -> utf8((byte[]) value);
     } else if (!(source instanceof StringType)
-        && (ValueText.isNested(source) || !target.isPrimitiveType())) {
-      JsonInText json = new JsonInText(target);
+        && (ValueText.isNested(source) || !wanted.isPrimitiveType())) {
+      JsonInText json = new JsonInText(wanted);
       return value -> {
         byte[] text = ValueJson.bytes(value, source);
         return json.parse(text, 0, text.length);
       };
     }
-    TextParser parser = new TextParser(target, Notation.PLAIN);
+    TextParser parser = new TextParser(wanted, Notation.PLAIN);
     return value -> {
       byte[] text = ValueText.of(value, source).getBytes(StandardCharsets.UTF_8);
       return parser.parse(text, 0, text.length);
