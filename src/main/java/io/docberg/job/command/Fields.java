@@ -1,10 +1,10 @@
 package io.docberg.job.command;
 
+import io.docberg.error.Message;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -39,8 +39,8 @@ public final class Fields<R> {
       Object value = value(receipt);
       return switch (type) {
         case TEXT -> String.valueOf(value);
-        case COUNT -> String.format(Locale.ROOT, "%,d", value);
-        case SECONDS -> String.format(Locale.ROOT, "%.1f", value);
+        case COUNT -> Message.of("%,d", value).toString();
+        case SECONDS -> Message.of("%.1f", value).toString();
         case STRUCTURE -> ResultJson.of(value);
       };
     }

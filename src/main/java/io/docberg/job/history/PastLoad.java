@@ -9,6 +9,7 @@ import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.ledger.Ledger;
+import java.text.NumberFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +67,9 @@ public record PastLoad(LoadEntry entry, boolean listsFiles) implements Result {
   private String inWords(String field) {
     Object value = field.equals("committed_at") ? entry.time() : entry.receipt().get(field);
     boolean count = (value instanceof Integer || value instanceof Long) && !field.endsWith("_id");
-    return count ? String.format(Locale.ROOT, "%,d", value) : String.valueOf(value);
+    return count
+        ? NumberFormat.getIntegerInstance(Locale.ROOT).format(value)
+        : String.valueOf(value);
   }
 
   private static Map<String, Object> fieldsOf(LoadedFile file) {

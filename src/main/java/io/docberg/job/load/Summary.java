@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.source.Dataset;
+import java.text.NumberFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -57,7 +58,9 @@ final class Summary {
     List<String> cells = new ArrayList<>(List.of(dataset.dataset(), outcome(dataset)));
     for (String count : COUNTS) {
       cells.add(
-          fields.containsKey(count) ? String.format(Locale.ROOT, "%,d", fields.get(count)) : "");
+          fields.containsKey(count)
+              ? NumberFormat.getIntegerInstance(Locale.ROOT).format(fields.get(count))
+              : "");
     }
     results.accept(new Result.Line(fields, layout.formatted(cells.toArray()).stripTrailing()));
     dataset.failure().ifPresent(failures::add);

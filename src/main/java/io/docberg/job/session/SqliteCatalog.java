@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.jdbc.JdbcCatalog;
@@ -37,13 +38,14 @@ public final class SqliteCatalog extends JdbcCatalog {
   @Override
   public void initialize(String name, Map<String, String> properties) {
     Path database = Path.of(properties.get(EmbeddedCatalog.DATABASE)).toAbsolutePath();
+    String location =
+        Objects.requireNonNull(properties.get(CatalogProperties.WAREHOUSE_LOCATION), "warehouse");
     Map<String, String> jdbc = new HashMap<>(properties);
     jdbc.put(CatalogProperties.URI, JDBC.PREFIX + database.toUri());
     jdbc.put("jdbc.schema-version", "V1");
     jdbc.putIfAbsent("jdbc.busy_timeout", "60000");
     try {
-      org.apache.hadoop.fs.Path warehouse =
-          new org.apache.hadoop.fs.Path(properties.get(CatalogProperties.WAREHOUSE_LOCATION));
+      org.apache.hadoop.fs.Path warehouse = new org.apache.hadoop.fs.Path(location);
       if (S3Defaults.serves(warehouse)) {
         S3Probe.check(warehouse, hadoop);
       }
@@ -51,8 +53,7 @@ public final class SqliteCatalog extends JdbcCatalog {
       // DriverManager does not find a driver that came with the application's jar by itself.
       Class.forName(JDBC.class.getName());
       initializeBesideOthers(name, jdbc);
-      refuseIfCopied(
-          new CopiedWarehouse(database, properties.get(CatalogProperties.WAREHOUSE_LOCATION)));
+      refuseIfCopied(new CopiedWarehouse(database, location));
     } catch (IOException | ClassNotFoundException | SQLException | UncheckedSQLException e) {
       throw DocbergException.other(
           e,

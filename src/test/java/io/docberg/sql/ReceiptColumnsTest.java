@@ -8,7 +8,7 @@ import java.util.Map;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
 
-class ColumnsTest {
+class ReceiptColumnsTest {
   @Test
   void oneDeclarationGivesALineAValueAndAColumnAfterTheWarnings() {
     Fields<Map<String, Long>> fields =
