@@ -19,6 +19,7 @@ import org.apache.commons.lang3.StringUtils;
  * Missing is lowest; then come numbers, instants, other text and binary by their bytes, arrays, and
  * objects. The last two rank member by member, so no rank is the start of another.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated by start.
 final class Rank {
   private enum RankKind {
     NULL,
