@@ -138,7 +138,7 @@ public final class Ingestion {
       }
       return Optional.of(
           new Outcome(
-              counts(choice, Optional.empty(), Merge.Outcome.of(Change.NONE, 0)),
+              counts(choice, Optional.empty(), Merge.MergeOutcome.of(Change.NONE, 0)),
               Optional.empty(),
               0,
               existing,
@@ -225,7 +225,7 @@ public final class Ingestion {
         }
         judged = true;
       }
-      Merge.Outcome outcome =
+      Merge.MergeOutcome outcome =
           merge
               .map(upsert -> upsert.run(attempt.base(), written))
               .orElseGet(
@@ -249,7 +249,7 @@ public final class Ingestion {
     Optional<DocbergException> refusal = refusal(tally);
     report(tally, "", refusal.isPresent());
     MergeRule rule = stage.merge();
-    Merge.Outcome outcome = replace(stage, base, Optional.empty(), List.of());
+    Merge.MergeOutcome outcome = replace(stage, base, Optional.empty(), List.of());
     if (rule != null && readsStandardInput()) {
       listener.warn("A dry run of standard input does not count superseded records.");
     } else if (rule != null) {
@@ -276,21 +276,21 @@ public final class Ingestion {
   }
 
   /** What an append or an overwrite does with its files. A dry run has none to write. */
-  private Merge.Outcome replace(
+  private Merge.MergeOutcome replace(
       ReadStage stage,
       Optional<TableVersion> base,
       Optional<DataFileFactory> files,
       List<DataFile> written) {
     RowCondition condition = stage.condition();
     if (base.isEmpty() || condition == null) {
-      return Merge.Outcome.of(
+      return Merge.MergeOutcome.of(
           Change.adding(written),
           base.filter(any -> request.replacesAll())
               .map(all -> Overwrite.liveRows(spark, all))
               .orElse(0L));
     }
-    Merge.Outcome matching = Overwrite.where(spark, base.get(), condition, files);
-    return Merge.Outcome.of(
+    Merge.MergeOutcome matching = Overwrite.where(spark, base.get(), condition, files);
+    return Merge.MergeOutcome.of(
         Change.sum(List.of(matching.change(), Change.adding(written))), matching.rowsDeleted());
   }
 
@@ -322,7 +322,8 @@ public final class Ingestion {
     }
   }
 
-  private List<Message> surprises(@Nullable MergeRule rule, Merge.Outcome outcome, boolean moved) {
+  private List<Message> surprises(
+      @Nullable MergeRule rule, Merge.MergeOutcome outcome, boolean moved) {
     if (rule != null && !rule.rankColumn().isEmpty() && !outcome.ranked()) {
       return List.of(
           Message.of("No record has a value for %s, so all ranked lowest.", option("order-by")));
@@ -350,7 +351,7 @@ public final class Ingestion {
         why -> DocbergException.data("Cannot load %s: %s%s", table, why, tally.firstRejects()));
   }
 
-  private LoadCounts counts(Choice choice, Optional<Tally> tally, Merge.Outcome outcome) {
+  private LoadCounts counts(Choice choice, Optional<Tally> tally, Merge.MergeOutcome outcome) {
     return new LoadCounts(
         loadId,
         choice.files().size(),

@@ -16,19 +16,23 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
 
-/** Stored documents or chunks, which can be read any number of times, on all cores. */
-public final class Portions {
+/**
+ * Stored documents or chunks, which can be read any number of times, on all cores.
+ *
+ * @param hasRepeatedKeys whether an object that was cut repeats a key
+ */
+public record Portions(SparkSession spark, List<Feed> feeds, boolean hasRepeatedKeys) {
   /** One task's portions. Each holds only until the next is given. */
   public interface Feed extends Serializable {
     /** The task's number, from 0. */
     int number();
 
-    void forEach(Taker taker) throws IOException;
+    void forEach(PortionTaker taker) throws IOException;
   }
 
   /** Takes portions in their stored order. */
   @FunctionalInterface
-  public interface Taker {
+  public interface PortionTaker {
     void take(Portion portion) throws IOException;
   }
 
@@ -45,7 +49,7 @@ public final class Portions {
 
   private record SliceFeed<T>(int number, Slice<T> slice, Decoders<T> decoders) implements Feed {
     @Override
-    public void forEach(Taker taker) throws IOException {
+    public void forEach(PortionTaker taker) throws IOException {
       Decoder<T> decoder = decoders.create();
       long count = 0;
       try (CloseableIterable<T> items = slice.open()) {
@@ -57,22 +61,14 @@ public final class Portions {
     }
   }
 
-  private final SparkSession spark;
-  private final List<Feed> feeds;
-  private final boolean hasRepeatedKeys;
-
-  private <T> Portions(
-      SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders, boolean hasRepeatedKeys) {
-    this.spark = spark;
-    this.feeds =
-        IntStream.range(0, slices.size())
-            .<Feed>mapToObj(number -> new SliceFeed<>(number, slices.get(number), decoders))
-            .toList();
-    this.hasRepeatedKeys = hasRepeatedKeys;
+  private static <T> List<Feed> feeds(List<Slice<T>> slices, Decoders<T> decoders) {
+    return IntStream.range(0, slices.size())
+        .<Feed>mapToObj(number -> new SliceFeed<>(number, slices.get(number), decoders))
+        .toList();
   }
 
   public static <T> Portions of(SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders) {
-    return new Portions(spark, slices, decoders, false);
+    return new Portions(spark, feeds(slices, decoders), false);
   }
 
   /** Reads the chunks once, and fails unless every document's are complete and fit together. */
@@ -84,12 +80,7 @@ public final class Portions {
             .broadcast(Utils.serialize(assembly));
     Decoders<Chunk> decoders =
         () -> Utils.<Assembly>deserialize(shared.value(), Assembly.class.getClassLoader())::portion;
-    return new Portions(spark, slices, decoders, assembly.hasRepeatedKeys());
-  }
-
-  /** Whether an object that was cut repeats a key. */
-  public boolean hasRepeatedKeys() {
-    return hasRepeatedKeys;
+    return new Portions(spark, feeds(slices, decoders), assembly.hasRepeatedKeys());
   }
 
   public int tasks() {

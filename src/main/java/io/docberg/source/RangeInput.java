@@ -97,7 +97,7 @@ public final class RangeInput implements Closeable {
 
   private long firstStoredByte() {
     Extent extent = range.extent();
-    return extent.kind() == Extent.Kind.GZIP_RANGE
+    return extent.kind() == Extent.ExtentKind.GZIP_RANGE
         ? extent.inflateFrom().bit() / 8
         : extent.start();
   }
@@ -181,10 +181,10 @@ public final class RangeInput implements Closeable {
     }
 
     @Override
-    int readSome(byte[] target, int offset, int length) throws IOException {
+    int readSome(byte[] into, int offset, int length) throws IOException {
       int count;
       try {
-        count = ended ? -1 : content.read(target, offset, length);
+        count = ended ? -1 : content.read(into, offset, length);
       } catch (IOException failure) {
         throw bytes.explain(codec, failure);
       }

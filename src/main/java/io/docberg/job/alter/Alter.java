@@ -23,7 +23,7 @@ public final class Alter {
     Stopwatch stopwatch = new Stopwatch();
     Catalogs catalogs = new Catalogs(context.spark());
     TableName name = request.table();
-    Rearrangement.Outcome outcome;
+    Rearrangement.Rearranged outcome;
     try {
       outcome = Rearrangement.run(catalogs, name, request.arrangement(), context.reporter()::warn);
     } catch (Committer.UnknownOutcome e) {

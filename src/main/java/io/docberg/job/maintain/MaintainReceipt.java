@@ -7,7 +7,7 @@ import io.docberg.table.upkeep.Upkeep;
 import java.util.Map;
 
 /** What maintenance did to one table. */
-public record MaintainReceipt(TableName table, Upkeep.Outcome outcome, double seconds)
+public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, double seconds)
     implements Result {
   public static final Fields<MaintainReceipt> FIELDS =
       new Fields<MaintainReceipt>()

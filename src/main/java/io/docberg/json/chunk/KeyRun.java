@@ -13,26 +13,25 @@ import java.util.Map;
  *
  * @param group is the same for all runs that could hold the same key of the same object
  */
-public record KeyRun(String group, String parentId, int chunkIndex, List<Member> members)
+public record KeyRun(String group, String parentId, int chunkIndex, List<KeyAt> members)
     implements Serializable {
 
   /** A key at an offset, which is {@code continued} if its value began in an earlier chunk. */
-  record Member(String key, int offset, boolean continued) implements Serializable {}
+  record KeyAt(String key, int offset, boolean continued) implements Serializable {}
 
   /** A member that a later one with the same key replaces. */
   public record Superseded(String parentId, int chunkIndex, int offset) implements Serializable {}
 
   /** Finds the superseded members among all the runs of one group. */
-  public static List<Superseded> superseded(Iterable<KeyRun> group) {
-    List<KeyRun> runs = new ArrayList<>();
-    group.forEach(runs::add);
+  public static List<Superseded> superseded(List<KeyRun> group) {
+    List<KeyRun> runs = new ArrayList<>(group);
     runs.sort(
         Comparator.comparingInt(KeyRun::chunkIndex)
             .thenComparingInt(run -> run.members.get(0).offset));
     Map<String, List<Superseded>> latest = new HashMap<>();
     List<Superseded> superseded = new ArrayList<>();
     for (KeyRun run : runs) {
-      for (Member member : run.members) {
+      for (KeyAt member : run.members) {
         List<Superseded> parts = latest.computeIfAbsent(member.key, key -> new ArrayList<>(1));
         if (!member.continued) {
           superseded.addAll(parts);

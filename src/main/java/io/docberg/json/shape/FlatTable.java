@@ -4,12 +4,16 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One table of a {@link FlatPlan}. Its generated columns come first, then its values. */
-public final class FlatTable implements Serializable {
-  private static final long serialVersionUID = 1L;
+/**
+ * One table of a {@link FlatPlan}. Its generated columns come first, then its values.
+ *
+ * @param suffix what follows the root table's name: nothing, or such as {@code __rates__prices}
+ */
+public record FlatTable(String suffix, RowOrigin origin, List<ValueColumn> values, long rowCount)
+    implements Serializable {
 
   /** What a table has a row for. */
-  enum Rows {
+  enum RowKind {
     DOCUMENTS,
     ELEMENTS,
     ENTRIES;
@@ -32,32 +36,11 @@ public final class FlatTable implements Serializable {
    * @param parent the enclosing table's number in the plan; the root's is 0, its own
    * @param keys lead from the value of an enclosing row to the array or map
    */
-  record Origin(Rows rows, int parent, List<Key> keys, String path) implements Serializable {}
-
-  final Origin origin;
-  final List<ValueColumn> values;
-  private final String suffix;
-  private final long rowCount;
-
-  FlatTable(String suffix, Origin origin, List<ValueColumn> values, long rowCount) {
-    this.suffix = suffix;
-    this.origin = origin;
-    this.values = values;
-    this.rowCount = rowCount;
-  }
-
-  /** What follows the root table's name: nothing, or such as {@code __rates__prices}. */
-  public String suffix() {
-    return suffix;
-  }
+  record RowOrigin(RowKind rows, int parent, List<Key> keys, String path) implements Serializable {}
 
   /** The JSON path of the values that are its rows. */
   public String path() {
     return origin.path();
-  }
-
-  public long rowCount() {
-    return rowCount;
   }
 
   public List<FlatColumn> columns() {

@@ -3,7 +3,7 @@ package io.docberg.json.shape;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.shape.FlatTable.Rows;
+import io.docberg.json.shape.FlatTable.RowKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,22 +13,12 @@ import java.util.stream.Collectors;
  * rows one array at a time, carrying each value's JSON Pointer. The pointer is the row's identity,
  * so over chunks, grouping by it condenses the rows that were cut.
  */
-public final class FlattenSql {
+public record FlattenSql(FlatPlan plan, SqlDialect dialect, SourceKind source) {
   /** What the statements read. */
-  public enum Source {
+  public enum SourceKind {
     TEXT_DOCUMENTS,
     VARIANT_DOCUMENTS,
     CHUNKS
-  }
-
-  private final FlatPlan plan;
-  private final SqlDialect dialect;
-  private final Source source;
-
-  public FlattenSql(FlatPlan plan, SqlDialect dialect, Source source) {
-    this.plan = plan;
-    this.dialect = dialect;
-    this.source = source;
   }
 
   /** The statement for one of the plan's tables, without a semicolon. Names are given in parts. */
@@ -36,7 +26,7 @@ public final class FlattenSql {
     List<String> steps = new ArrayList<>();
     int level = addLevels(table, name(from), steps);
     String rows = select(generated(table, level), values(table), "level_" + level);
-    if (source == Source.CHUNKS) {
+    if (source == SourceKind.CHUNKS) {
       steps.add("pieces AS (\n" + rows.indent(2) + ")");
       rows = condensed(table);
     }
@@ -45,32 +35,32 @@ public final class FlattenSql {
 
   /** Adds the common table expressions down to a table's rows, and returns the last one's level. */
   private int addLevels(FlatTable table, String from, List<String> steps) {
-    if (table.origin.rows() == Rows.DOCUMENTS) {
+    if (table.origin().rows() == RowKind.DOCUMENTS) {
       steps.add("level_0 AS (\n" + documents(from) + "\n)");
       return 0;
     }
-    int level = addLevels(plan.tables().get(table.origin.parent()), from, steps) + 1;
+    int level = addLevels(plan.tables().get(table.origin().parent()), from, steps) + 1;
     steps.add("level_" + level + " AS (\n" + children(table, level) + "\n)");
     return level;
   }
 
   private String documents(String from) {
-    String node = source == Source.VARIANT_DOCUMENTS ? "doc" : "parse_json(doc)";
+    String node = source == SourceKind.VARIANT_DOCUMENTS ? "doc" : "parse_json(doc)";
     String identity =
-        source == Source.CHUNKS
+        source == SourceKind.CHUNKS
             ? "parent_id AS doc_id, parent_id AS document, chunk_index, start_path,"
             // Appending can store several documents under one id.
             : "id AS doc_id,\n    id || '#' || row_number() OVER (PARTITION BY id ORDER BY %s) AS document,"
-                .formatted(source == Source.VARIANT_DOCUMENTS ? "to_json(doc)" : "doc");
+                .formatted(source == SourceKind.VARIANT_DOCUMENTS ? "to_json(doc)" : "doc");
     return "  SELECT %s\n    '' AS pointer, %s AS node\n  FROM %s%s"
         .formatted(
-            identity, node, from, source == Source.CHUNKS ? "" : "\n  WHERE doc IS NOT NULL");
+            identity, node, from, source == SourceKind.CHUNKS ? "" : "\n  WHERE doc IS NOT NULL");
   }
 
   private String children(FlatTable table, int level) {
-    boolean map = table.origin.rows() == Rows.ENTRIES;
+    boolean map = table.origin().rows() == RowKind.ENTRIES;
     String steps =
-        table.origin.keys().stream()
+        table.origin().keys().stream()
             .map(key -> key.text().replace("~", "~0").replace("/", "~1") + "/")
             .collect(Collectors.joining("", "/", ""));
     String prefix = "parent.pointer || " + SqlDialect.literal(steps);
@@ -83,18 +73,18 @@ public final class FlattenSql {
           FROM level_%d AS parent, %s\
         """
         .formatted(
-            source == Source.CHUNKS ? " parent.chunk_index, parent.start_path," : "",
+            source == SourceKind.CHUNKS ? " parent.chunk_index, parent.start_path," : "",
             map ? "child.key" : index(prefix),
             step,
             prefix,
             map ? "replace(replace(%s, '~', '~0'), '/', '~1')".formatted(step) : step,
             level - 1,
-            dialect.explode(dialect.descend("parent.node", table.origin.keys()), map));
+            dialect.explode(dialect.descend("parent.node", table.origin().keys()), map));
   }
 
   /** If a chunk starts inside the array, its start_path tells how many elements came before. */
   private String index(String prefix) {
-    if (source != Source.CHUNKS) {
+    if (source != SourceKind.CHUNKS) {
       return dialect.position() + "::BIGINT";
     }
     return """
@@ -111,13 +101,13 @@ public final class FlattenSql {
             "doc_id",
             "document || pointer",
             "document || parent_pointer",
-            table.origin.rows() == Rows.ENTRIES ? "NULL::BIGINT" : "step_" + level,
+            table.origin().rows() == RowKind.ENTRIES ? "NULL::BIGINT" : "step_" + level,
             "step_" + level);
     List<String> selected = new ArrayList<>();
-    for (FlatColumn column : table.origin.rows().generated()) {
+    for (FlatColumn column : table.origin().rows().generated()) {
       selected.add(expressions.get(selected.size()) + " AS " + dialect.identifier(column.name()));
     }
-    if (source == Source.CHUNKS) {
+    if (source == SourceKind.CHUNKS) {
       selected.add("chunk_index AS " + SqlDialect.CHUNK_ORDER);
     }
     return selected;
@@ -125,7 +115,7 @@ public final class FlattenSql {
 
   private List<String> values(FlatTable table) {
     List<String> selected = new ArrayList<>();
-    for (ValueColumn value : table.values) {
+    for (ValueColumn value : table.values()) {
       if (value.cutJson()) {
         throw DocbergException.data(
             "Cannot print SQL: %s would be one JSON column, and SQL cannot mend JSON that"
@@ -149,11 +139,11 @@ public final class FlattenSql {
 
   private String condensed(FlatTable table) {
     List<String> identity =
-        table.origin.rows().generated().stream()
+        table.origin().rows().generated().stream()
             .map(column -> dialect.identifier(column.name()))
             .toList();
     List<String> aggregates = new ArrayList<>();
-    for (ValueColumn value : table.values) {
+    for (ValueColumn value : table.values()) {
       String name = dialect.identifier(value.column().name());
       ColumnType type = value.column().type();
       String aggregate = isJoined(value) ? dialect.concatenate(name) : "max(" + name + ")";
@@ -167,7 +157,7 @@ public final class FlattenSql {
 
   /** Whether a column's values may come in pieces, as only strings in chunks do. */
   private boolean isJoined(ValueColumn value) {
-    return source == Source.CHUNKS && value.kind() == JsonType.STRING;
+    return source == SourceKind.CHUNKS && value.kind() == JsonType.STRING;
   }
 
   private static String select(List<String> generated, List<String> values, String from) {

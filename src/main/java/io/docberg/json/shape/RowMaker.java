@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
-import io.docberg.json.shape.FlatTable.Rows;
+import io.docberg.json.shape.FlatTable.RowKind;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowMaker {
 
   /** Takes rows, whose cells are as {@link ColumnType.Base} tells and are the sink's to keep. */
-  public interface Sink {
+  public interface RowTaker {
     void row(int table, @Nullable Object[] cells) throws IOException;
 
     void part(RowPart part) throws IOException;
@@ -31,8 +31,8 @@ public final class RowMaker {
   private static final class Route {
     final Map<Key, Route> fields = new HashMap<>();
     final Map<JsonType, Cell> cells = new EnumMap<>(JsonType.class);
-    @Nullable Target elements;
-    @Nullable Target entries;
+    @Nullable TableRoute elements;
+    @Nullable TableRoute entries;
 
     Route descend(List<Key> keys) {
       Route route = this;
@@ -45,7 +45,7 @@ public final class RowMaker {
 
   private record Cell(int position, ColumnType type) {}
 
-  private record Target(int table, int width, Route route) {}
+  private record TableRoute(int table, int width, Route route) {}
 
   private static final int DOC_ID = 0;
   private static final int ROW_ID = 1;
@@ -53,8 +53,8 @@ public final class RowMaker {
   private static final int INDEX = 3;
   private static final int KEY = 4;
 
-  private final Target root;
-  private final Sink sink;
+  private final TableRoute root;
+  private final RowTaker sink;
   private final RowIds ids;
   private final int task;
   private long rows;
@@ -62,24 +62,24 @@ public final class RowMaker {
   private final TimeText time = new TimeText();
 
   /** The makers of different tasks make different row ids. */
-  public RowMaker(FlatPlan plan, RowIds ids, int task, Sink sink) {
-    List<Target> targets = new ArrayList<>();
+  public RowMaker(FlatPlan plan, RowIds ids, int task, RowTaker sink) {
+    List<TableRoute> routes = new ArrayList<>();
     for (FlatTable table : plan.tables()) {
-      Target target = new Target(targets.size(), table.columns().size(), new Route());
-      targets.add(target);
+      TableRoute into = new TableRoute(routes.size(), table.columns().size(), new Route());
+      routes.add(into);
       int position = table.firstValue();
-      for (ValueColumn value : table.values) {
+      for (ValueColumn value : table.values()) {
         Cell cell = new Cell(position++, value.column().type());
-        target.route.descend(value.keys()).cells.put(value.kind(), cell);
+        into.route.descend(value.keys()).cells.put(value.kind(), cell);
       }
-      Route container = targets.get(table.origin.parent()).route.descend(table.origin.keys());
-      if (table.origin.rows() == Rows.ELEMENTS) {
-        container.elements = target;
-      } else if (table.origin.rows() == Rows.ENTRIES) {
-        container.entries = target;
+      Route container = routes.get(table.origin().parent()).route.descend(table.origin().keys());
+      if (table.origin().rows() == RowKind.ELEMENTS) {
+        container.elements = into;
+      } else if (table.origin().rows() == RowKind.ENTRIES) {
+        container.entries = into;
       }
     }
-    this.root = targets.get(0);
+    this.root = routes.get(0);
     this.sink = sink;
     this.ids = ids;
     this.task = task;
@@ -93,16 +93,16 @@ public final class RowMaker {
   }
 
   /** Fills and hands over the row for the value at {@code start}, and returns the value's end. */
-  private int row(Portion portion, Target target, @Nullable Object[] row, int level, int start)
+  private int row(Portion portion, TableRoute into, @Nullable Object[] row, int level, int start)
       throws IOException {
     boolean cut = portion.isCut(level, start);
     long cutId = cut ? portion.cutId(level, start) : 0;
     row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(task, rows++);
-    int end = value(portion, target.route, row, level, start);
+    int end = value(portion, into.route, row, level, start);
     if (cut) {
-      sink.part(new RowPart(target.table, cutId, portion.chunkIndex(), row));
+      sink.part(new RowPart(into.table, cutId, portion.chunkIndex(), row));
     } else {
-      sink.row(target.table, row);
+      sink.row(into.table, row);
     }
     return end;
   }
@@ -152,22 +152,22 @@ public final class RowMaker {
     return at + 1;
   }
 
-  private int array(Portion portion, Target target, @Nullable Object[] row, int level, int start)
+  private int array(Portion portion, TableRoute into, @Nullable Object[] row, int level, int start)
       throws IOException {
     byte[] json = portion.json();
     long index = portion.firstIndex(level, start);
     int at = start + 1;
     while (json[at] != ']') {
-      @Nullable Object[] element = childOf(row, target);
+      @Nullable Object[] element = childOf(row, into);
       element[INDEX] = index++;
-      at = row(portion, target, element, level + 1, at);
+      at = row(portion, into, element, level + 1, at);
       at += json[at] == ',' ? 1 : 0;
     }
     return at + 1;
   }
 
-  private static @Nullable Object[] childOf(@Nullable Object[] parent, Target target) {
-    @Nullable Object[] child = new Object[target.width];
+  private static @Nullable Object[] childOf(@Nullable Object[] parent, TableRoute into) {
+    @Nullable Object[] child = new Object[into.width];
     child[DOC_ID] = parent[DOC_ID];
     child[PARENT_ROW_ID] = parent[ROW_ID];
     return child;

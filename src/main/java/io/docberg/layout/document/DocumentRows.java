@@ -46,7 +46,7 @@ record DocumentRows(
     };
   }
 
-  private final class Maker implements DocumentSource.Taker {
+  private final class Maker implements DocumentSource.DocumentTaker {
     private final RowSink sink;
     private final @Nullable Object[] values = table.blankRow();
     private final int idAt = table.positionOf(DocumentTable.ID);

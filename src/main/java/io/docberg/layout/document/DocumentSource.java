@@ -47,7 +47,7 @@ public record DocumentSource(
     boolean hasUsualIds)
     implements Serializable {
   /** Takes what a record comes to. The id and the document hold only during the call. */
-  interface Taker {
+  interface DocumentTaker {
     /**
      * Takes a document, or a delete if that is null.
      *
@@ -60,7 +60,7 @@ public record DocumentSource(
     default void pass() {}
   }
 
-  RowSource.RangeReader open(Taker taker, RejectSink sink) {
+  RowSource.RangeReader open(DocumentTaker taker, RejectSink sink) {
     ReadSettings settings =
         log == null ? reading : reading.withWrappers(log.wrappersOfEvents(reading.wrappers()));
     return masks.guard(
@@ -104,7 +104,7 @@ public record DocumentSource(
     }
   }
 
-  private TabularDocuments.Sink documents(Taker taker) {
+  private TabularDocuments.Sink documents(DocumentTaker taker) {
     IdReader ids = new IdReader(idFields, needsIds);
     UnaryOperator<Document> masker = masks.open();
     return (record, given) -> {
@@ -125,11 +125,11 @@ public record DocumentSource(
 
   private final class Events implements TabularDocuments.Sink {
     private final ChangeReader events;
-    private final Taker taker;
+    private final DocumentTaker taker;
     private final UnaryOperator<Document> masker = masks.open();
     private final Map<List<String>, IdReader> ids = new HashMap<>();
 
-    Events(ChangeReader events, Taker taker) {
+    Events(ChangeReader events, DocumentTaker taker) {
       this.events = events;
       this.taker = taker;
     }

@@ -44,7 +44,7 @@ public final class Rearrangement {
    *
    * @param snapshotId nothing if the table was as asked
    */
-  public record Outcome(
+  public record Rearranged(
       Optional<Long> snapshotId, Table table, long rowsWritten, Map<String, Long> misfits) {}
 
   private final Catalogs catalogs;
@@ -100,18 +100,18 @@ public final class Rearrangement {
   }
 
   /** Makes the whole change in one commit, which keeps the record of loaded files. */
-  public static Outcome run(
+  public static Rearranged run(
       Catalogs catalogs, TableName name, Arrangement asked, Consumer<Message> warnings) {
     return Committer.untilDone(
         name, () -> new Rearrangement(catalogs, name, asked, warnings).commit());
   }
 
-  private Optional<Outcome> commit() {
+  private Optional<Rearranged> commit() {
     Table table = before.table();
     boolean rewrites =
         !present.containsAll(wanted) || !partitioning.isSameAs(Partitioning.of(table.spec()));
     if (!rewrites && wanted.containsAll(present) && lineage == Lineage.isIn(table.properties())) {
-      return Optional.of(new Outcome(Optional.empty(), table, 0, Map.of()));
+      return Optional.of(new Rearranged(Optional.empty(), table, 0, Map.of()));
     }
     TableDefinition definition = TableDefinition.of(table).altering(this::reshape);
     try (Committer committer =
@@ -134,7 +134,7 @@ public final class Rearrangement {
                               .propose(committer, attempt, Ledger.of(attempt.base()))))
           .map(
               id ->
-                  new Outcome(
+                  new Rearranged(
                       Optional.of(id),
                       committer.table(),
                       written.stream().mapToLong(DataFile::recordCount).sum(),

@@ -54,7 +54,8 @@ record RowRewriter(
     implements Serializable {
   private static final byte[] NO_DOCUMENT = "null".getBytes(UTF_8);
 
-  private record Written(List<WaitingRows> waiting, List<DataFile> files, Map<String, Long> misfits)
+  private record Rewritten(
+      List<WaitingRows> waiting, List<DataFile> files, Map<String, Long> misfits)
       implements Serializable {}
 
   static RowRewriter of(TableVersion base, DataFileFactory files, List<DocumentColumn> computed) {
@@ -89,7 +90,7 @@ record RowRewriter(
 
   /** Gives the new files, and adds to the counts of misfits. */
   List<DataFile> run(SparkSession spark, List<FileScanTask> stored, Map<String, Long> misfits) {
-    List<Written> tasks =
+    List<Rewritten> tasks =
         Tasks.map(spark, TableSlices.shares(spark, files.table(), stored), this::write);
     tasks.forEach(
         task -> task.misfits().forEach((column, count) -> misfits.merge(column, count, Long::sum)));
@@ -99,7 +100,7 @@ record RowRewriter(
             spark, files, tasks.stream().flatMap(task -> task.waiting().stream()).toList()));
   }
 
-  private Written write(List<FileScanTask> pieces) throws IOException {
+  private Rewritten write(List<FileScanTask> pieces) throws IOException {
     StructType types = SparkSchemaUtil.convert(old.schema());
     int[] origins =
         files.schema().columns().stream()
@@ -131,7 +132,7 @@ record RowRewriter(
         }
         writer.write(new GenericInternalRow(values));
       }
-      return new Written(writer.handOver(), writer.finish(), misfits);
+      return new Rewritten(writer.handOver(), writer.finish(), misfits);
     }
   }
 

@@ -7,7 +7,7 @@ import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import io.docberg.json.chunk.Chunk;
 import io.docberg.json.chunk.Portion;
-import io.docberg.json.shape.FlattenSql;
+import io.docberg.json.shape.FlattenSql.SourceKind;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.records.columnar.ValueJson;
@@ -30,16 +30,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 
 /** One snapshot of a table of documents or chunks. */
-public final class SourceTable {
-  private final SparkSession spark;
-  private final TableVersion version;
-  private final FlattenSql.Source kind;
-
-  private SourceTable(SparkSession spark, TableVersion version, FlattenSql.Source kind) {
-    this.spark = spark;
-    this.version = version;
-    this.kind = kind;
-  }
+public record SourceTable(SparkSession spark, TableVersion version, SourceKind kind) {
 
   /** The table as it is now, or a usage error if it is of another kind. */
   public static SourceTable open(SparkSession spark, TableName name) {
@@ -51,7 +42,7 @@ public final class SourceTable {
     }
     TableVersion version = catalogs.version(catalogs.require(name), Optional.empty());
     if (ChunkTable.fits(version.table())) {
-      return new SourceTable(spark, version, FlattenSql.Source.CHUNKS);
+      return new SourceTable(spark, version, SourceKind.CHUNKS);
     }
     Optional<DocumentTable> doc = DocumentTable.of(version.table());
     if (doc.isEmpty()) {
@@ -59,16 +50,9 @@ public final class SourceTable {
           "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those.",
           name);
     }
-    return new SourceTable(
-        spark,
-        version,
-        doc.get().isVariant()
-            ? FlattenSql.Source.VARIANT_DOCUMENTS
-            : FlattenSql.Source.TEXT_DOCUMENTS);
-  }
-
-  public FlattenSql.Source kind() {
-    return kind;
+    SourceKind kind =
+        doc.get().isVariant() ? SourceKind.VARIANT_DOCUMENTS : SourceKind.TEXT_DOCUMENTS;
+    return new SourceTable(spark, version, kind);
   }
 
   /** The locations of its data files. */
@@ -83,7 +67,7 @@ public final class SourceTable {
   /** Its content. Chunks are read once here, to find how they fit together. */
   public Portions portions() {
     Schema schema = version.table().schema();
-    if (kind == FlattenSql.Source.CHUNKS) {
+    if (kind == SourceKind.CHUNKS) {
       return Portions.ofChunks(
           spark, TableSlices.of(spark, version, schema).stream().map(SourceTable::chunks).toList());
     }
@@ -92,8 +76,9 @@ public final class SourceTable {
         TableSlices.of(spark, version, columns).stream()
             .map(hasTombstones() ? SourceTable::live : slice -> slice)
             .toList();
-    boolean variant = kind == FlattenSql.Source.VARIANT_DOCUMENTS;
-    return Portions.of(spark, rows, () -> new DocumentRows(variant));
+    boolean variant = kind == SourceKind.VARIANT_DOCUMENTS;
+    return Portions.of(
+        spark, rows, () -> new DocumentDecoder(new Normalizer(Wrappers.NONE), variant));
   }
 
   private boolean hasTombstones() {
@@ -109,13 +94,8 @@ public final class SourceTable {
   }
 
   /** Normalizes each document again, since SQL may have inserted any text. */
-  private static final class DocumentRows implements Portions.Decoder<InternalRow> {
-    private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
-    private final boolean variant;
-
-    DocumentRows(boolean variant) {
-      this.variant = variant;
-    }
+  private record DocumentDecoder(Normalizer normalizer, boolean variant)
+      implements Portions.Decoder<InternalRow> {
 
     @Override
     public Portion decode(InternalRow row, long position) {

@@ -17,7 +17,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * and closing the writer before {@link #finish} deletes them.
  */
 public final class TableWriter implements Closeable {
-  private final DataFileFactory destination;
+  private final DataFileFactory factory;
   private final RollingWriter files;
   private final @Nullable PartitionRouter router;
   private final @Nullable WriteBehind behind;
@@ -27,8 +27,8 @@ public final class TableWriter implements Closeable {
   private long rows;
   private boolean finished;
 
-  public TableWriter(DataFileFactory destination) throws IOException {
-    this(destination, false, 1);
+  public TableWriter(DataFileFactory factory) throws IOException {
+    this(factory, false, 1);
   }
 
   /**
@@ -36,20 +36,19 @@ public final class TableWriter implements Closeable {
    *
    * @param spareCore whether it may use a thread of its own
    */
-  public TableWriter(DataFileFactory destination, boolean spareCore, int tasks) {
-    this.destination = destination;
+  public TableWriter(DataFileFactory factory, boolean spareCore, int tasks) {
+    this.factory = factory;
     this.tasks = tasks;
-    this.files = new RollingWriter(destination);
+    this.files = new RollingWriter(factory);
     this.behind =
-        spareCore && WriteBehind.suits(destination.schema())
-            ? new WriteBehind(files, destination.schema())
+        spareCore && WriteBehind.suits(factory.schema())
+            ? new WriteBehind(files, factory.schema())
             : null;
     this.sink = behind == null ? files : behind;
-    this.router =
-        destination.spec().isPartitioned() ? new PartitionRouter(destination, sink, tasks) : null;
+    this.router = factory.spec().isPartitioned() ? new PartitionRouter(factory, sink, tasks) : null;
   }
 
-  /** Writes a row of the destination's schema. The caller may reuse the row and its buffers. */
+  /** Writes a row of the factory's schema. The caller may reuse the row and its buffers. */
   public void write(InternalRow row) throws IOException {
     rows++;
     if (router != null) {
@@ -84,7 +83,7 @@ public final class TableWriter implements Closeable {
     withdrawn.addRange(rows - count, rows);
   }
 
-  /** The files, in the order of their rows where the destination has no partitions. */
+  /** The files, in the order of their rows where the factory has no partitions. */
   public List<DataFile> finish() throws IOException {
     if (router != null) {
       router.drain();
@@ -102,7 +101,7 @@ public final class TableWriter implements Closeable {
         if (gone < file.recordCount()) {
           kept.addAll(copyRemainingRows(file, first));
         }
-        destination.table().io().deleteFile(file.location());
+        factory.table().io().deleteFile(file.location());
       }
       first += file.recordCount();
     }
@@ -125,7 +124,7 @@ public final class TableWriter implements Closeable {
   }
 
   private List<DataFile> copyRemainingRows(DataFile file, long first) throws IOException {
-    TableReader reader = new TableReader(destination.table(), destination.schema());
+    TableReader reader = new TableReader(factory.table(), factory.schema());
     try (CloseableIterable<InternalRow> written = reader.readWritten(file)) {
       long number = first;
       for (InternalRow row : written) {

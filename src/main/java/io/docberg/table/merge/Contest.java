@@ -62,10 +62,9 @@ final class Contest {
   }
 
   /** Decides among rows that were carried here, and writes the incoming winners. */
-  Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory destination) throws IOException {
-    StructType type = SparkSchemaUtil.convert(destination.schema());
-    try (TableWriter writer =
-        new TableWriter(destination, false, TaskContext.get().numPartitions())) {
+  Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory factory) throws IOException {
+    StructType type = SparkSchemaUtil.convert(factory.schema());
+    try (TableWriter writer = new TableWriter(factory, false, TaskContext.get().numPartitions())) {
       run(packed, (winner, stored) -> writer.write(complete(winner, stored, type)));
       return new Verdict(
           losers, contested, superseded, deleted, ranked, writer.handOver(), writer.finish());

@@ -62,14 +62,14 @@ public final class Merge {
    * @param rowsDeleted the stored rows that go, tombstones aside
    * @param ranked whether any incoming row had a value to rank by
    */
-  public record Outcome(Change change, long superseded, long rowsDeleted, boolean ranked) {
+  public record MergeOutcome(Change change, long superseded, long rowsDeleted, boolean ranked) {
     /** Of a load that is no merge. */
-    public static Outcome of(Change change, long rowsDeleted) {
-      return new Outcome(change, 0, rowsDeleted, true);
+    public static MergeOutcome of(Change change, long rowsDeleted) {
+      return new MergeOutcome(change, 0, rowsDeleted, true);
     }
 
-    static Outcome of(Change change, List<Verdict> verdicts) {
-      return new Outcome(
+    static MergeOutcome of(Change change, List<Verdict> verdicts) {
+      return new MergeOutcome(
           change,
           verdicts.stream().mapToLong(Verdict::superseded).sum(),
           verdicts.stream().mapToLong(Verdict::deleted).sum(),
@@ -79,45 +79,43 @@ public final class Merge {
 
   private final SparkSession spark;
   private final MergeRule rule;
-  private final DataFileFactory destination;
+  private final DataFileFactory factory;
 
   private final StoredFiles stored = new StoredFiles();
   private final List<NumberedFile> incoming = new ArrayList<>();
   private final Set<Integer> contested = new HashSet<>();
   private Optional<Broadcast<BloomFilter>> incomingKeys = Optional.empty();
   private @Nullable JavaPairRDD<Integer, byte[]> shuffled;
-  private @Nullable Outcome outcome;
+  private @Nullable MergeOutcome outcome;
 
-  public Merge(SparkSession spark, Committer target, MergeRule rule) {
-    if (TableUtil.formatVersion(target.table()) < 2) {
+  public Merge(SparkSession spark, Committer committer, MergeRule rule) {
+    if (TableUtil.formatVersion(committer.table()) < 2) {
       throw DocbergException.usage(
           "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2').",
-          target.name());
+          committer.name());
     }
     this.spark = spark;
     this.rule = rule;
-    this.destination = target.files();
+    this.factory = committer.files();
   }
 
   /** Whether each incoming row is to be followed by the bit set of the columns that it lacks. */
   public boolean carriesRows() {
-    return rule.keepsAbsentColumns() || destination.spec().isPartitioned();
+    return rule.keepsAbsentColumns() || factory.spec().isPartitioned();
   }
 
   /** Where the incoming rows are to be written, in source order. */
   public DataFileFactory staging() {
-    return carriesRows()
-        ? destination.scratch(withAbsentColumn(destination.schema()))
-        : destination;
+    return carriesRows() ? factory.scratch(withAbsentColumn(factory.schema())) : factory;
   }
 
   /**
    * Works out the change that the staged files, the same at each call, make to a version of the
    * table.
    */
-  public Outcome run(Optional<TableVersion> base, List<DataFile> staged) {
+  public MergeOutcome run(Optional<TableVersion> base, List<DataFile> staged) {
     if (staged.isEmpty()) {
-      return Outcome.of(Change.NONE, 0);
+      return MergeOutcome.of(Change.NONE, 0);
     }
     if (outcome != null
         && base.filter(now -> stored.isOnlyRearrangedIn(now, contested)).isPresent()) {
@@ -141,14 +139,14 @@ public final class Merge {
     }
   }
 
-  private Outcome carryOut(List<Verdict> verdicts) {
+  private MergeOutcome carryOut(List<Verdict> verdicts) {
     Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
     contested.clear();
     List<DataFile> added =
         new ArrayList<>(
             WaitingRows.writeAll(
                 spark,
-                destination,
+                factory,
                 verdicts.stream().flatMap(verdict -> verdict.waiting().stream()).toList()));
     for (Verdict verdict : verdicts) {
       added.addAll(verdict.written());
@@ -170,11 +168,10 @@ public final class Merge {
         added.add(file.file());
       }
     }
-    boolean copies = RowDeletion.isCopyOnWrite(destination.table(), TableProperties.MERGE_MODE);
-    return Outcome.of(
+    boolean copies = RowDeletion.isCopyOnWrite(factory.table(), TableProperties.MERGE_MODE);
+    return MergeOutcome.of(
         Change.sum(
-            List.of(
-                Change.adding(added), RowDeletion.writeAll(spark, destination, deletions, copies))),
+            List.of(Change.adding(added), RowDeletion.writeAll(spark, factory, deletions, copies))),
         verdicts);
   }
 
@@ -188,8 +185,7 @@ public final class Merge {
 
   private List<Verdict> judge(List<NumberedFile> unread) {
     JavaPairRDD<Integer, byte[]> earlier = shuffled;
-    ContenderScan scan =
-        new ContenderScan(destination.table(), destination.schema(), rule, carriesRows());
+    ContenderScan scan = new ContenderScan(factory.table(), factory.schema(), rule, carriesRows());
     long rows = rows(incoming);
     if (incomingKeys.isEmpty()
         && rows <= MOST_KEYS_IN_FILTER
@@ -229,7 +225,7 @@ public final class Merge {
               .collect(Collectors.toSet());
       current = current.filter(packed -> present.contains(Contender.of(packed).file()));
     }
-    DataFileFactory winners = destination;
+    DataFileFactory winners = factory;
     return Tasks.mapPartitions(
         current,
         carriesRows()

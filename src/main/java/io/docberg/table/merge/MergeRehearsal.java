@@ -36,7 +36,7 @@ public final class MergeRehearsal {
   }
 
   /** What the merge would count, with no change. The inputs are in source order. */
-  public static <I> Merge.Outcome run(
+  public static <I> Merge.MergeOutcome run(
       SparkSession spark,
       MergeRule rule,
       Schema schema,
@@ -70,7 +70,7 @@ public final class MergeRehearsal {
     }
     JavaRDD<byte[]> byKey =
         Merge.shuffle(contenders, spark.sparkContext().defaultParallelism()).values();
-    return Merge.Outcome.of(
+    return Merge.MergeOutcome.of(
         Change.NONE,
         Tasks.mapPartitions(
             byKey, packed -> new Contest().decide(packed), new Tasks.Watcher<>() {}));

@@ -45,7 +45,7 @@ public final class Overwrite {
   }
 
   /** Deletes the rows that match. Without {@code files} to write to, it only counts them. */
-  public static Merge.Outcome where(
+  public static Merge.MergeOutcome where(
       SparkSession spark,
       TableVersion table,
       RowCondition condition,
@@ -57,7 +57,7 @@ public final class Overwrite {
     Found found =
         find(spark, table, prunes ? table.files(condition.filter()) : table.files(), condition);
     boolean copies = RowDeletion.isCopyOnWrite(table.table(), TableProperties.DELETE_MODE);
-    return Merge.Outcome.of(
+    return Merge.MergeOutcome.of(
         files
             .map(factory -> RowDeletion.writeAll(spark, factory, found.deletions(), copies))
             .orElse(Change.NONE),

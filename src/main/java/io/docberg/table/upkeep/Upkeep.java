@@ -58,7 +58,7 @@ public final class Upkeep {
   /**
    * What was done. A dry run counts what would go, but cannot tell the files after a compaction.
    */
-  public record Outcome(Size before, Size after, long tombstones, long orphans) {}
+  public record UpkeepOutcome(Size before, Size after, long tombstones, long orphans) {}
 
   private final Catalogs catalogs;
   private final TableName name;
@@ -73,7 +73,7 @@ public final class Upkeep {
     this.warnings = warnings;
   }
 
-  public Outcome run() throws IOException {
+  public UpkeepOutcome run() throws IOException {
     Size before = Size.of(table());
     if (!catalogs.branch(table(), Optional.empty()).equals(SnapshotRef.MAIN_BRANCH)) {
       throw DocbergException.usage("Cannot maintain a branch of %s. Unset spark.wap.branch.", name);
@@ -92,12 +92,12 @@ public final class Upkeep {
         orphans.forEach(guard.table().io()::deleteFile);
       }
       catalogs.refresh(name);
-      return new Outcome(before, Size.of(table()), tombstones, orphans.size());
+      return new UpkeepOutcome(before, Size.of(table()), tombstones, orphans.size());
     }
   }
 
   /** Changes nothing. */
-  public Outcome rehearse() throws IOException {
+  public UpkeepOutcome rehearse() throws IOException {
     Table table = table();
     Size before = Size.of(table);
     boolean collects = collects();
@@ -105,7 +105,7 @@ public final class Upkeep {
         collects
             ? table.expireSnapshots().expireOlderThan(cutoff().toEpochMilli()).apply().size()
             : 0;
-    return new Outcome(
+    return new UpkeepOutcome(
         before,
         new Size(before.files(), before.bytes(), before.snapshots() - expired),
         Tombstones.before(catalogs.spark(), name, table, cutoff())

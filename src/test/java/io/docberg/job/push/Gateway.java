@@ -1,9 +1,11 @@
 package io.docberg.job.push;
 
 import io.docberg.testing.ThriftServer;
+import io.docberg.testing.TokenIssuer;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;

@@ -92,11 +92,11 @@ class CommitOutcomeTest {
   @Test
   void anOutageAndABugAreToldApart() {
     assertThat(run(dyingAt("write .*avro")).exited(1).err())
-        .contains("Storage or the catalog", "is unchanged")
+        .contains("storage or the catalog", "is unchanged")
         .doesNotContain("bug");
     assertThat(run(failing("write .*puffin", new NullPointerException())).exited(1).err())
         .contains("bug", "is unchanged")
-        .doesNotContain("Storage");
+        .doesNotContain("storage");
     assertThat(loads.ids()).containsExactly("1");
   }
 

@@ -1,0 +1,2 @@
+/** The {@code alter} command. May use: ingest, layout, table. */
+package io.docberg.job.alter;

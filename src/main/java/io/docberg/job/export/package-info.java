@@ -1,0 +1,5 @@
+/**
+ * The command that writes a table as files. May use: ingest, layout, output, records, source,
+ * spark, table.
+ */
+package io.docberg.job.export;

@@ -1,0 +1,2 @@
+/** Sessions and stages. May use: nothing. */
+package io.docberg.spark;
