@@ -41,6 +41,8 @@ class ReadmeIT {
             "@example.",
             "(200 rows)",
             "iceberg.json.users_raw (merge)",
+            "profile.country::string AS country",
+            "count(1)",
             "Rejected:      1",
             "the record ends early",
             "(1 row)",

@@ -5,6 +5,8 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.layout.Layout;
+import io.docberg.layout.Lineage;
+import io.docberg.layout.RowSource;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.RangePlanner;
 import io.docberg.source.ReadPlan;
@@ -155,6 +157,7 @@ public final class Ingestion {
       ReadStage stage =
           stage(
               choice,
+              plan,
               definition.schema(),
               existing.map(Table::properties).orElse(definition.properties()));
       return Optional.of(rehearse(choice, plan, stage, version));
@@ -182,7 +185,7 @@ public final class Ingestion {
     Landing(Choice choice, ReadPlan plan, Committer committer) {
       this.choice = choice;
       this.committer = committer;
-      this.stage = stage(choice, committer.table().schema(), committer.table().properties());
+      this.stage = stage(choice, plan, committer.table().schema(), committer.table().properties());
       this.merge =
           Optional.ofNullable(stage.merge()).map(rule -> new Merge(spark, committer, rule));
       this.tally =
@@ -192,8 +195,7 @@ public final class Ingestion {
               table.toString(),
               plan,
               merge.map(Merge::staging).orElseGet(committer::files),
-              merge.filter(Merge::carriesRows).isPresent(),
-              loadId);
+              merge.filter(Merge::carriesRows).isPresent());
       this.written = tally.dataFiles(spark, committer.files());
     }
 
@@ -263,16 +265,24 @@ public final class Ingestion {
         refusal);
   }
 
-  private ReadStage stage(Choice choice, Schema schema, Map<String, String> properties) {
+  private ReadStage stage(
+      Choice choice, ReadPlan plan, Schema schema, Map<String, String> properties) {
     boolean merges =
         request.action() == Action.MERGE
             || (request.action() == Action.APPEND && choice.layout().mergesAppends());
+    RowSource rows = choice.layout().rows(schema, properties);
     return new ReadStage(
         storage,
-        choice.layout().rows(schema, properties),
+        rows,
         schema,
         merges ? choice.layout().mergeRule(schema) : null,
-        request.where().map(sql -> RowCondition.of(spark, schema, sql)).orElse(null));
+        request.where().map(sql -> RowCondition.of(spark, schema, sql)).orElse(null),
+        Lineage.isIn(properties)
+            ? LineageStamp.of(
+                schema,
+                loadId,
+                new ReadStage(storage, rows, schema, null, null, null).recordsBefore(spark, plan))
+            : null);
   }
 
   /** What an append or an overwrite does with its files. A dry run has none to write. */
@@ -344,8 +354,8 @@ public final class Ingestion {
       reason =
           Optional.of(
               Message.of(
-                  "the source has no records, so the overwrite would empty it. %s allows that.",
-                  option("allow-empty")));
+                  "the source has no records, so the overwrite would %s. %s allows that.",
+                  request.replacesAll() ? "empty it" : "only delete rows", option("allow-empty")));
     }
     return reason.map(
         why -> DocbergException.data("Cannot load %s: %s%s", table, why, tally.firstRejects()));

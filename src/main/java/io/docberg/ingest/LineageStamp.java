@@ -18,7 +18,7 @@ import org.apache.spark.unsafe.types.UTF8String;
  * @param recordsBefore by a range's index, how many of its file's records precede it, if any do
  */
 record LineageStamp(
-    List<Integer> positions, UTF8String loadId, long micros, Map<Integer, Long> recordsBefore)
+    List<Integer> positions, UTF8String loadId, Long micros, Map<Integer, Long> recordsBefore)
     implements Serializable {
   static LineageStamp of(Schema schema, String loadId, Map<Integer, Long> recordsBefore) {
     List<Integer> positions =

@@ -1,7 +1,6 @@
 package io.docberg.ingest;
 
 import io.docberg.error.DocbergException;
-import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
 import io.docberg.source.FileRange;
 import io.docberg.source.ReadPlan;
@@ -34,7 +33,8 @@ record ReadStage(
     RowSource source,
     Schema schema,
     @Nullable MergeRule merge,
-    @Nullable RowCondition condition)
+    @Nullable RowCondition condition,
+    @Nullable LineageStamp lineage)
     implements Serializable {
 
   /** Reads every range into files, which no table has yet. */
@@ -44,19 +44,14 @@ record ReadStage(
       String subject,
       ReadPlan plan,
       DataFileFactory files,
-      boolean marksAbsent,
-      String loadId) {
+      boolean marksAbsent) {
     boolean spareCore = plan.hasSpareCore();
-    LineageStamp lineage =
-        Lineage.isIn(files.table().properties())
-            ? LineageStamp.of(schema, loadId, recordsBefore(spark, plan))
-            : null;
     return run(
         spark,
         listener,
         subject,
         plan,
-        meter -> new TaskSink(keys(), lineage, meter, files, marksAbsent, spareCore));
+        meter -> new TaskSink(keys(), meter, files, marksAbsent, spareCore));
   }
 
   /** Reads every range and writes nothing. */
@@ -70,7 +65,7 @@ record ReadStage(
   }
 
   /** A record's number depends on the earlier ranges of its file, so those are counted first. */
-  private Map<Integer, Long> recordsBefore(SparkSession spark, ReadPlan plan) {
+  Map<Integer, Long> recordsBefore(SparkSession spark, ReadPlan plan) {
     List<FileRange> ranges = plan.ranges();
     List<FileRange> followed =
         ranges.stream()
@@ -117,7 +112,8 @@ record ReadStage(
       return readOnce(
           task,
           ranges ->
-              sink.allowing(condition == null ? row -> true : condition.on(schema))
+              sink.stamping(lineage)
+                  .allowing(condition == null ? row -> true : condition.on(schema))
                   .readAll(ranges, own, source));
     }
   }

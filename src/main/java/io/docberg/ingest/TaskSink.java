@@ -51,7 +51,7 @@ final class TaskSink implements RowSink, Closeable {
   private static final int MOST_WARNINGS = 20;
 
   private final Optional<RowKeys> keys;
-  private final @Nullable LineageStamp lineage;
+  private @Nullable LineageStamp lineage;
   private final Map<String, Long> misfits = new HashMap<>();
   private UTF8String file = UTF8String.EMPTY_UTF8;
   private long recordsBefore;
@@ -74,7 +74,6 @@ final class TaskSink implements RowSink, Closeable {
   /** A sink that writes files; {@code marksAbsent} adds the column of a merge's scratch files. */
   TaskSink(
       Optional<RowKeys> keys,
-      @Nullable LineageStamp lineage,
       ReadProgress.Meter meter,
       DataFileFactory files,
       boolean marksAbsent,
@@ -82,7 +81,7 @@ final class TaskSink implements RowSink, Closeable {
       throws IOException {
     this.keys = keys;
     this.meter = meter;
-    this.lineage = lineage;
+
     this.marksAbsent = marksAbsent;
     this.rowWriter = new TableWriter(files, spareCore, TaskContext.get().numPartitions());
     this.rejectWriter = new TableWriter(files.scratch(PENDING_REJECTS));
@@ -93,11 +92,16 @@ final class TaskSink implements RowSink, Closeable {
   TaskSink(Optional<RowKeys> keys, ReadProgress.Meter meter, RowConsumer output) {
     this.keys = keys;
     this.meter = meter;
-    this.lineage = null;
+
     this.marksAbsent = false;
     this.rowWriter = null;
     this.rejectWriter = null;
     this.output = output;
+  }
+
+  TaskSink stamping(@Nullable LineageStamp stamp) {
+    lineage = stamp;
+    return this;
   }
 
   /** Makes a row that fails this test fail the load. */

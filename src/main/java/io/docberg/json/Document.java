@@ -14,7 +14,18 @@ public final class Document {
   int underscoreIdAt;
   int idAt;
 
+  // Where the keys of the top-level object start, which is known if the fast pass took it.
+  int[] keyStarts = new int[32];
+  int keys;
+
   Document() {}
+
+  void noteKey(int start) {
+    if (keys == keyStarts.length) {
+      keyStarts = Arrays.copyOf(keyStarts, 2 * keys);
+    }
+    keyStarts[keys++] = start;
+  }
 
   /** Holds the compact, normalized JSON, from index 0 to {@link #length}. */
   public byte[] bytes() {

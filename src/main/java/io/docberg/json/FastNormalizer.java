@@ -48,6 +48,7 @@ final class FastNormalizer {
     rootDepth = depth + 1;
     reserve();
     keys.popTo(0);
+    document.keys = 0;
     document.underscoreIdAt = JsonText.ABSENT;
     document.idAt = JsonText.ABSENT;
     int end = value(window.position(), depth);
@@ -122,8 +123,11 @@ final class FastNormalizer {
         return decline(at);
       }
       at = punctuation(at);
-      if (depth == rootDepth && shortKey) {
-        noteId(hash, at + shift);
+      if (depth == rootDepth) {
+        document.noteKey(keyCopyAt);
+        if (shortKey) {
+          noteId(hash, at + shift);
+        }
       }
       at = value(at, depth);
       if (at == NO) {

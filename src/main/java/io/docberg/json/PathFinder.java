@@ -3,7 +3,6 @@ package io.docberg.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Finds the values at several paths of a normalized document. It checks nothing, enters only what a
@@ -24,15 +23,30 @@ public final class PathFinder {
         paths.stream()
             .map(path -> root.add(path.stream().map(PathFinder::spelled).toList()))
             .toArray(Place[]::new);
-    this.wanted =
-        (int)
-            paths.stream()
-                .flatMap(
-                    path ->
-                        IntStream.rangeClosed(1, path.size())
-                            .mapToObj(steps -> path.subList(0, steps)))
-                .distinct()
-                .count();
+    this.wanted = root.size() - 1;
+  }
+
+  /** Goes straight to the top-level members, if the normalizer has noted where they are. */
+  public void find(Document document) {
+    byte[] json = document.bytes();
+    if (!document.isOrdinary() || document.keys == 0) {
+      find(json, document.length());
+      return;
+    }
+    scan++;
+    missing = wanted;
+    for (int key = 0; key < document.keys && missing > 0; key++) {
+      int at = document.keyStarts[key];
+      int value = JsonText.stringEnd(json, at) + 1;
+      Place next = root.member(json, at + 1, value - 2, elsewhere);
+      if (next != elsewhere) {
+        int others = missing - next.size();
+        // Counting only this member's places ends the walk at the last of them.
+        missing = next.size();
+        reach(json, value, document.length(), next);
+        missing = others;
+      }
+    }
   }
 
   public void find(byte[] json, int length) {
@@ -48,6 +62,12 @@ public final class PathFinder {
    */
   public int start(byte[] json, int path) {
     return FieldPath.unlessNull(json, ends[path].scan == scan ? ends[path].start : JsonText.ABSENT);
+  }
+
+  private int reach(byte[] json, int start, int length, Place place) {
+    place.scan = scan;
+    place.start = start;
+    return --missing == 0 ? DONE : enter(json, start, length, place);
   }
 
   /** Gives the index after a value, or DONE once every place has been seen. */
@@ -66,9 +86,7 @@ public final class PathFinder {
       if (next == elsewhere) {
         at = JsonText.valueEnd(json, value, length);
       } else {
-        next.scan = scan;
-        next.start = value;
-        at = --missing == 0 ? DONE : enter(json, value, length, next);
+        at = reach(json, value, length, next);
         if (at == DONE) {
           return DONE;
         }

@@ -34,6 +34,15 @@ final class Place {
     }
   }
 
+  /** How many places paths lead to or through from here, this one included. */
+  int size() {
+    int size = 1;
+    for (Branch branch : branches) {
+      size += branch.place.size();
+    }
+    return size;
+  }
+
   /** The place that a path leads to from here, which is added if it is new. */
   Place add(List<PathStep> path) {
     Place place = this;

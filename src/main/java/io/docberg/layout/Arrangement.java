@@ -49,7 +49,7 @@ public record Arrangement(
   public TableDefinition addTo(TableDefinition table) {
     TableDefinition traced =
         lineage.orElse(false)
-            ? table.withSchema(Lineage.addTo(table.schema())).with(Lineage.PROPERTY, "true")
+            ? table.withSchema(Lineage.addTo(table.schema())).with(Lineage.PROPERTIES)
             : table;
     return partitioning().map(terms -> traced.withSpec(terms.bind(traced.schema()))).orElse(traced);
   }

@@ -4,12 +4,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.types.Types;
 
 /** The columns that say where a row came from, and when. */
 public final class Lineage {
-  public static final String PROPERTY = "docberg.lineage";
   public static final String SOURCE_FILE = "_source_file";
+
+  private static final String PROPERTY = "docberg.lineage";
+
+  /**
+   * The mark of a table with lineage, and how its columns are written. Bounds would compare the
+   * same long texts for every row, and their dictionaries let a reader skip row groups as well.
+   */
+  public static final Map<String, String> PROPERTIES =
+      Map.of(
+          PROPERTY,
+          "true",
+          TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + SOURCE_FILE,
+          "false",
+          TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + "_load_id",
+          "false",
+          TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + "_record_number",
+          "false");
 
   public static final List<Types.NestedField> COLUMNS =
       List.of(

@@ -57,6 +57,13 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
         followed.equals("dynamodb")
             && known.idFields().isEmpty()
             && wanted.wrappers() == known.wrappers();
+    if (followed.equals("dynamodb")
+        && !request.replacesAll()
+        && known.idFields().stream().sorted().toList().equals(known.idFields())) {
+      // Its rows have the keys in the order of their names, whichever is the partition key.
+      wanted =
+          new DocumentSettings(wanted.idFields().stream().sorted().toList(), wanted.wrappers());
+    }
     if (remembered.isPresent() && !wanted.equals(known) && !request.replacesAll() && !namesKeys) {
       throw DocbergException.usage(
           "Cannot load %s with %s: it was loaded with %s. Leave those options out, or change them with %s.",
@@ -80,7 +87,11 @@ record DocumentSettings(List<String> idFields, Wrappers wrappers) {
 
   /** A dump that comes after its log must not bring back what that has changed or deleted. */
   static boolean mergesAppends(LoadRequest request, Ledger ledger) {
-    return request.action() == Action.APPEND && !logIn(ledger).isEmpty();
+    return request.action() == Action.APPEND && followsLog(ledger);
+  }
+
+  static boolean followsLog(Ledger ledger) {
+    return !logIn(ledger).isEmpty();
   }
 
   /** Whether the table has rows of plain loads alone, whose ids nobody named. */

@@ -65,7 +65,7 @@ record LayoutChoice(
               .formatted(table, unfilled.get()));
     }
     DocumentSettings settings = DocumentSettings.settle(request, table, ledger);
-    Masks masks = MaskSettings.settle(context.spark(), request, table, ledger);
+    Masks masks = MaskSettings.settle(context, request, table, ledger);
     boolean mergesAppends = DocumentSettings.mergesAppends(request, ledger);
     DocumentSource source =
         new DocumentSource(
@@ -75,6 +75,7 @@ record LayoutChoice(
             request.action() == Action.MERGE || mergesAppends,
             masks,
             request.following().changes().orElse(null),
+            DocumentSettings.followsLog(ledger) || !masks.isEmpty(),
             settings.hasUsualIds(ledger));
     return new DocumentLayout(
         context.spark(),

@@ -2,6 +2,7 @@ package io.docberg.job.load;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.job.command.JobContext;
 import io.docberg.layout.document.Masks;
 import io.docberg.table.TableName;
 import io.docberg.table.ledger.Ledger;
@@ -10,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.spark.sql.SparkSession;
 
 /** What a table remembers of its masked fields, so that no later load brings them in the clear. */
 final class MaskSettings {
@@ -23,17 +23,21 @@ final class MaskSettings {
   private MaskSettings() {}
 
   /**
-   * The user's fields, else the table's. Only an overwrite of all rows may change them or the key.
+   * The user's fields, else the table's. Only an overwrite that names them may change them or the
+   * key.
    */
-  static Masks settle(SparkSession spark, LoadRequest request, TableName table, Ledger ledger) {
-    Map<String, String> stored = ledger.settings();
+  static Masks settle(JobContext context, LoadRequest request, TableName table, Ledger ledger) {
+    // A table that was replaced, or whose loads are all on a branch, has no record but keeps its
+    // masks.
+    Map<String, String> stored =
+        ledger.settings().isEmpty() ? ledger.tableWideSettings() : ledger.settings();
     List<String> dropped =
         fields(request.following().dropFields(), stored.getOrDefault(DROPPED, ""));
     List<String> hashed = fields(request.following().hashFields(), stored.getOrDefault(HASHED, ""));
     String secret =
         hashed.isEmpty()
             ? ""
-            : spark.conf().get(SETTING, System.getenv().getOrDefault(VARIABLE, ""));
+            : context.spark().conf().get(SETTING, System.getenv().getOrDefault(VARIABLE, ""));
     if (secret.isEmpty() && !hashed.isEmpty()) {
       throw DocbergException.usage(
           "Cannot load %s: its hashed fields need their key. Set $%s or %s.",
@@ -41,9 +45,22 @@ final class MaskSettings {
     }
     Masks masks = new Masks(dropped, hashed, secret);
     Map<String, String> wanted = toRemember(masks);
-    if (ledger.snapshotId().isEmpty()
-        || request.replacesAll()
-        || stored.entrySet().containsAll(wanted.entrySet())) {
+    if (stored.entrySet().containsAll(wanted.entrySet())
+        || (ledger.snapshotId().isEmpty() && !stored.containsKey(HASHED))) {
+      return masks;
+    } else if (request.replacesAll()
+        && (hashed.isEmpty()
+            || !request.following().hashFields().isEmpty()
+            || masks.checkValue().equals(stored.get(CHECK)))) {
+      if (!stored.getOrDefault(CHECK, "").isEmpty()
+          && !masks.checkValue().equals(stored.get(CHECK))) {
+        context
+            .reporter()
+            .warn(
+                "The fields of "
+                    + table
+                    + " were hashed with another key before, so every hash changes.");
+      }
       return masks;
     } else if (Stream.of(DROPPED, HASHED)
         .allMatch(key -> Objects.equals(stored.get(key), wanted.get(key)))) {

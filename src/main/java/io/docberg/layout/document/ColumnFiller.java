@@ -2,6 +2,7 @@ package io.docberg.layout.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.docberg.json.Document;
 import io.docberg.json.JsonText;
 import io.docberg.json.PathFinder;
 import io.docberg.json.PathStep;
@@ -21,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * and leaves a null. Not for two threads.
  */
 final class ColumnFiller {
+  private static final byte[] NO_DOCUMENT = "null".getBytes(UTF_8);
+
   private final DocumentColumn[] columns;
+  private final int[] epochDigits;
   private final int[] positions;
   private final TextParser[] parsers;
   private final JsonText[] readers;
@@ -31,6 +35,7 @@ final class ColumnFiller {
 
   ColumnFiller(DocumentTable table, List<DocumentColumn> filled) {
     this.columns = filled.toArray(DocumentColumn[]::new);
+    this.epochDigits = filled.stream().mapToInt(DocumentColumn::epochDigits).toArray();
     this.positions = filled.stream().mapToInt(column -> table.positionOf(column.name())).toArray();
     // By the table's type, which a user may have widened.
     this.parsers =
@@ -60,9 +65,15 @@ final class ColumnFiller {
     }
   }
 
-  /** Sets the paths' columns. A text shares the document's bytes. */
-  void fill(byte[] json, int length, @Nullable Object[] row) {
-    finder.find(json, length);
+  /** Sets the paths' columns, to null without a document. A text shares the document's bytes. */
+  void fill(@Nullable Document document, @Nullable Object[] row) {
+    byte[] json = document == null ? NO_DOCUMENT : document.bytes();
+    int length = document == null ? json.length : document.length();
+    if (document == null) {
+      finder.find(json, length);
+    } else {
+      finder.find(document);
+    }
     for (int index = 0; index < columns.length; index++) {
       if (!columns[index].isFolder()) {
         int start = finder.start(json, index);
@@ -93,9 +104,7 @@ final class ColumnFiller {
   }
 
   private @Nullable Object parse(int index, byte[] text, int from, int to) {
-    String type = columns[index].type();
-    int digits =
-        type.equals(DocumentColumn.SECONDS) ? 6 : type.equals(DocumentColumn.MILLISECONDS) ? 3 : 0;
+    int digits = epochDigits[index];
     if (digits > 0 && number.scan(text, from, to)) {
       BigDecimal exact = number.toDecimal(NumberText.LONG_DIGITS, digits);
       return exact == null ? null : Long.valueOf(exact.unscaledValue().longValue());

@@ -28,8 +28,8 @@ import org.apache.iceberg.types.Types;
  */
 public record DocumentColumn(String name, boolean isFolder, List<PathStep> path, String type)
     implements Serializable {
-  static final String MILLISECONDS = "timestamp_ms";
-  static final String SECONDS = "timestamp_s";
+  private static final String MILLISECONDS = "timestamp_ms";
+  private static final String SECONDS = "timestamp_s";
 
   private static final String WORD = "[\\p{L}\\p{M}\\p{N}_$@-]+";
   private static final String QUOTED = "`(?:[^`]|``)++`";
@@ -140,6 +140,13 @@ public record DocumentColumn(String name, boolean isFolder, List<PathStep> path,
 
   Type icebergType() {
     return TYPES.containsKey(type) ? TYPES.get(type) : Types.fromPrimitiveString(type);
+  }
+
+  /**
+   * If it takes a number for a time, the digits from that number's unit to microseconds; else 0.
+   */
+  int epochDigits() {
+    return type.equals(SECONDS) ? 6 : type.equals(MILLISECONDS) ? 3 : 0;
   }
 
   /** The key of the folders that it takes its value from. */

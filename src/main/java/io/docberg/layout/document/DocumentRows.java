@@ -1,7 +1,5 @@
 package io.docberg.layout.document;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
@@ -14,6 +12,7 @@ import java.io.IOException;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -28,7 +27,6 @@ record DocumentRows(
     @Nullable DeleteMarker deletes,
     @Nullable String orderBy)
     implements RowSource {
-  private static final byte[] NO_DOCUMENT = "null".getBytes(UTF_8);
 
   /** No document up to this size has too long a string, or outgrows a VARIANT's 128 MiB. */
   private static final int SURELY_FITS_VARIANT = 16_000_000;
@@ -48,6 +46,7 @@ record DocumentRows(
 
   private final class Maker implements DocumentSource.DocumentTaker {
     private final RowSink sink;
+    private final Consumer<String> misfits;
     private final @Nullable Object[] values = table.blankRow();
     private final int idAt = table.positionOf(DocumentTable.ID);
     private final int docAt = table.positionOf(DocumentTable.DOC);
@@ -63,6 +62,7 @@ record DocumentRows(
 
     Maker(RowSink sink) {
       this.sink = sink;
+      this.misfits = sink::countMisfit;
     }
 
     void begin(String file) {
@@ -87,11 +87,8 @@ record DocumentRows(
       values[idAt] = id;
       values[docAt] = document == null ? null : variant ? Variants.of(document) : textOf(document);
       if (columns != null) {
-        columns.fill(
-            document == null ? NO_DOCUMENT : document.bytes(),
-            document == null ? NO_DOCUMENT.length : document.length(),
-            values);
-        columns.reportMisfits(sink::countMisfit);
+        columns.fill(document, values);
+        columns.reportMisfits(misfits);
       }
       sink.row(row, noneAbsent);
     }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * @param idFields dotted paths, or none for {@code _id}, else {@code id}
  * @param needsIds whether a document without an id is a reject
  * @param log the kind of change log that the records are events of, if they are
+ * @param refusesEvents whether events that are loaded as documents would do harm, to masks or a
+ *     log's rows
  * @param hasUsualIds whether the table has rows of a plain load with no id fields named
  */
 public record DocumentSource(
@@ -44,6 +47,7 @@ public record DocumentSource(
     boolean needsIds,
     Masks masks,
     @Nullable ChangeLog log,
+    boolean refusesEvents,
     boolean hasUsualIds)
     implements Serializable {
   /** Takes what a record comes to. The id and the document hold only during the call. */
@@ -65,12 +69,12 @@ public record DocumentSource(
         log == null ? reading : reading.withWrappers(log.wrappersOfEvents(reading.wrappers()));
     return masks.guard(
         rejects -> {
-          TabularDocuments.Sink records =
-              log == null
-                  ? documents(taker)
-                  : new Events(log.open(reading.wrappers(), rejects::warn), taker);
+          Plain plain = new Plain(taker);
+          var records =
+              log == null ? plain : new Events(log.open(reading.wrappers(), rejects::warn), taker);
           DocumentReader reader = new DocumentReader(settings);
           return range -> {
+            plain.suspicious = refusesEvents;
             if (range.range().format().holdsDocuments()) {
               reader.read(range, document -> records.take(document, Optional.empty()), rejects);
             } else {
@@ -104,10 +108,32 @@ public record DocumentSource(
     }
   }
 
-  private TabularDocuments.Sink documents(DocumentTaker taker) {
-    IdReader ids = new IdReader(idFields, needsIds);
-    UnaryOperator<Document> masker = masks.open();
-    return (record, given) -> {
+  private final class Plain implements TabularDocuments.Sink {
+    private final DocumentTaker taker;
+    private final IdReader ids = new IdReader(idFields, needsIds);
+    private final UnaryOperator<Document> masker = masks.open();
+
+    /** Whether the next record, the first of its range, is to be checked for being an event. */
+    boolean suspicious;
+
+    Plain(DocumentTaker taker) {
+      this.taker = taker;
+    }
+
+    @Override
+    public void take(Document record, Optional<String> given) throws IOException, InvalidRecord {
+      if (suspicious) {
+        suspicious = false;
+        Stream.of(ChangeLog.values())
+            .filter(kind -> kind.isEvent(record))
+            .findAny()
+            .ifPresent(
+                kind -> {
+                  throw DocbergException.usage(
+                      "Cannot load change events as the documents of this table. Give %s.",
+                      Message.option("changes", kind));
+                });
+      }
       Document document = masker.apply(record);
       // The id in an exported row may be the very value that is masked.
       taker.take(
@@ -116,7 +142,7 @@ public record DocumentSource(
               : text(ids.read(document)),
           document,
           null);
-    };
+    }
   }
 
   private static UTF8String text(Bytes bytes) {

@@ -8,6 +8,7 @@ import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.Sequence;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -123,9 +124,22 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
       table = table.with(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + DOC, "truncate(16)");
     }
     for (Types.NestedField field : fields.subList(2, fields.size())) {
-      table = table.with(COLUMN + field.fieldId(), field.doc());
+      table = table.with(propertiesOf(field));
     }
     return table;
+  }
+
+  /**
+   * Those of a new column beside the document, whose comment is its expression. Times hardly
+   * repeat.
+   */
+  static Map<String, String> propertiesOf(Types.NestedField column) {
+    Map<String, String> properties = new HashMap<>(Map.of(COLUMN + column.fieldId(), column.doc()));
+    if (column.type().typeId() == Type.TypeID.TIMESTAMP) {
+      properties.put(
+          TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + column.name(), "false");
+    }
+    return properties;
   }
 
   /** Whether {@code doc} is a native VARIANT, and not text. */

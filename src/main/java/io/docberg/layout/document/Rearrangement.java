@@ -200,16 +200,20 @@ public final class Rearrangement {
     dropped.forEach(
         column ->
             properties.remove(DocumentTable.COLUMN + schema.asStruct().field(column).fieldId()));
-    wanted.forEach(
-        column ->
-            properties.set(
-                DocumentTable.COLUMN + pending.schema().asStruct().field(column.name()).fieldId(),
-                column.expression()));
+    ListUtils.subtract(wanted, present)
+        .forEach(
+            column ->
+                DocumentTable.propertiesOf(pending.schema().asStruct().field(column.name()))
+                    .forEach(properties::set));
     if (DocumentTable.of(before.table()).isPresent()) {
       properties.set(DocumentTable.COLUMNS_VERSION, "1");
     }
-    (lineage ? properties.set(Lineage.PROPERTY, "true") : properties.remove(Lineage.PROPERTY))
-        .commit();
+    if (lineage) {
+      Lineage.PROPERTIES.forEach(properties::set);
+    } else {
+      Lineage.PROPERTIES.keySet().forEach(properties::remove);
+    }
+    properties.commit();
     partitioning.applyTo(pending);
   }
 }

@@ -1,6 +1,5 @@
 package io.docberg.layout.document;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
@@ -20,7 +19,6 @@ import io.docberg.table.io.WaitingRows;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +50,6 @@ import org.jspecify.annotations.Nullable;
 record RowRewriter(
     TableReader reader, DocumentTable old, DataFileFactory files, List<DocumentColumn> computed)
     implements Serializable {
-  private static final byte[] NO_DOCUMENT = "null".getBytes(UTF_8);
 
   private record Rewritten(
       List<WaitingRows> waiting, List<DataFile> files, Map<String, Long> misfits)
@@ -77,8 +74,8 @@ record RowRewriter(
     try (CloseableIterable<InternalRow> rows =
         CloseableIterable.concat(() -> table.files().stream().map(reader::read).iterator())) {
       for (InternalRow row : rows) {
-        byte[] json = normalized(row.get(0, type), normalizer);
-        if (!row.isNullAt(0) && !sample.add(json, json.length)) {
+        Document document = normalized(row.get(0, type), normalizer);
+        if (document != null && !sample.add(document.bytes(), document.length())) {
           break;
         }
       }
@@ -125,8 +122,7 @@ record RowRewriter(
                   : row.get(origins[column], types.apply(origins[column]).dataType());
         }
         if (!computed.isEmpty()) {
-          byte[] json = normalized(row.get(doc, types.apply(doc).dataType()), normalizer);
-          filler.fill(json, json.length, values);
+          filler.fill(normalized(row.get(doc, types.apply(doc).dataType()), normalizer), values);
           filler.fillFromFolders(key -> folderValue(row, types, key), values);
           filler.reportMisfits(column -> misfits.merge(column, 1L, Long::sum));
         }
@@ -155,19 +151,16 @@ record RowRewriter(
   }
 
   /** Normalized again, since SQL may have inserted any text. What is no JSON has no values. */
-  private static byte[] normalized(@Nullable Object doc, Normalizer normalizer) {
-    if (doc == null) {
-      return NO_DOCUMENT;
-    }
+  private static @Nullable Document normalized(@Nullable Object doc, Normalizer normalizer) {
     try {
-      Document document =
-          normalizer.read(
+      return doc == null
+          ? null
+          : normalizer.read(
               doc instanceof UTF8String text
                   ? text.getBytes()
                   : ValueJson.bytes(doc, DataTypes.VariantType));
-      return Arrays.copyOf(document.bytes(), document.length());
     } catch (InvalidRecord notJson) {
-      return NO_DOCUMENT;
+      return null;
     }
   }
 }

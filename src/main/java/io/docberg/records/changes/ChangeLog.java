@@ -1,9 +1,14 @@
 package io.docberg.records.changes;
 
 import io.docberg.error.Message;
+import io.docberg.json.Document;
+import io.docberg.json.FieldPath;
+import io.docberg.json.JsonText;
 import io.docberg.json.Wrappers;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The kinds of change log. */
 public enum ChangeLog {
@@ -18,6 +23,24 @@ public enum ChangeLog {
       case DEBEZIUM -> new DebeziumEvents(wrappers);
       case DYNAMODB -> new DynamoDbEvents();
     };
+  }
+
+  /** Whether a record has the fields by which this log's events are known. */
+  public boolean isEvent(Document record) {
+    List<String> keys =
+        switch (this) {
+          case MONGO -> List.of("operationType", "documentKey");
+          case DEBEZIUM -> List.of("op", "source");
+          case DYNAMODB -> List.of("Keys", "Metadata");
+        };
+    return Stream.of("", "payload.")
+        .anyMatch(
+            prefix ->
+                keys.stream()
+                    .allMatch(
+                        key ->
+                            new FieldPath(prefix + key).find(record.bytes(), record.length())
+                                != JsonText.ABSENT));
   }
 
   /** What to unwrap in a whole event. A DynamoDB record has its typed values further in. */

@@ -1,19 +1,36 @@
 package io.docberg.records.changes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /** Reads Debezium's events, bare or with their schema. */
 final class DebeziumEvents implements ChangeReader {
   /** What PostgreSQL's connector puts in place of a large value that an update left alone. */
   private static final String UNAVAILABLE = "__debezium_unavailable_value";
+
+  /** For text, and for a binary column in each of the connector's modes. */
+  private static final String[] UNAVAILABLE_SPELLINGS =
+      Stream.of(
+              UNAVAILABLE,
+              Base64.getEncoder().encodeToString(UNAVAILABLE.getBytes(UTF_8)),
+              HexFormat.of().formatHex(UNAVAILABLE.getBytes(UTF_8)))
+          .map(text -> '"' + text + '"')
+          .toArray(String[]::new);
 
   private static final byte[] PAYLOAD = JsonText.quote("payload");
 
@@ -25,6 +42,7 @@ final class DebeziumEvents implements ChangeReader {
           "ts_ms",
           "source.connector",
           "source.lsn",
+          "source.sequence",
           "source.file",
           "source.pos",
           "source.row",
@@ -61,7 +79,8 @@ final class DebeziumEvents implements ChangeReader {
                 mongo
                     ? "no after; set the connector's capture.mode to change_streams_update_full"
                     : "no after; have the source log whole rows, as binlog_row_image=FULL does");
-        if (operation.equals("u") && after.toString().contains("\"" + UNAVAILABLE + "\"")) {
+        if (operation.equals("u")
+            && Strings.CS.containsAny(after.toString(), UNAVAILABLE_SPELLINGS)) {
           throw new InvalidRecord(
               "after lacks a large value; set the source table's REPLICA IDENTITY to FULL");
         }
@@ -110,6 +129,7 @@ final class DebeziumEvents implements ChangeReader {
     return fields
         .place("source.lsn")
         .or(() -> binlog)
+        .or(this::positionWithoutLsn)
         .or(
             () ->
                 fields
@@ -120,5 +140,23 @@ final class DebeziumEvents implements ChangeReader {
             () ->
                 new InvalidRecord(
                     "no lsn, file and pos, or ts_ms in source, so it has no place in the log"));
+  }
+
+  /**
+   * A row of PostgreSQL's incremental snapshot has no LSN of its own, and its time would not
+   * compare with one. It stands at the last LSN that the stream had reached, or else before all
+   * events.
+   */
+  private Optional<String> positionWithoutLsn() {
+    return fields
+        .text("source.connector")
+        .filter("postgresql"::equals)
+        .map(
+            connector ->
+                EventFields.padded(
+                    fields.text("source.sequence").stream()
+                        .flatMap(both -> Pattern.compile("\\d+").matcher(both).results())
+                        .map(MatchResult::group)
+                        .reduce("0", (earlier, later) -> later)));
   }
 }

@@ -72,7 +72,7 @@ final class MongoEvents implements ChangeReader {
           && JsonText.member(event.bytes(), 0, event.length(), FULL_DOCUMENT) != JsonText.ABSENT) {
         warnings.accept(
             Message.of(
-                "An update has a null fullDocument, as when its document was deleted before the lookup. It counts as superseded."));
+                "An update has a null fullDocument, and counts as superseded. That is right if its document was deleted before the lookup; with post-images, it means that one had expired, and the row is out of date."));
         return Optional.empty();
       }
       throw new InvalidRecord(

@@ -59,8 +59,12 @@ public record TableDefinition(
 
   /** This definition with one more property. */
   public TableDefinition with(String key, String value) {
+    return with(Map.of(key, value));
+  }
+
+  public TableDefinition with(Map<String, String> further) {
     Map<String, String> more = new HashMap<>(properties);
-    more.put(key, value);
+    more.putAll(further);
     return new TableDefinition(schema, spec, more, alteration);
   }
 

@@ -101,8 +101,7 @@ public final class Ledger {
                       + DocbergException.rootCause(e)
                       + ")")
               .filter(lost -> !voided);
-      PropertyUtil.propertiesWithPrefix(version.metadata().properties(), SETTING)
-          .forEach(settings::putIfAbsent);
+      tableWideSettings().forEach(settings::putIfAbsent);
     }
   }
 
@@ -131,6 +130,13 @@ public final class Ledger {
         || (!chain.isEmpty()
             && !snapshotId()
                 .equals(Optional.of(chain.get(chain.size() - 1).header().snapshotId())));
+  }
+
+  /** The copy of main's latest settings among the table's properties, which no rollback undoes. */
+  public Map<String, String> tableWideSettings() {
+    return table
+        .map(version -> PropertyUtil.propertiesWithPrefix(version.metadata().properties(), SETTING))
+        .orElse(Map.of());
   }
 
   /** What earlier loads asked the table to remember. */

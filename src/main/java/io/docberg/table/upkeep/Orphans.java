@@ -1,6 +1,7 @@
 package io.docberg.table.upkeep;
 
 import io.docberg.table.Catalogs;
+import io.docberg.table.Folders;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.DeadRuns;
 import java.io.IOException;
@@ -11,11 +12,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
+import org.apache.iceberg.ReachableFileUtil;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.spark.actions.SparkActions;
 
@@ -44,8 +49,16 @@ final class Orphans {
         .deleteWith(orphans::add)
         .execute();
     orphans.removeIf(file -> file.contains("/_loads/"));
+    // Of any age: another table that is in use has none that is old.
+    Set<String> own =
+        ReachableFileUtil.metadataFileLocations(table, false).stream()
+            .map(Folders::nameOf)
+            .collect(Collectors.toSet());
     Optional<String> foreign =
-        orphans.stream().filter(file -> isMetadataOfAnother(file, table)).findAny();
+        Folders.list(table.io(), table.location() + "/").stream()
+            .map(FileInfo::location)
+            .filter(file -> !own.contains(Folders.nameOf(file)) && isMetadataOfAnother(file, table))
+            .findAny();
     if (foreign.isPresent()) {
       warnings.accept(
           "No orphans of %s were removed: another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone."

@@ -75,6 +75,7 @@ public final class Upkeep {
 
   public UpkeepOutcome run() throws IOException {
     Size before = Size.of(table());
+    Instant started = cutoff();
     if (!catalogs.branch(table(), Optional.empty()).equals(SnapshotRef.MAIN_BRANCH)) {
       throw DocbergException.usage("Cannot maintain a branch of %s. Unset spark.wap.branch.", name);
     }
@@ -87,6 +88,7 @@ public final class Upkeep {
       List<String> orphans = List.of();
       if (collects()) {
         retrying(this::expire);
+        warnOfKeptSnapshots(table(), started);
         retrying(this::forgetOldMetadata);
         orphans = Orphans.find(catalogs, name, guard.runId(), cutoff(), warnings);
         orphans.forEach(guard.table().io()::deleteFile);
@@ -216,6 +218,27 @@ public final class Upkeep {
               : both.updateProperties().set(key, limit))
           .commit();
       both.commitTransaction();
+    }
+  }
+
+  private void warnOfKeptSnapshots(Table table, Instant cutoff) {
+    if (Streams.of(table.snapshots())
+        .anyMatch(
+            kept ->
+                kept.timestampMillis() < cutoff.toEpochMilli()
+                    && !kept.equals(table.currentSnapshot()))) {
+      List<String> refs =
+          table.refs().keySet().stream()
+              .filter(ref -> !ref.equals(SnapshotRef.MAIN_BRANCH))
+              .sorted()
+              .toList();
+      warnings.accept(
+          "%s keeps older snapshots, and any deleted rows in them, for %s."
+              .formatted(
+                  name,
+                  refs.isEmpty()
+                      ? TableProperties.MIN_SNAPSHOTS_TO_KEEP
+                      : "the branches and tags " + String.join(", ", refs)));
     }
   }
 

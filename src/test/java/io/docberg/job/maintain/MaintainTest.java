@@ -84,6 +84,8 @@ class MaintainTest {
                     .formatted(namespace)))
         .hasSize(1);
     assertThat(loads.ids()).containsExactly("2", "3");
+    loads.load(loads.file("c.json", "{'id':4}"), "--branch=audit");
+    assertThat(maintain("--older-than=0s").err()).contains("deleted rows in them", "audit");
     assertThat(Cli.runJson("history", "--table", loads.table()).lines()).hasSize(2);
   }
 

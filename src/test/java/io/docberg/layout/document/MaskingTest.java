@@ -122,6 +122,12 @@ class MaskingTest {
     assertThat(loads.run(file, "--drop-fields=other").exited(2).err()).contains("[email] hashed");
     SharedSpark.session().conf().set("spark.docberg.hash.secret", "another");
     assertThat(loads.run(file).exited(2).err()).contains("another key");
+    assertThat(loads.run(file, "--action=overwrite").exited(2).err()).contains("another key");
+    assertThat(loads.run(file, "--action=overwrite", "--hash-fields=email").succeeded().err())
+        .contains("every hash changes");
+    rows(
+        "CREATE OR REPLACE TABLE %1$s USING iceberg AS SELECT * FROM %1$s"
+            .formatted(loads.table()));
     forgetKey();
     assertThat(loads.run(file, "--action=overwrite").exited(2).err())
         .contains("DOCBERG_HASH_SECRET");

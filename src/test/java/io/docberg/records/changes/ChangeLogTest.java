@@ -233,6 +233,40 @@ class ChangeLogTest {
   }
 
   @Test
+  void aFullExportMayComeAfterTheLogWithItsKeysInAnyOrder() {
+    loads.load(
+        loads.file(
+            "log.json",
+            "{'Metadata':{'WriteTimestampMicros':'5'},'Keys':{'user':{'S':'a'},'at':{'N':'1'}}}"),
+        "--changes=dynamodb");
+    Path export =
+        loads.file(
+            "full.json",
+            "{'Item':{'user':{'S':'a'},'at':{'N':'1'}}}",
+            "{'Item':{'user':{'S':'a'},'at':{'N':'2'}}}");
+    loads.load(export, "--id-fields=user,at");
+    loads.load(export, "--id-fields=user,at", "--files=all");
+
+    assertThat(column("SELECT id FROM " + loads.view())).containsExactly("[2,\"a\"]");
+  }
+
+  @Test
+  void postgresRowsWithoutAnLsnOrALargeValueSpoilNothing() {
+    String event =
+        "{'op':'%s','after':{'id':1,'v':'%s'},'source':{'connector':'postgresql','ts_ms':1700000000000,%s}}";
+    Path log =
+        loads.file(
+            "log.json",
+            event.formatted("u", "new", "'lsn':500"),
+            event.formatted("r", "old", "'sequence':'[null,\\'400\\']'"),
+            event.formatted("u", "X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ==", "'lsn':600"));
+
+    assertThat(counts(loads.load(log, "--changes=debezium"))).endsWith(3, 1, 1, 1);
+    assertThat(loads.docs()).containsExactly("{'id':1,'v':'new'}");
+    assertThat(loads.run(log, "--files=all").exited(2).err()).contains("--changes debezium");
+  }
+
+  @Test
   void aMarkedRecordLeavesATombstoneThatRanksLikeAnyRow() {
     String[] options = {"--action=merge", "--order-by=v", "--delete-when=gone=true"};
     loads.load(loads.file("a.json", "{'id':1,'v':1}", "{'id':2,'v':5}", "{'id':3,'v':1}"));

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +41,24 @@ class OverwriteWhereTest {
     assertThat(loads.iceberg().orElseThrow().snapshots()).hasSize(2);
     assertThat(counts(loads.load(loads.folder()))).startsWith(0, 2);
     assertThat(counts(loads.load(mended, OVERWRITE, day, "--files=new"))).startsWith(0, 1);
+  }
+
+  @Test
+  void oneFilesRowsAreReplacedByTheirLineage() {
+    Path file =
+        loads.file(
+            "a.json",
+            IntStream.range(0, 900).mapToObj("{'id':%d}"::formatted).toArray(String[]::new));
+    loads.load(file, loads.file("b.json", "{'id':-1}"), "--lineage");
+    for (String option : List.of("--dry-run", "--split-size=2000")) {
+      assertThat(
+              loads
+                  .load(file, OVERWRITE, "--where=endswith(_source_file, '/a.json')", option)
+                  .get("rows_deleted")
+                  .asInt())
+          .isEqualTo(900);
+    }
+    assertThat(loads.ids()).hasSize(901);
   }
 
   @Test
