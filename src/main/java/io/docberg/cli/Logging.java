@@ -2,10 +2,8 @@ package io.docberg.cli;
 
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LoggerContext;
-import org.apache.logging.log4j.core.appender.ConsoleAppender;
-import org.apache.logging.log4j.core.config.AbstractConfiguration;
-import org.apache.logging.log4j.core.config.ConfigurationSource;
-import org.apache.logging.log4j.core.layout.PatternLayout;
+import org.apache.logging.log4j.core.config.Configuration;
+import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
 import org.apache.spark.internal.Logging$;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLoggerFactory;
@@ -51,35 +49,20 @@ final class Logging {
       Logging$.MODULE$.org$apache$spark$internal$Logging$$defaultSparkLog4jConfig_$eq(false);
       // Under spark-submit our class loader is not Spark's, and would get a context of its own.
       LoggerContext.getContext(LoggerContext.class.getClassLoader(), false, null)
-          .reconfigure(new ToStandardError(level));
+          .reconfigure(toStandardError(level));
     }
   }
 
   /** Has an appender even when it is off, since Spark replaces a configuration without one. */
-  private static final class ToStandardError extends AbstractConfiguration {
-    private final Level level;
-
-    ToStandardError(Level level) {
-      super(null, ConfigurationSource.NULL_SOURCE);
-      this.level = level;
-    }
-
-    @Override
-    protected void doConfigure() {
-      ConsoleAppender appender =
-          ConsoleAppender.newBuilder()
-              .setName("console")
-              .setTarget(ConsoleAppender.Target.SYSTEM_ERR)
-              .setLayout(
-                  PatternLayout.newBuilder()
-                      .withConfiguration(this)
-                      .withPattern("%d{HH:mm:ss.SSS} %p %c{1}: %m%n%ex")
-                      .build())
-              .build();
-      addAppender(appender);
-      // Spark resets the logger's level when it starts, and leaves the appender's.
-      getRootLogger().addAppender(appender, level, null);
-      getRootLogger().setLevel(level);
-    }
+  private static Configuration toStandardError(Level level) {
+    var log = ConfigurationBuilderFactory.newConfigurationBuilder();
+    var layout =
+        log.newLayout("PatternLayout")
+            .addAttribute("pattern", "%d{HH:mm:ss.SSS} %p %c{1}: %m%n%ex");
+    log.add(log.newAppender("console", "Console").addAttribute("target", "SYSTEM_ERR").add(layout));
+    // Spark resets the logger's level when it starts, and leaves the appender's.
+    log.add(
+        log.newRootLogger(level).add(log.newAppenderRef("console").addAttribute("level", level)));
+    return log.build(false);
   }
 }

@@ -83,12 +83,7 @@ public final class DocbergException extends RuntimeException {
 
   /** The outermost explained failure among a throwable's causes, as when Spark wraps a task's. */
   public static Optional<DocbergException> find(Throwable thrown) {
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-      if (cause instanceof DocbergException explained) {
-        return Optional.of(explained);
-      }
-    }
-    return Optional.empty();
+    return Optional.ofNullable(ExceptionUtils.throwableOfType(thrown, DocbergException.class));
   }
 
   /**
@@ -115,10 +110,7 @@ public final class DocbergException extends RuntimeException {
 
   /** The first line of the innermost cause's message. */
   public static String rootCause(Throwable thrown) {
-    Throwable root = thrown;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = ExceptionUtils.getRootCause(thrown);
     String message = root.getMessage();
     return message == null || message.isBlank()
         ? root.getClass().getSimpleName()

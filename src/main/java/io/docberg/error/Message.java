@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #toString} gives the command line's terms. To keep the options typed, pass a message as an
  * argument of another, and never join it to a string.
  */
-public final class Message implements Serializable {
-  private static final long serialVersionUID = 1L;
+public record Message(String format, List<Serializable> arguments) implements Serializable {
 
   public static final Message EMPTY = of("");
 
@@ -34,14 +32,6 @@ public final class Message implements Serializable {
     public String toString() {
       return "--" + name + (value == null ? "" : (value instanceof Boolean ? "=" : " ") + value);
     }
-  }
-
-  private final String format;
-  private final List<Serializable> arguments;
-
-  private Message(String format, List<Serializable> arguments) {
-    this.format = format;
-    this.arguments = arguments;
   }
 
   /** Formats as {@link String#format} does in the root locale. Text alone is taken as it is. */
@@ -100,18 +90,6 @@ public final class Message implements Serializable {
   @Override
   public String toString() {
     return worded(Mention::toString);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Message that
-        && format.equals(that.format)
-        && arguments.equals(that.arguments);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(format, arguments);
   }
 
   /** Any other argument becomes text at once: it may change, and may not travel between JVMs. */

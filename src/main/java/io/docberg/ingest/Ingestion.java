@@ -74,7 +74,7 @@ public final class Ingestion {
   private final Stopwatch stopwatch = new Stopwatch();
   private String loadId = "";
 
-  private Ingestion(
+  public Ingestion(
       SparkSession spark,
       ReadListener listener,
       Storage storage,
@@ -89,38 +89,29 @@ public final class Ingestion {
     this.table = request.table();
   }
 
-  /** Runs a request. A failure leaves the table as it was, and says so. */
-  public static Outcome run(
-      SparkSession spark,
-      ReadListener listener,
-      Storage storage,
-      IngestRequest request,
-      Layout.Chooser layouts) {
+  /** Runs the request. A failure leaves the table as it was, and says so. */
+  public Outcome run() {
     try {
-      return new Ingestion(spark, listener, storage, request, layouts).run();
+      return Committer.untilDone(table, this::attemptAnew);
     } catch (Committer.UnknownOutcome e) {
-      throw e.explain(request.table(), "Look at `docberg history` before you run it again.");
+      throw e.explain(table, "Look at `docberg history` before you run it again.");
     } catch (RuntimeException e) {
-      DocbergException failure = DocbergException.explain("load " + request.table(), e);
+      DocbergException failure = DocbergException.explain("load " + table, e);
       throw failure.fault() == DocbergException.Fault.USAGE
           ? failure
-          : failure.followedBy("Table " + request.table() + " is unchanged.");
+          : failure.followedBy("Table " + table + " is unchanged.");
     }
   }
 
-  private Outcome run() {
-    return Committer.untilDone(
-        table,
-        () -> {
-          loadId = UUID.randomUUID().toString();
-          Optional<Outcome> outcome = attempt();
-          if (outcome.isEmpty() && readsStandardInput()) {
-            throw DocbergException.other(
-                "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
-                null);
-          }
-          return outcome;
-        });
+  private Optional<Outcome> attemptAnew() {
+    loadId = UUID.randomUUID().toString();
+    Optional<Outcome> outcome = attempt();
+    if (outcome.isEmpty() && readsStandardInput()) {
+      throw DocbergException.other(
+          "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
+          null);
+    }
+    return outcome;
   }
 
   /** Reads and publishes; gives nothing if another writer has made the reading worthless. */
@@ -188,9 +179,7 @@ public final class Ingestion {
       this.tally =
           stage.write(
               spark,
-              listener,
-              table.toString(),
-              plan,
+              progress(plan),
               merge.map(Merge::staging).orElseGet(committer::files),
               merge.filter(Merge::carriesRows).isPresent(),
               loadId);
@@ -218,8 +207,8 @@ public final class Ingestion {
       }
       if (!judged) {
         RejectKeeper.keep(spark, listener, committer, loadId, tally, ledger);
-        Optional<DocbergException> refusal = refusal(tally);
-        report(tally, "; they are kept in " + RejectsTable.nameFor(table), refusal.isPresent());
+        Optional<DocbergException> refusal =
+            judge(tally, "; they are kept in " + RejectsTable.nameFor(table));
         if (refusal.isPresent()) {
           throw refusal.get();
         }
@@ -245,9 +234,8 @@ public final class Ingestion {
 
   private Outcome rehearse(
       Choice choice, ReadPlan plan, ReadStage stage, Optional<TableVersion> base) {
-    Tally tally = stage.count(spark, listener, table.toString(), plan);
-    Optional<DocbergException> refusal = refusal(tally);
-    report(tally, "", refusal.isPresent());
+    Tally tally = stage.count(spark, progress(plan));
+    Optional<DocbergException> refusal = judge(tally, "");
     MergeRule rule = stage.merge();
     Merge.MergeOutcome outcome = replace(stage, base, Optional.empty(), List.of());
     if (rule != null && readsStandardInput()) {
@@ -294,6 +282,10 @@ public final class Ingestion {
         Change.sum(List.of(matching.change(), Change.adding(written))), matching.rowsDeleted());
   }
 
+  private ReadProgress progress(ReadPlan plan) {
+    return new ReadProgress(plan, listener, table.toString());
+  }
+
   private Ledger ledgerOf(Optional<TableVersion> version) {
     return request.doesWithoutLedger() ? Ledger.whatIsLeftOf(version) : Ledger.of(version);
   }
@@ -305,7 +297,9 @@ public final class Ingestion {
     return sameSettings && request.select(now).equals(choice.files());
   }
 
-  private void report(Tally tally, String whereabouts, boolean refused) {
+  /** Warns of what the read met, and tells why the load must fail, if it must. */
+  private Optional<DocbergException> judge(Tally tally, String whereabouts) {
+    Optional<DocbergException> refusal = refusal(tally);
     tally.warnings().forEach(listener::warn);
     if (!tally.misfits().isEmpty()) {
       listener.warn(DocumentTable.describeMisfits(tally.misfits()));
@@ -318,8 +312,9 @@ public final class Ingestion {
               tally.rejected(),
               tally.records(),
               whereabouts,
-              refused ? "." : Message.of(":%s", tally.firstRejects())));
+              refusal.isPresent() ? "." : Message.of(":%s", tally.firstRejects())));
     }
+    return refusal;
   }
 
   private List<Message> surprises(

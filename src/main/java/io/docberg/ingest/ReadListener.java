@@ -4,6 +4,7 @@ import io.docberg.error.Message;
 
 /** Hears how a read goes. Called from any thread. */
 public interface ReadListener {
+  /** Something that the user should know although the job goes on. */
   void warn(String message);
 
   /** Only a door with terms of its own for options need override this. */
@@ -11,7 +12,14 @@ public interface ReadListener {
     warn(message.toString());
   }
 
-  void progress(String subject, long bytes, long totalBytes, long records);
+  /**
+   * How far the reading for one subject, such as a table, has come.
+   *
+   * @param bytes source bytes read, as stored
+   * @param totalBytes source bytes in all, or 0 where that is unknown
+   */
+  default void progress(String subject, long bytes, long totalBytes, long records) {}
 
-  void finished(String subject);
+  /** No more progress follows for this subject. */
+  default void finished(String subject) {}
 }

@@ -8,12 +8,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Function;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * Follows a read on the driver. Tasks in the driver's own process, as in local mode, are seen as
  * they go, and tasks elsewhere when they end.
  */
-final class ReadProgress implements Tasks.Watcher<TaskReport>, AutoCloseable {
+final class ReadProgress implements Tasks.Watcher<TaskReport> {
   /** Each task's bytes and records, in turn, by the id of their read. */
   private static final Map<String, AtomicLongArray> RUNNING = new ConcurrentHashMap<>();
 
@@ -30,11 +32,24 @@ final class ReadProgress implements Tasks.Watcher<TaskReport>, AutoCloseable {
     this.subject = subject;
     this.totalBytes = storedBytes(plan.ranges());
     this.counts = new AtomicLongArray(2 * plan.tasks().size());
-    RUNNING.put(id, counts);
   }
 
-  String id() {
-    return id;
+  ReadPlan plan() {
+    return plan;
+  }
+
+  /**
+   * Runs the plan's tasks. {@code reading} makes their work from the id that a {@link Meter} needs.
+   */
+  Tally follow(
+      SparkSession spark, Function<String, Tasks.Work<List<FileRange>, TaskReport>> reading) {
+    RUNNING.put(id, counts);
+    try {
+      return new Tally(plan, Tasks.map(spark, plan.tasks(), reading.apply(id), this));
+    } finally {
+      RUNNING.remove(id);
+      reporter.finished(subject);
+    }
   }
 
   @Override
@@ -52,12 +67,6 @@ final class ReadProgress implements Tasks.Watcher<TaskReport>, AutoCloseable {
       records += counts.get(index + 1);
     }
     reporter.progress(subject, bytes, totalBytes, records);
-  }
-
-  @Override
-  public void close() {
-    RUNNING.remove(id);
-    reporter.finished(subject);
   }
 
   private static long storedBytes(List<FileRange> ranges) {

@@ -40,28 +40,24 @@ record ReadStage(
   /** Reads every range into files, which no table has yet. */
   Tally write(
       SparkSession spark,
-      ReadListener listener,
-      String subject,
-      ReadPlan plan,
+      ReadProgress progress,
       DataFileFactory files,
       boolean marksAbsent,
       String loadId) {
-    boolean spareCore = plan.hasSpareCore();
+    boolean spareCore = progress.plan().hasSpareCore();
     LineageStamp lineage =
         Lineage.isIn(files.table().properties())
-            ? LineageStamp.of(schema, loadId, recordsBefore(spark, plan))
+            ? LineageStamp.of(schema, loadId, recordsBefore(spark, progress.plan()))
             : null;
     return run(
         spark,
-        listener,
-        subject,
-        plan,
+        progress,
         meter -> new TaskSink(keys(), lineage, meter, files, marksAbsent, spareCore));
   }
 
   /** Reads every range and writes nothing. */
-  Tally count(SparkSession spark, ReadListener listener, String subject, ReadPlan plan) {
-    return run(spark, listener, subject, plan, meter -> new TaskSink(keys(), meter, row -> {}));
+  Tally count(SparkSession spark, ReadProgress progress) {
+    return run(spark, progress, meter -> new TaskSink(keys(), meter, row -> {}));
   }
 
   /** Within a task, hands the rows of its ranges to a consumer. */
@@ -93,22 +89,12 @@ record ReadStage(
   }
 
   private Tally run(
-      SparkSession spark,
-      ReadListener listener,
-      String subject,
-      ReadPlan plan,
-      Tasks.Work<ReadProgress.Meter, TaskSink> sinks) {
-    try (ReadProgress progress = new ReadProgress(plan, listener, subject)) {
-      String id = progress.id();
-      return new Tally(
-          plan,
-          Tasks.map(
-              spark,
-              plan.tasks(),
-              task ->
-                  read(task, sinks.run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))),
-              progress));
-    }
+      SparkSession spark, ReadProgress progress, Tasks.Work<ReadProgress.Meter, TaskSink> sinks) {
+    return progress.follow(
+        spark,
+        id ->
+            task ->
+                read(task, sinks.run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))));
   }
 
   private TaskReport read(List<FileRange> task, TaskSink sink) throws IOException {

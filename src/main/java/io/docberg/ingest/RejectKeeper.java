@@ -15,7 +15,6 @@ import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.io.TableWriter;
 import io.docberg.table.ledger.Ledger;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,36 +94,27 @@ final class RejectKeeper {
       SparkSession spark, Table loaded, String loadId, Tally tally, DataFileFactory factory) {
     TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
     List<Origin> origins = tally.origins();
-    List<DataFile> scratch =
-        tally.reports().stream().flatMap(task -> task.rejectFiles().stream()).toList();
     return Change.sum(
         Tasks.map(
             spark,
-            Tasks.deal(spark, scratch),
-            some -> Change.adding(number(some, pending, origins, loadId, factory))));
-  }
-
-  private static List<DataFile> number(
-      List<DataFile> scratch,
-      TableReader pending,
-      List<Origin> origins,
-      String loadId,
-      DataFileFactory factory)
-      throws IOException {
-    try (TableWriter writer = new TableWriter(factory)) {
-      for (DataFile file : scratch) {
-        try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
-          for (InternalRow reject : rejects) {
-            writer.write(numbered(reject, origins.get(reject.getInt(0)), loadId, factory.schema()));
-          }
-        }
-      }
-      return writer.finish();
-    }
+            Tasks.deal(spark, tally.all(TaskReport::rejectFiles)),
+            some -> {
+              try (TableWriter writer = new TableWriter(factory)) {
+                for (DataFile file : some) {
+                  try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
+                    for (InternalRow reject : rejects) {
+                      writer.write(numbered(reject, origins, loadId, factory.schema()));
+                    }
+                  }
+                }
+                return Change.adding(writer.finish());
+              }
+            }));
   }
 
   private static InternalRow numbered(
-      InternalRow reject, Origin origin, String loadId, Schema table) {
+      InternalRow reject, List<Origin> origins, String loadId, Schema table) {
+    Origin origin = origins.get(reject.getInt(0));
     long offset = reject.getLong(2);
     // Each load's standard input is a file of its own, so its rejects replace no others.
     Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();

@@ -2,7 +2,6 @@ package io.docberg.ingest;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
-import io.docberg.spark.Tasks;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
@@ -106,20 +105,15 @@ public final class RejectsTable {
                         .map(columns::findField)
                         .toList())));
     boolean copies = RowDeletion.isCopyOnWrite(rejects.table(), TableProperties.DELETE_MODE);
-    return Change.sum(
-        Tasks.map(
-            spark,
-            Tasks.deal(spark, candidates),
-            some -> {
-              List<Change> changes = new ArrayList<>();
-              for (FileScanTask file : some) {
-                Roaring64NavigableMap positions = find(reader, file, replaced);
-                if (!positions.isEmpty()) {
-                  changes.add(new RowDeletion(file.file(), file, positions).write(factory, copies));
-                }
-              }
-              return Change.sum(changes);
-            }));
+    return Change.ofEach(
+        spark,
+        candidates,
+        file -> {
+          Roaring64NavigableMap positions = find(reader, file, replaced);
+          return positions.isEmpty()
+              ? Change.NONE
+              : new RowDeletion(file.file(), file, positions).write(factory, copies);
+        });
   }
 
   /** Each file with the id of each load that ran while the table had just this version of it. */

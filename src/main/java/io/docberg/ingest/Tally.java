@@ -15,21 +15,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataFile;
 import org.apache.spark.sql.SparkSession;
 
 /** The tasks' reports, put together in source order and checked against the files' checksums. */
-final class Tally {
+public final class Tally {
   /** Where a range begins: after so many of its file's records and decompressed bytes. */
   record Origin(SourceFile file, long records, long bytes) implements Serializable {}
 
   private final List<TaskReport> reports;
   private final List<Origin> origins = new ArrayList<>();
 
-  Tally(ReadPlan plan, List<TaskReport> reports) {
+  public Tally(ReadPlan plan, List<TaskReport> reports) {
     this.reports = reports;
-    List<RangeReport> ranges = reports.stream().flatMap(task -> task.ranges().stream()).toList();
+    List<RangeReport> ranges = all(TaskReport::ranges);
     plan.verify(ranges.stream().map(RangeReport::proof).toList());
     long records = 0;
     long bytes = 0;
@@ -42,8 +43,9 @@ final class Tally {
     }
   }
 
-  List<TaskReport> reports() {
-    return reports;
+  /** One of the reports' lists, from all of them. */
+  <T> List<T> all(Function<TaskReport, List<T>> list) {
+    return reports.stream().map(list).flatMap(List::stream).toList();
   }
 
   /** By range index. */
@@ -51,11 +53,11 @@ final class Tally {
     return origins;
   }
 
-  long records() {
+  public long records() {
     return reports.stream().mapToLong(TaskReport::records).sum();
   }
 
-  long rows() {
+  public long rows() {
     return reports.stream().mapToLong(TaskReport::rows).sum();
   }
 
@@ -64,16 +66,14 @@ final class Tally {
     return reports.stream().mapToLong(TaskReport::superseded).sum();
   }
 
-  long rejected() {
+  public long rejected() {
     return reports.stream().mapToLong(TaskReport::rejected).sum();
   }
 
   /** The files of all rows, once those that wait for their partitions are written too. */
   List<DataFile> dataFiles(SparkSession spark, DataFileFactory files) {
     return ListUtils.union(
-        reports.stream().flatMap(task -> task.dataFiles().stream()).toList(),
-        WaitingRows.writeAll(
-            spark, files, reports.stream().flatMap(task -> task.waiting().stream()).toList()));
+        all(TaskReport::dataFiles), WaitingRows.writeAll(spark, files, all(TaskReport::waiting)));
   }
 
   Map<String, Long> misfits() {
@@ -94,9 +94,8 @@ final class Tally {
   }
 
   /** The first few rejects, each on an indented line of its own. */
-  Message firstRejects() {
-    return RejectSamples.first(
-        reports.stream().flatMap(task -> task.firstRejects().stream()).map(this::describe));
+  public Message firstRejects() {
+    return RejectSamples.first(all(TaskReport::firstRejects).stream().map(this::describe));
   }
 
   private Message describe(Sample reject) {

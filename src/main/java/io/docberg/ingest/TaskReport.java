@@ -16,7 +16,7 @@ import org.apache.iceberg.DataFile;
  * @param warnings each message, with the number of times that it was given
  * @param misfits by column, the values that it could not hold
  */
-record TaskReport(
+public record TaskReport(
     List<RangeReport> ranges,
     long rows,
     long rejected,

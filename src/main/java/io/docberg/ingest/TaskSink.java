@@ -38,7 +38,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and writes what one task reads. In a dry run it only counts. */
-final class TaskSink implements RowSink, Closeable {
+sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   /** Rejects before their numbers are known, which depend on the ranges that other tasks read. */
   static final Schema PENDING_REJECTS =
       new Schema(
@@ -65,8 +65,8 @@ final class TaskSink implements RowSink, Closeable {
   private final List<RangeReport> ranges = new ArrayList<>();
   private final List<Sample> samples = new ArrayList<>();
   private final Map<Message, Long> warnings = new LinkedHashMap<>();
-  private int range;
-  private long recordsInRange;
+  protected int range;
+  protected long recordsInRange;
   private long rows;
   private long openParts;
   private long rejected;

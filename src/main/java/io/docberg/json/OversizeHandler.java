@@ -4,12 +4,9 @@ import java.io.IOException;
 
 /** Streams the records that are over the document size limit, which are otherwise rejected. */
 public interface OversizeHandler {
-  /** Reads exactly one value, from the window's position. One of the other methods follows. */
+  /** Reads exactly one value, from the window's position. If it is bad, a reject follows. */
   void consume(Window window) throws IOException, InvalidRecord;
 
   /** The consumed value is a good record. */
   void accept() throws IOException;
-
-  /** What was consumed is part of a bad record, which the sink gets next. */
-  void withdraw() throws IOException;
 }

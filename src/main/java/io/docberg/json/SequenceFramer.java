@@ -92,7 +92,7 @@ final class SequenceFramer {
     } catch (InvalidRecord invalid) {
       reason = invalid.reason();
     }
-    handler.withdraw();
+
     passRest(head, false);
     reading.sink().reject(offset, reason, head.toArray());
   }

@@ -16,7 +16,7 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Writes RFC 4180 CSV with a header. A null is an empty field, and empty text is {@code ""}. */
-public final class CsvWriter implements RowWriter {
+public final class CsvWriter {
   /** Besides its own delimiter, those that a reader might take the file's to be. */
   private static final char[] NEEDS_QUOTES = ",\"\r\n;\t|".toCharArray();
 
@@ -44,8 +44,11 @@ public final class CsvWriter implements RowWriter {
     output.write('\n');
   }
 
-  @Override
-  public void write(InternalRow row) throws IOException {
+  public RowWriter rows() {
+    return new RowWriter(this::write, output);
+  }
+
+  private void write(InternalRow row) throws IOException {
     for (int i = 0; i < fields.length; i++) {
       output.write(i == 0 ? "" : ",");
       if (!row.isNullAt(i)) {
@@ -82,10 +85,5 @@ public final class CsvWriter implements RowWriter {
         || text.isEmpty()
         || text.startsWith(" ")
         || text.endsWith(" ");
-  }
-
-  @Override
-  public void close() throws IOException {
-    output.close();
   }
 }

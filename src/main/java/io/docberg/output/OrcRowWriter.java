@@ -23,18 +23,16 @@ import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Writes zstd ORC as Spark does. ORC has no VARIANT, so a column that holds one is JSON text. */
-public final class OrcRowWriter implements RowWriter {
+public final class OrcRowWriter {
   /** Few enough that a batch of the largest documents fits in memory. */
   private static final int BATCH_ROWS = 16;
 
-  private final StructField[] fields;
-  private final boolean[] asJson;
-  private final OrcSerializer serializer;
-  private final OrcMapreduceRecordWriter<OrcStruct> writer;
+  private OrcRowWriter() {}
 
-  public OrcRowWriter(FileSystem fileSystem, Path path, StructType schema) throws IOException {
-    fields = schema.fields();
-    asJson = new boolean[fields.length];
+  public static RowWriter open(FileSystem fileSystem, Path path, StructType schema)
+      throws IOException {
+    StructField[] fields = schema.fields();
+    boolean[] asJson = new boolean[fields.length];
     StructField[] written = Arrays.copyOf(fields, fields.length);
     for (int i = 0; i < fields.length; i++) {
       asJson[i] = fields[i].dataType().existsRecursively(type -> type instanceof VariantType);
@@ -43,7 +41,7 @@ public final class OrcRowWriter implements RowWriter {
       }
     }
     StructType stored = new StructType(written);
-    serializer = new OrcSerializer(stored);
+    OrcSerializer serializer = new OrcSerializer(stored);
     Writer file =
         OrcFile.createWriter(
             path,
@@ -52,11 +50,13 @@ public final class OrcRowWriter implements RowWriter {
                 .compress(CompressionKind.ZSTD)
                 .setSchema(OrcUtils.orcTypeDescription(stored)));
     OrcUtils.addSparkVersionMetadata(file);
-    writer = new OrcMapreduceRecordWriter<>(file, BATCH_ROWS);
+    var writer = new OrcMapreduceRecordWriter<OrcStruct>(file, BATCH_ROWS);
+    return new RowWriter(
+        row -> writer.write(NullWritable.get(), serializer.serialize(stored(row, fields, asJson))),
+        () -> writer.close(null));
   }
 
-  @Override
-  public void write(InternalRow row) throws IOException {
+  private static InternalRow stored(InternalRow row, StructField[] fields, boolean[] asJson) {
     Object[] values = new Object[fields.length];
     for (int i = 0; i < values.length; i++) {
       if (!row.isNullAt(i)) {
@@ -65,11 +65,6 @@ public final class OrcRowWriter implements RowWriter {
             asJson[i] ? UTF8String.fromBytes(ValueJson.bytes(value, fields[i].dataType())) : value;
       }
     }
-    writer.write(NullWritable.get(), serializer.serialize(new GenericInternalRow(values)));
-  }
-
-  @Override
-  public void close() throws IOException {
-    writer.close(null);
+    return new GenericInternalRow(values);
   }
 }

@@ -8,7 +8,6 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -129,13 +129,9 @@ public final class OutputFolder implements Closeable {
   /** A local folder may go by several names, through symbolic links. */
   private static URI resolved(Path place) {
     URI uri = place.toUri();
-    try {
-      return uri.getScheme() == null || uri.getScheme().equals("file")
-          ? new File(uri.getPath()).getCanonicalFile().toURI()
-          : uri;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return uri.getScheme() == null || uri.getScheme().equals("file")
+        ? Uncheck.get(new File(uri.getPath())::getCanonicalFile).toURI()
+        : uri;
   }
 
   private DocbergException refusal(String format, Object... arguments) {
@@ -156,7 +152,7 @@ public final class OutputFolder implements Closeable {
     Path success = new Path(path, SUCCESS);
     fileSystem.delete(success, false);
     // On an object store a move is a copy, which is worth overlapping.
-    files.parallelStream().forEach(this::moveIn);
+    files.parallelStream().forEach(file -> Uncheck.accept(this::moveIn, file));
     Set<String> fresh = files.stream().map(Staged::name).collect(Collectors.toSet());
     delete(staging);
     for (FileStatus entry : old) {
@@ -167,15 +163,11 @@ public final class OutputFolder implements Closeable {
     fileSystem.create(success).close();
   }
 
-  private void moveIn(Staged file) {
-    try {
-      Path place = new Path(path, file.name());
-      delete(place);
-      if (!fileSystem.rename(file.path(), place)) {
-        throw new IOException("could not move " + file.name() + " into place");
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private void moveIn(Staged file) throws IOException {
+    Path place = new Path(path, file.name());
+    delete(place);
+    if (!fileSystem.rename(file.path(), place)) {
+      throw new IOException("could not move " + file.name() + " into place");
     }
   }
 

@@ -16,17 +16,18 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
 /** Writes zstd Parquet as Spark does, but with standard timestamps in place of INT96. */
-public final class ParquetRowWriter implements RowWriter {
-  private final ParquetWriter<InternalRow> writer;
+public final class ParquetRowWriter {
+  private ParquetRowWriter() {}
 
-  public ParquetRowWriter(FileSystem fileSystem, Path path, StructType schema) throws IOException {
+  public static RowWriter open(FileSystem fileSystem, Path path, StructType schema)
+      throws IOException {
     Configuration settings = new Configuration(false);
     ParquetWriteSupport.setSchema(schema, settings);
     settings.setBoolean(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), false);
     settings.setBoolean(SQLConf.PARQUET_FIELD_ID_WRITE_ENABLED().key(), false);
     settings.setBoolean(SQLConf.PARQUET_ANNOTATE_VARIANT_LOGICAL_TYPE().key(), true);
     settings.set(SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key(), "TIMESTAMP_MICROS");
-    writer =
+    ParquetWriter<InternalRow> writer =
         new Builder(new Output(fileSystem, path))
             .withConf(settings)
             .withCompressionCodec(CompressionCodecName.ZSTD)
@@ -34,16 +35,7 @@ public final class ParquetRowWriter implements RowWriter {
             .withMinRowCountForPageSizeCheck(1)
             .withRowGroupSize(64L << 20)
             .build();
-  }
-
-  @Override
-  public void write(InternalRow row) throws IOException {
-    writer.write(row);
-  }
-
-  @Override
-  public void close() throws IOException {
-    writer.close();
+    return new RowWriter(writer::write, writer);
   }
 
   private static final class Builder extends ParquetWriter.Builder<InternalRow, Builder> {

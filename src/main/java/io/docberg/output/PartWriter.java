@@ -49,7 +49,7 @@ public record PartWriter(Storage storage, Path staging, String suffix, RowWriter
     long count = 0;
     try (RowWriter writer = writers.create(fileSystem, staged)) {
       for (; rows.hasNext(); count++) {
-        writer.write(rows.next());
+        writer.rows().accept(rows.next());
       }
     }
     String name = String.format(Locale.ROOT, "part-%05d%s", number, suffix);

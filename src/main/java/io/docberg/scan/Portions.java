@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.SerializableSupplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
@@ -21,53 +23,41 @@ import org.apache.spark.util.Utils;
  *
  * @param hasRepeatedKeys whether an object that was cut repeats a key
  */
-public record Portions(SparkSession spark, List<Feed> feeds, boolean hasRepeatedKeys) {
-  /** One task's portions. Each holds only until the next is given. */
-  public interface Feed extends Serializable {
-    /** The task's number, from 0. */
-    int number();
-
-    void forEach(PortionTaker taker) throws IOException;
-  }
-
-  /** Takes portions in their stored order. */
-  @FunctionalInterface
-  public interface PortionTaker {
-    void take(Portion portion) throws IOException;
-  }
-
+public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepeatedKeys) {
   @FunctionalInterface
   public interface Decoder<T> {
     Portion decode(T item, long position);
   }
 
-  /** Makes a task's decoder. */
-  @FunctionalInterface
-  public interface Decoders<T> extends Serializable {
-    Decoder<T> create();
-  }
-
-  private record SliceFeed<T>(int number, Slice<T> slice, Decoders<T> decoders) implements Feed {
-    @Override
-    public void forEach(PortionTaker taker) throws IOException {
-      Decoder<T> decoder = decoders.create();
+  /**
+   * One task's portions.
+   *
+   * @param number the task's, from 0
+   */
+  public record Feed<T>(int number, Slice<T> slice, SerializableSupplier<Decoder<T>> decoders)
+      implements Serializable {
+    /** Gives the portions in their stored order. Each holds only until the next is given. */
+    public void forEach(IOConsumer<Portion> taker) throws IOException {
+      Decoder<T> decoder = decoders.get();
       long count = 0;
       try (CloseableIterable<T> items = slice.open()) {
         for (T item : items) {
           Tasks.stopIfCancelled();
-          taker.take(decoder.decode(item, Slice.position(number, count++)));
+          taker.accept(decoder.decode(item, Slice.position(number, count++)));
         }
       }
     }
   }
 
-  private static <T> List<Feed> feeds(List<Slice<T>> slices, Decoders<T> decoders) {
+  private static <T> List<Feed<?>> feeds(
+      List<Slice<T>> slices, SerializableSupplier<Decoder<T>> decoders) {
     return IntStream.range(0, slices.size())
-        .<Feed>mapToObj(number -> new SliceFeed<>(number, slices.get(number), decoders))
+        .<Feed<?>>mapToObj(number -> new Feed<>(number, slices.get(number), decoders))
         .toList();
   }
 
-  public static <T> Portions of(SparkSession spark, List<Slice<T>> slices, Decoders<T> decoders) {
+  public static <T> Portions of(
+      SparkSession spark, List<Slice<T>> slices, SerializableSupplier<Decoder<T>> decoders) {
     return new Portions(spark, feeds(slices, decoders), false);
   }
 
@@ -78,7 +68,7 @@ public record Portions(SparkSession spark, List<Feed> feeds, boolean hasRepeated
     Broadcast<byte[]> shared =
         JavaSparkContext.fromSparkContext(spark.sparkContext())
             .broadcast(Utils.serialize(assembly));
-    Decoders<Chunk> decoders =
+    SerializableSupplier<Decoder<Chunk>> decoders =
         () -> Utils.<Assembly>deserialize(shared.value(), Assembly.class.getClassLoader())::portion;
     return new Portions(spark, feeds(slices, decoders), assembly.hasRepeatedKeys());
   }
@@ -88,7 +78,7 @@ public record Portions(SparkSession spark, List<Feed> feeds, boolean hasRepeated
   }
 
   /** Runs one task for each feed, and gives the results in the feeds' order. */
-  public <O> List<O> map(Tasks.Work<Feed, O> work) {
+  public <O> List<O> map(Tasks.Work<Feed<?>, O> work) {
     return Tasks.map(spark, feeds, work);
   }
 

@@ -11,8 +11,8 @@ import org.apache.spark.sql.execution.UnsafeExternalRowSorter.PrefixComputer;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
-import org.apache.spark.util.collection.unsafe.sort.RecordComparator;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.math.Ordering;
 
 /**
  * Brings together, within one task, the rows whose first field, a binary key, is equal. It spills
@@ -31,10 +31,11 @@ public final class GroupingSorter {
             return prefix;
           }
         };
+    Ordering<InternalRow> byKey = (left, right) -> key(left).binaryCompare(key(right));
     sorter =
-        UnsafeExternalRowSorter.createWithRecordComparator(
+        UnsafeExternalRowSorter.create(
             schema,
-            () -> new ByKey(schema.size()),
+            byKey,
             PrefixComparators.LONG,
             byHash,
             TaskContext.get().taskMemoryManager().pageSizeBytes(),
@@ -53,23 +54,5 @@ public final class GroupingSorter {
   // Binary and string fields are laid out alike, and a string is read without a copy.
   private static UTF8String key(InternalRow row) {
     return row.getUTF8String(0);
-  }
-
-  private static final class ByKey extends RecordComparator {
-    private final UnsafeRow left;
-    private final UnsafeRow right;
-
-    ByKey(int fields) {
-      left = new UnsafeRow(fields);
-      right = new UnsafeRow(fields);
-    }
-
-    @Override
-    public int compare(
-        Object leftBase, long leftAt, int leftSize, Object rightBase, long rightAt, int rightSize) {
-      left.pointTo(leftBase, leftAt, leftSize);
-      right.pointTo(rightBase, rightAt, rightSize);
-      return key(left).binaryCompare(key(right));
-    }
   }
 }

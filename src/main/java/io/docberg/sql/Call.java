@@ -5,7 +5,6 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.load.FollowingOptions;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,13 +92,10 @@ final class Call {
   }
 
   private List<String> keys() {
-    List<String> keys = new ArrayList<>();
-    for (Option<?> option : procedure.command().options()) {
-      if (option.secret()) {
-        keys.addAll(values(option.sqlName()));
-      }
-    }
-    return keys;
+    return procedure.command().options().stream()
+        .filter(Option::secret)
+        .flatMap(option -> values(option.sqlName()).stream())
+        .toList();
   }
 
   private boolean has(Option<?> option) {

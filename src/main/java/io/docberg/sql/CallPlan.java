@@ -1,5 +1,7 @@
 package io.docberg.sql;
 
+import static io.docberg.sql.catalyst.Catalyst.sequence;
+
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -12,7 +14,6 @@ import org.apache.spark.sql.execution.command.RunnableCommand;
 import scala.Enumeration;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A call as a node of Spark's plan. Spark runs a command once, when the statement is submitted, and
@@ -89,9 +90,5 @@ final class CallPlan extends LogicalPlan implements RunnableCommand {
   @Override
   public boolean canEqual(Object other) {
     return other instanceof CallPlan;
-  }
-
-  private static <T> Seq<T> sequence(List<T> elements) {
-    return CollectionConverters.asScala(elements).toList();
   }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The columns of a statement's answer, which Spark must know before the statement runs: the fields
  * of its receipts, and its warnings, since a SQL client sees no standard error.
  */
-final class Columns {
+record Columns(List<Column> columns) {
   static final Columns LOAD = of("seconds", Receipt.FIELDS);
   static final Columns ALTER = of("seconds", AlterReceipt.FIELDS);
   static final Columns MAINTAIN = of("seconds", MaintainReceipt.FIELDS);
@@ -36,13 +36,7 @@ final class Columns {
 
   private static final String WARNINGS = "warnings";
 
-  private record Column(String name, ValueType type, String field) {}
-
-  private final List<Column> columns;
-
-  private Columns(List<Column> columns) {
-    this.columns = List.copyOf(columns);
-  }
+  record Column(String name, ValueType type, String field) {}
 
   /**
    * The fields of every receipt that a statement may give, each receipt's in their own order.

@@ -2,15 +2,13 @@ package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
 import io.docberg.spark.SessionSettings;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.iceberg.spark.ExtendedParser;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParameterContext;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -19,14 +17,13 @@ import org.apache.spark.sql.catalyst.parser.extensions.IcebergSparkSqlExtensions
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.immutable.Seq;
 
 /**
- * Takes docberg's statements, and passes all other SQL on. Iceberg needs its own interface here.
+ * Takes docberg's statements, and passes all other SQL on. Iceberg needs its own interface here,
+ * and its parser already passes on names and types.
  */
-final class DocbergParser implements ExtendedParser {
+final class DocbergParser extends IcebergSparkSqlExtensionsParser {
   private static final Pattern MAY_HOLD_KEYS = Pattern.compile(SessionSettings.KEYS_IN_SQL);
 
   /** How the Thrift Server and PyHive open a connection. Few catalogs have that namespace. */
@@ -45,22 +42,22 @@ final class DocbergParser implements ExtendedParser {
   }
 
   DocbergParser(SparkSession session, ParserInterface delegate) {
+    super(delegate);
     this.session = session;
     this.delegate = delegate;
   }
 
   @Override
-  public LogicalPlan parsePlan(String sql) throws ParseException {
-    return parse(sql, delegate::parsePlan);
+  public LogicalPlan parsePlan(String sql) {
+    return plan(sql, delegate::parsePlan);
   }
 
   @Override
-  public LogicalPlan parsePlanWithParameters(String sql, ParameterContext parameters)
-      throws ParseException {
-    return parse(sql, text -> delegate.parsePlanWithParameters(text, parameters));
+  public LogicalPlan parsePlanWithParameters(String sql, ParameterContext parameters) {
+    return plan(sql, text -> delegate.parsePlanWithParameters(text, parameters));
   }
 
-  private LogicalPlan parse(String sql, Parse others) throws ParseException {
+  private LogicalPlan plan(String sql, Parse others) {
     if (Grammar.isOurs(sql)) {
       return Grammar.parse(sql);
     }
@@ -85,7 +82,7 @@ final class DocbergParser implements ExtendedParser {
             "Cannot parse the statement: there is a syntax error in line %s. It is not shown, since it may hold a key.",
             line);
       }
-      throw e;
+      throw ExceptionUtils.asRuntimeException(e);
     }
   }
 
@@ -94,47 +91,27 @@ final class DocbergParser implements ExtendedParser {
   }
 
   @Override
-  public LogicalPlan parseQuery(String sql) throws ParseException {
-    return new ColonPaths().apply(delegate.parseQuery(VarcharCasts.rewrite(sql)));
+  public LogicalPlan parseQuery(String sql) {
+    return new ColonPaths().apply(unchecked(delegate::parseQuery, VarcharCasts.rewrite(sql)));
   }
 
   @Override
-  public Expression parseExpression(String sql) throws ParseException {
-    return ColonPaths.rewrite(delegate.parseExpression(VarcharCasts.rewrite(sql)));
+  public Expression parseExpression(String sql) {
+    return ColonPaths.rewrite(super.parseExpression(VarcharCasts.rewrite(sql)));
   }
 
+  /** Iceberg's parser refuses these. */
   @Override
-  public TableIdentifier parseTableIdentifier(String sql) throws ParseException {
-    return delegate.parseTableIdentifier(sql);
+  public StructType parseRoutineParam(String sql) {
+    return unchecked(delegate::parseRoutineParam, sql);
   }
 
-  @Override
-  public FunctionIdentifier parseFunctionIdentifier(String sql) throws ParseException {
-    return delegate.parseFunctionIdentifier(sql);
-  }
-
-  @Override
-  public Seq<String> parseMultipartIdentifier(String sql) throws ParseException {
-    return delegate.parseMultipartIdentifier(sql);
-  }
-
-  @Override
-  public StructType parseRoutineParam(String sql) throws ParseException {
-    return delegate.parseRoutineParam(sql);
-  }
-
-  @Override
-  public StructType parseTableSchema(String sql) throws ParseException {
-    return delegate.parseTableSchema(sql);
-  }
-
-  @Override
-  public DataType parseDataType(String sql) throws ParseException {
-    return delegate.parseDataType(sql);
-  }
-
-  @Override
-  public List<RawOrderField> parseSortOrder(String order) {
-    return new IcebergSparkSqlExtensionsParser(delegate).parseSortOrder(order);
+  /** Throws a {@link ParseException} as Scala does, undeclared. */
+  private static <T> T unchecked(FailableFunction<String, T, ParseException> parser, String sql) {
+    try {
+      return parser.apply(sql);
+    } catch (ParseException e) {
+      throw ExceptionUtils.asRuntimeException(e);
+    }
   }
 }

@@ -27,6 +27,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -86,7 +87,7 @@ final class JavaApi {
     Set<String> lines = new TreeSet<>();
     for (Class<?> type : api.types) {
       lines.add(type.toGenericString());
-      Arrays.stream(type.getGenericInterfaces())
+      parents(type)
           .filter(parent -> typesIn(parent.getTypeName()).allMatch(api.types::contains))
           .forEach(parent -> lines.add(type.getName() + " is a " + parent.getTypeName()));
       members(type)
@@ -111,21 +112,39 @@ final class JavaApi {
     }
   }
 
+  private static Stream<Type> parents(Class<?> type) {
+    return Stream.concat(
+        Arrays.stream(type.getGenericInterfaces()),
+        Arrays.stream(type.getInterfaces()).flatMap(JavaApi::parents));
+  }
+
+  /**
+   * A method that is inherited from one of our types is called like the type's own, and so listed.
+   */
   private static Stream<String> members(Class<?> type) {
     return Stream.<Member[]>of(
-            type.getDeclaredConstructors(), type.getDeclaredMethods(), type.getDeclaredFields())
+            type.getDeclaredConstructors(), type.getMethods(), type.getDeclaredFields())
         .flatMap(Arrays::stream)
         .filter(member -> Modifier.isPublic(member.getModifiers()) && !member.isSynthetic())
+        .filter(member -> member.getDeclaringClass().getName().startsWith("io.docberg."))
         .filter(member -> !Set.of("equals", "hashCode", "toString").contains(member.getName()))
-        .map(
-            member ->
-                member instanceof Field field
-                    ? field.toGenericString()
-                    : ((Executable) member).toGenericString())
+        .map(member -> signature(member, type))
         .map(
             line ->
                 line.replaceAll(
                     "\\b(public|final|synchronized) |java\\.(lang|util)\\.(?=[A-Z])", ""));
+  }
+
+  private static String signature(Member member, Class<?> type) {
+    if (member instanceof Field field) {
+      return field.toGenericString();
+    }
+    String name = "." + member.getName() + "(";
+    String line =
+        ((Executable) member)
+            .toGenericString()
+            .replace(member.getDeclaringClass().getName() + name, type.getName() + name);
+    return type.isInterface() ? line : line.replace("default ", "");
   }
 
   private static List<String> abstractMethods(Class<?> type) {

@@ -1,7 +1,7 @@
 package io.docberg.job.alter;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public record AlterReceipt(
     long rowsWritten,
     Map<String, Long> misfits,
     double seconds)
-    implements Result {
+    implements DeclaredResult<AlterReceipt> {
   public static final Fields<AlterReceipt> FIELDS =
       new Fields<AlterReceipt>()
           .text("table", AlterReceipt::table)
@@ -38,16 +38,10 @@ public record AlterReceipt(
           .shown("Rows written")
           .structure("misfits", AlterReceipt::misfits)
           .shownIfAny("Misfits")
-          .seconds(AlterReceipt::seconds)
-          .shown("Seconds");
+          .seconds(AlterReceipt::seconds);
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
-  }
-
-  @Override
-  public String text() {
-    return FIELDS.lines(this);
+  public Fields<AlterReceipt> declaration() {
+    return FIELDS;
   }
 }

@@ -57,6 +57,15 @@ public final class Arguments {
                     "Cannot run: %s is required.", Message.option(option.name())));
   }
 
+  /** Refuses both options, and neither; {@code what} completes "Cannot ...". */
+  public void requireEither(String what, Option<?> one, Option<?> other) {
+    if (has(one) == has(other)) {
+      throw DocbergException.usage(
+          "Cannot %s: give either %s or %s.",
+          what, Message.option(one.name()), Message.option(other.name()));
+    }
+  }
+
   private static <T> T parse(Option<T> option, String text) {
     try {
       return option.parser().apply(text);

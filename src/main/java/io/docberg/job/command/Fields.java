@@ -1,7 +1,6 @@
 package io.docberg.job.command;
 
 import io.docberg.error.Message;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * its lines of text are made from them. Immutable. A new field goes last, since a SQL client may
  * read columns by position. A value may be an {@link Optional}, which is null when it is empty.
  */
-public final class Fields<R> {
+public record Fields<R>(List<Field<R>> all, List<TextLine<R>> textLines) {
   /** What a field holds. */
   public enum ValueType {
     TEXT,
@@ -54,18 +54,10 @@ public final class Fields<R> {
     }
   }
 
-  private record TextLine<R>(String label, Function<R, String> words) {}
-
-  private final List<Field<R>> fields;
-  private final List<TextLine<R>> lines;
+  record TextLine<R>(String label, Function<R, String> words) {}
 
   public Fields() {
     this(List.of(), List.of());
-  }
-
-  private Fields(List<Field<R>> fields, List<TextLine<R>> lines) {
-    this.fields = fields;
-    this.lines = lines;
   }
 
   public Fields<R> text(String name, Function<R, ?> getter) {
@@ -76,8 +68,9 @@ public final class Fields<R> {
     return with(name, ValueType.COUNT, getter);
   }
 
+  /** The time taken, with its line of the text. */
   public Fields<R> seconds(Function<R, Double> getter) {
-    return with("seconds", ValueType.SECONDS, getter);
+    return with("seconds", ValueType.SECONDS, getter).shown("Seconds");
   }
 
   /** A list or map of what {@link Result#fields} may hold. */
@@ -97,12 +90,12 @@ public final class Fields<R> {
 
   /** Gives the last field a line of the text. */
   public Fields<R> shown(String label) {
-    return line(label, fields.get(fields.size() - 1)::words);
+    return line(label, all.get(all.size() - 1)::words);
   }
 
   /** The same, unless its value is null, zero or empty. */
   public Fields<R> shownIfAny(String label) {
-    Field<R> last = fields.get(fields.size() - 1);
+    Field<R> last = all.get(all.size() - 1);
     return line(label, receipt -> last.isNothing(receipt) ? "" : last.words(receipt));
   }
 
@@ -113,23 +106,19 @@ public final class Fields<R> {
 
   /** A line of the text, which is left out if its words are empty. */
   public Fields<R> line(String label, Function<R, String> words) {
-    return new Fields<>(fields, plus(lines, new TextLine<>(label, words)));
-  }
-
-  public List<Field<R>> all() {
-    return fields;
+    return new Fields<>(all, plus(textLines, new TextLine<>(label, words)));
   }
 
   /** For {@link Result#fields}. */
   public Map<String, Object> values(R receipt) {
     Map<String, Object> values = new LinkedHashMap<>();
-    fields.forEach(field -> values.put(field.name(), field.value(receipt)));
+    all.forEach(field -> values.put(field.name(), field.value(receipt)));
     return values;
   }
 
   /** For {@link Result#text}: each line's label, and its words in a column beside the labels. */
   public String lines(R receipt) {
-    return lines.stream()
+    return textLines.stream()
         .flatMap(
             line ->
                 Optional.of(line.words().apply(receipt)).filter(words -> !words.isEmpty()).stream()
@@ -145,16 +134,14 @@ public final class Fields<R> {
   }
 
   private Field<R> named(String name) {
-    return fields.stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
+    return all.stream().filter(field -> field.name().equals(name)).findFirst().orElseThrow();
   }
 
   private Fields<R> with(String name, ValueType type, Function<R, ?> getter) {
-    return new Fields<>(plus(fields, new Field<>(name, type, getter)), lines);
+    return new Fields<>(plus(all, new Field<>(name, type, getter)), textLines);
   }
 
   private static <T> List<T> plus(List<T> list, T last) {
-    List<T> more = new ArrayList<>(list);
-    more.add(last);
-    return List.copyOf(more);
+    return Stream.concat(list.stream(), Stream.of(last)).toList();
   }
 }

@@ -7,7 +7,6 @@ import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.output.CsvWriter;
-import io.docberg.output.DocumentWriter;
 import io.docberg.output.JsonWriter;
 import io.docberg.output.OrcRowWriter;
 import io.docberg.output.OutputFolder;
@@ -15,7 +14,6 @@ import io.docberg.output.ParquetRowWriter;
 import io.docberg.output.PartWriter;
 import io.docberg.output.PartWriter.WrittenPart;
 import io.docberg.output.RowWriter;
-import io.docberg.records.columnar.ValueJson;
 import io.docberg.records.columnar.ValueText;
 import io.docberg.source.FileFormat;
 import io.docberg.source.Storage;
@@ -58,37 +56,32 @@ import scala.jdk.javaapi.CollectionConverters;
  * query plan.
  */
 public final class Export {
-  private final SparkSession spark;
-  private final ExportRequest request;
-  private final String exportId = UUID.randomUUID().toString();
-  private final Stopwatch stopwatch = new Stopwatch();
-
-  private Export(SparkSession spark, ExportRequest request) {
-    this.spark = spark;
-    this.request = request;
-  }
+  private Export() {}
 
   public static ExportReceipt run(JobContext context, ExportRequest request) {
     SparkSession spark = context.spark();
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      return new Export(spark, request).writeTo(storage);
+      return write(spark, request, storage);
     } catch (IOException | RuntimeException e) {
       throw DocbergException.explain("export " + request.table() + " to " + request.target(), e);
     }
   }
 
-  private ExportReceipt writeTo(Storage storage) throws IOException {
+  private static ExportReceipt write(SparkSession spark, ExportRequest request, Storage storage)
+      throws IOException {
+    Stopwatch stopwatch = new Stopwatch();
     Catalogs catalogs = new Catalogs(spark);
     Optional<Table> table =
         catalogs.isView(request.table())
             ? Views.tableOf(catalogs, request.table()).flatMap(catalogs::find)
             : Optional.of(catalogs.require(request.table()));
-    Dataset<Row> rows = rows(table.flatMap(DocumentTable::of));
+    Dataset<Row> rows = rows(spark, request, table.flatMap(DocumentTable::of));
     try (OutputFolder folder =
         new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
-      String suffix = "-" + exportId + "." + request.format().name().toLowerCase(Locale.ROOT);
-      PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(rows));
+      String suffix =
+          "-" + UUID.randomUUID() + "." + request.format().name().toLowerCase(Locale.ROOT);
+      PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(request, rows));
       List<WrittenPart> written =
           Tasks.mapPartitions(
                   rows.queryExecution().toRdd().toJavaRDD(), writer, new Tasks.Watcher<>() {})
@@ -125,7 +118,8 @@ public final class Export {
             .flatMap(Export::filesOf));
   }
 
-  private Dataset<Row> rows(Optional<DocumentTable> documents) {
+  private static Dataset<Row> rows(
+      SparkSession spark, ExportRequest request, Optional<DocumentTable> documents) {
     Dataset<Row> rows = spark.table(request.table().sql());
     if (documents.filter(DocumentTable::hasTombstones).isPresent()
         && List.of(rows.columns()).contains(Sequence.COLUMN)) {
@@ -143,10 +137,10 @@ public final class Export {
             request.table(), column.name(), column.dataType().simpleString());
       }
     }
-    return isDocumentExport(rows.schema()) ? rows.select("id", "doc") : rows;
+    return isDocumentExport(request, rows.schema()) ? rows.select("id", "doc") : rows;
   }
 
-  private boolean isDocumentExport(StructType schema) {
+  private static boolean isDocumentExport(ExportRequest request, StructType schema) {
     if (request.format() != FileFormat.JSON
         || !Set.of("id", "doc").equals(Set.copyOf(Arrays.asList(schema.fieldNames())))) {
       return false;
@@ -156,22 +150,22 @@ public final class Export {
         && (doc instanceof StringType || doc instanceof VariantType);
   }
 
-  private RowWriter.Factory writers(Dataset<Row> rows) {
+  private static RowWriter.Factory writers(ExportRequest request, Dataset<Row> rows) {
     StructType schema = rows.schema();
     return switch (request.format()) {
       case CSV -> {
         boolean quoteHeader = hasRowOfNulls(rows);
         boolean escapeFormulas = request.escapeFormulas();
         yield (files, path) ->
-            new CsvWriter(files.create(path), schema, quoteHeader, escapeFormulas);
+            new CsvWriter(files.create(path), schema, quoteHeader, escapeFormulas).rows();
       }
       case JSON ->
-          isDocumentExport(schema)
+          isDocumentExport(request, schema)
               ? (files, path) ->
-                  new DocumentWriter(files.create(path), schema.apply("doc").dataType())
-              : (files, path) -> new JsonWriter(ValueJson.generator(files.create(path)), schema);
-      case PARQUET -> (files, path) -> new ParquetRowWriter(files, path, schema);
-      case ORC -> (files, path) -> new OrcRowWriter(files, path, schema);
+                  JsonWriter.ofDocuments(files.create(path), schema.apply("doc").dataType())
+              : (files, path) -> JsonWriter.ofRows(files.create(path), schema);
+      case PARQUET -> (files, path) -> ParquetRowWriter.open(files, path, schema);
+      case ORC -> (files, path) -> OrcRowWriter.open(files, path, schema);
       case BSON -> throw new IllegalArgumentException("No request has this format");
     };
   }

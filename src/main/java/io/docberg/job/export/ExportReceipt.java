@@ -1,10 +1,9 @@
 package io.docberg.job.export;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.source.FileFormat;
 import java.util.Locale;
-import java.util.Map;
 
 /** What an export wrote. */
 public record ExportReceipt(
@@ -15,7 +14,7 @@ public record ExportReceipt(
     long rowsWritten,
     long bytesWritten,
     double seconds)
-    implements Result {
+    implements DeclaredResult<ExportReceipt> {
   public static final Fields<ExportReceipt> FIELDS =
       new Fields<ExportReceipt>()
           .text("table", ExportReceipt::table)
@@ -27,8 +26,8 @@ public record ExportReceipt(
           .seconds(ExportReceipt::seconds);
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
+  public Fields<ExportReceipt> declaration() {
+    return FIELDS;
   }
 
   @Override

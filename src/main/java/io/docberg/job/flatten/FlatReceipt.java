@@ -1,10 +1,9 @@
 package io.docberg.job.flatten;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
 import java.util.Locale;
-import java.util.Map;
 
 /**
  * One table that flattening wrote.
@@ -13,7 +12,7 @@ import java.util.Map;
  */
 public record FlatReceipt(
     TableName table, String path, long snapshotId, int columns, long rowsWritten)
-    implements Result {
+    implements DeclaredResult<FlatReceipt> {
   public static final Fields<FlatReceipt> FIELDS =
       new Fields<FlatReceipt>()
           .text("table", FlatReceipt::table)
@@ -23,8 +22,8 @@ public record FlatReceipt(
           .count("rows_written", FlatReceipt::rowsWritten);
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
+  public Fields<FlatReceipt> declaration() {
+    return FIELDS;
   }
 
   @Override

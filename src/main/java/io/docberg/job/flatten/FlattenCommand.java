@@ -1,8 +1,5 @@
 package io.docberg.job.flatten;
 
-import static io.docberg.error.Message.option;
-
-import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
@@ -41,10 +38,7 @@ public final class FlattenCommand {
   private FlattenCommand() {}
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
-    if (arguments.has(INTO) == arguments.has(PRINT_SQL)) {
-      throw DocbergException.usage(
-          "Cannot flatten: give either %s or %s.", option("into"), option("print-sql"));
-    }
+    arguments.requireEither("flatten", INTO, PRINT_SQL);
     FlattenRequest request =
         new FlattenRequest(arguments.get(ScanOptions.TABLE), ScanOptions.maxDepth(arguments));
     if (arguments.has(INTO)) {

@@ -33,13 +33,11 @@ import org.apache.iceberg.UpdateProperties;
 final class Replacement implements AutoCloseable {
   private static final String RUN_ID = "docberg.flatten_id";
 
-  private record PendingTable(FlatTable table, Committer committer) {}
-
   private final FlatFamily family;
   private final FlatPlan plan;
   private final Consumer<String> warnings;
   private final String runId = UUID.randomUUID().toString();
-  private final List<PendingTable> members = new ArrayList<>();
+  private final List<Committer> members = new ArrayList<>();
 
   Replacement(FlatFamily family, FlatPlan plan, Consumer<String> warnings) {
     this.family = family;
@@ -56,14 +54,14 @@ final class Replacement implements AutoCloseable {
       TableDefinition definition = definition(table, properties).asSecretAs(source);
       Committer committer =
           new Committer(family.catalogs(), name, Optional.empty(), definition, warnings);
-      members.add(new PendingTable(table, committer));
+      members.add(committer);
       if (!committer.branch().equals(SnapshotRef.MAIN_BRANCH)) {
         throw DocbergException.usage(
             "Cannot flatten into a branch of %s: its columns may change, and all branches share them. Unset spark.wap.branch, or flatten into other tables.",
             name);
       }
     }
-    return members.stream().map(member -> member.committer().files()).toList();
+    return members.stream().map(Committer::files).toList();
   }
 
   private TableDefinition definition(FlatTable table, Map<String, String> writing) {
@@ -90,7 +88,7 @@ final class Replacement implements AutoCloseable {
     Deque<FlatReceipt> receipts = new ArrayDeque<>();
     try {
       for (int number = members.size() - 1; number >= 0; number--) {
-        Optional<FlatReceipt> receipt = commit(members.get(number), files.get(number));
+        Optional<FlatReceipt> receipt = commit(number, files.get(number));
         if (receipt.isEmpty()) {
           return Optional.empty();
         }
@@ -108,20 +106,21 @@ final class Replacement implements AutoCloseable {
     return Optional.of(List.copyOf(receipts));
   }
 
-  private Optional<FlatReceipt> commit(PendingTable member, List<DataFile> files) {
-    TableName name = member.committer().name();
+  private Optional<FlatReceipt> commit(int number, List<DataFile> files) {
+    FlatTable table = plan.tables().get(number);
+    TableName name = family.nameOf(table);
     Proposal proposal = new Proposal(Change.adding(files), true, Map.of(RUN_ID, runId));
     try {
-      return member
-          .committer()
+      return members
+          .get(number)
           .commit(attempt -> Optional.of(proposal))
           .map(
               snapshot ->
                   new FlatReceipt(
                       name,
-                      member.table().path(),
+                      table.path(),
                       snapshot,
-                      member.table().columns().size(),
+                      table.columns().size(),
                       files.stream().mapToLong(DataFile::recordCount).sum()));
     } catch (Committer.UnknownOutcome e) {
       throw e.explain(name, "It is not counted below.");
@@ -130,6 +129,6 @@ final class Replacement implements AutoCloseable {
 
   @Override
   public void close() {
-    members.forEach(member -> member.committer().close());
+    members.forEach(Committer::close);
   }
 }

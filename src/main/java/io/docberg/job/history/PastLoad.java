@@ -1,5 +1,6 @@
 package io.docberg.job.history;
 
+import com.google.common.collect.ImmutableMap;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
@@ -73,10 +74,6 @@ public record PastLoad(LoadEntry entry, boolean listsFiles) implements Result {
   }
 
   private static Map<String, Object> fieldsOf(LoadedFile file) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("uri", file.uri());
-    fields.put("size", file.size());
-    fields.put("version", file.version());
-    return fields;
+    return ImmutableMap.of("uri", file.uri(), "size", file.size(), "version", file.version());
   }
 }

@@ -2,8 +2,8 @@ package io.docberg.job.ingest;
 
 import io.docberg.ingest.LoadCounts;
 import io.docberg.ingest.RejectsTable;
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record Receipt(
     double seconds,
     Map<String, Long> misfits,
     long rowsDeleted)
-    implements Result {
+    implements DeclaredResult<Receipt> {
   public static final Fields<Receipt> FIELDS =
       new Fields<Receipt>()
           .text("table", Receipt::table)
@@ -51,7 +51,6 @@ public record Receipt(
           .count("superseded", Receipt::superseded)
           .shown("Superseded")
           .seconds(Receipt::seconds)
-          .shown("Seconds")
           .structure("misfits", Receipt::misfits)
           .shownIfAny("Misfits")
           .count("rows_deleted", Receipt::rowsDeleted)
@@ -122,13 +121,8 @@ public record Receipt(
   }
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
-  }
-
-  @Override
-  public String text() {
-    return FIELDS.lines(this);
+  public Fields<Receipt> declaration() {
+    return FIELDS;
   }
 
   public String snapshotInWords() {

@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.TaskContext;
 
@@ -36,11 +37,6 @@ import org.apache.spark.TaskContext;
 public final class Join {
   /** A new file starts with the first document after this many bytes. */
   private static final long FILE_SIZE = 1L << 30;
-
-  @FunctionalInterface
-  private interface ChunkSource {
-    Portions read(Storage storage, OutputFolder folder);
-  }
 
   private Join() {}
 
@@ -80,14 +76,15 @@ public final class Join {
         });
   }
 
-  private static JoinReceipt run(JobContext context, JoinRequest request, ChunkSource source) {
+  private static JoinReceipt run(
+      JobContext context, JoinRequest request, BiFunction<Storage, OutputFolder, Portions> source) {
     Stopwatch stopwatch = new Stopwatch();
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =
             new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       Path staging = folder.staging();
       List<TextRun> runs =
-          source.read(storage, folder).map(feed -> spill(feed, storage, staging)).stream()
+          source.apply(storage, folder).map(feed -> spill(feed, storage, staging)).stream()
               .flatMap(List::stream)
               .sorted(TextRun.OUTPUT_ORDER)
               .toList();
@@ -106,7 +103,7 @@ public final class Join {
     }
   }
 
-  private static List<TextRun> spill(Portions.Feed feed, Storage storage, Path staging)
+  private static List<TextRun> spill(Portions.Feed<?> feed, Storage storage, Path staging)
       throws IOException {
     try (storage) {
       return TextRun.spill(feed, storage.fileSystem(staging), newFile(staging));

@@ -1,8 +1,7 @@
 package io.docberg.job.join;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
-import java.util.Map;
 
 /** What a join read and wrote. */
 public record JoinReceipt(
@@ -12,7 +11,7 @@ public record JoinReceipt(
     long filesWritten,
     long bytesWritten,
     double seconds)
-    implements Result {
+    implements DeclaredResult<JoinReceipt> {
   public static final Fields<JoinReceipt> FIELDS =
       new Fields<JoinReceipt>()
           .text("path", JoinReceipt::path)
@@ -24,16 +23,10 @@ public record JoinReceipt(
           .count("files_written", JoinReceipt::filesWritten)
           .count("bytes_written", JoinReceipt::bytesWritten)
           .line("Files", "${files_written}, with ${bytes_written} bytes")
-          .seconds(JoinReceipt::seconds)
-          .shown("Seconds");
+          .seconds(JoinReceipt::seconds);
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
-  }
-
-  @Override
-  public String text() {
-    return FIELDS.lines(this);
+  public Fields<JoinReceipt> declaration() {
+    return FIELDS;
   }
 }

@@ -48,12 +48,13 @@ public final class Load {
       TableName table,
       Optional<TableName> view) {
     Ingestion.Outcome outcome =
-        Ingestion.run(
-            context.spark(),
-            context.reporter(),
-            storage,
-            request.into(table, files),
-            new LayoutChoice(context, storage, request, table, files));
+        new Ingestion(
+                context.spark(),
+                context.reporter(),
+                storage,
+                request.into(table, files),
+                new LayoutChoice(context, storage, request, table, files))
+            .run();
     Receipt receipt = Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId());
     if (request.dryRun()) {
       return new LoadResult(receipt, Optional.empty(), Optional.empty(), outcome.refusal());

@@ -30,10 +30,7 @@ public final class LoadCommand {
   private LoadCommand() {}
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
-    if (arguments.has(LoadOptions.TABLE) == arguments.has(LoadOptions.NAMESPACE)) {
-      throw DocbergException.usage(
-          "Cannot load: give either %s or %s.", option("table"), option("namespace"));
-    }
+    arguments.requireEither("load", LoadOptions.TABLE, LoadOptions.NAMESPACE);
     LoadRequest request = LoadRequest.from(arguments);
     if (arguments.has(LoadOptions.TABLE)) {
       LoadResult result =

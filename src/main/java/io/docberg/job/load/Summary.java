@@ -1,5 +1,6 @@
 package io.docberg.job.load;
 
+import com.google.common.collect.ImmutableMap;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
@@ -16,14 +17,22 @@ import java.util.function.Consumer;
 final class Summary {
 
   private static final String NAME = "Dataset";
-  private static final List<String> COUNTS =
-      List.of(
+
+  /** The receipt's fields that are shown, with their headings. */
+  private static final ImmutableMap<String, String> COUNTS =
+      ImmutableMap.of(
           "files_loaded",
+          "Files",
           "files_skipped",
+          "Skipped",
           "records_read",
+          "Records read",
           "rows_written",
+          "Rows written",
           "rejected",
-          "superseded");
+          "Rejected",
+          "superseded",
+          "Superseded");
 
   private record Footer(Map<String, Object> fields, String text, Optional<String> suggestion)
       implements Result {}
@@ -40,23 +49,15 @@ final class Summary {
             .reduce(NAME.length(), Math::max);
     this.results = results;
     this.layout = "%-" + width + "s  %-7s  %7s  %7s  %13s  %13s  %9s  %10s";
-    results.accept(
-        Result.caption(
-            layout.formatted(
-                NAME,
-                "Result",
-                "Files",
-                "Skipped",
-                "Records read",
-                "Rows written",
-                "Rejected",
-                "Superseded")));
+    List<String> headings = new ArrayList<>(List.of(NAME, "Result"));
+    headings.addAll(COUNTS.values());
+    results.accept(Result.caption(layout.formatted(headings.toArray())));
   }
 
   void add(DatasetResult dataset) {
     Map<String, Object> fields = dataset.fields();
     List<String> cells = new ArrayList<>(List.of(dataset.dataset(), outcome(dataset)));
-    for (String count : COUNTS) {
+    for (String count : COUNTS.keySet()) {
       cells.add(
           fields.containsKey(count)
               ? NumberFormat.getIntegerInstance(Locale.ROOT).format(fields.get(count))

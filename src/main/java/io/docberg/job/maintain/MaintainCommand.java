@@ -1,7 +1,5 @@
 package io.docberg.job.maintain;
 
-import io.docberg.error.DocbergException;
-import io.docberg.error.Message;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
@@ -50,11 +48,7 @@ public final class MaintainCommand {
   private MaintainCommand() {}
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
-    if (arguments.has(TABLE) == arguments.has(NAMESPACE)) {
-      throw DocbergException.usage(
-          "Cannot maintain: give either %s or %s.",
-          Message.option("table"), Message.option("namespace"));
-    }
+    arguments.requireEither("maintain", TABLE, NAMESPACE);
     MaintainRequest request =
         new MaintainRequest(arguments.get(OLDER_THAN), arguments.get(DRY_RUN));
     if (arguments.has(TABLE)) {

@@ -1,14 +1,13 @@
 package io.docberg.job.maintain;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
 import io.docberg.table.upkeep.Upkeep;
-import java.util.Map;
 
 /** What maintenance did to one table. */
 public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, double seconds)
-    implements Result {
+    implements DeclaredResult<MaintainReceipt> {
   public static final Fields<MaintainReceipt> FIELDS =
       new Fields<MaintainReceipt>()
           .text("table", MaintainReceipt::table)
@@ -26,16 +25,10 @@ public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, dou
           .shownIfAny("Tombstones")
           .count("orphans_removed", receipt -> receipt.outcome.orphans())
           .shownIfAny("Orphans")
-          .seconds(MaintainReceipt::seconds)
-          .shown("Seconds");
+          .seconds(MaintainReceipt::seconds);
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
-  }
-
-  @Override
-  public String text() {
-    return FIELDS.lines(this);
+  public Fields<MaintainReceipt> declaration() {
+    return FIELDS;
   }
 }

@@ -1,10 +1,9 @@
 package io.docberg.job.push;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -23,7 +22,7 @@ public record PushReceipt(
     long chunks,
     Optional<Path> rejectsFile,
     Duration elapsed)
-    implements Result {
+    implements DeclaredResult<PushReceipt> {
   public static final Fields<PushReceipt> FIELDS =
       new Fields<PushReceipt>()
           .text("table", PushReceipt::table)
@@ -43,8 +42,8 @@ public record PushReceipt(
   }
 
   @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
+  public Fields<PushReceipt> declaration() {
+    return FIELDS;
   }
 
   @Override

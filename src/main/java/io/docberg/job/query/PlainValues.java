@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.docberg.records.columnar.ValueJson;
 import io.docberg.records.columnar.ValueText;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -41,12 +40,10 @@ record PlainValues(ZoneId zone) {
     }
   }
 
-  Map<String, Object> of(InternalRow row, StructType schema) {
+  Map<String, Object> of(InternalRow row, StructType schema) throws IOException {
     try (Recorder recorder = new Recorder()) {
       new ValueJson(recorder, this::text, true).write(row, schema);
       return members(recorder.asParserOnFirstToken());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
+import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ public final class Query {
     }
   }
 
-  private static void answer(Dataset<Row> answer, Consumer<Result> results) {
+  private static void answer(Dataset<Row> answer, Consumer<Result> results) throws IOException {
     StructType schema = answer.schema();
     if (schema.isEmpty()) {
       return;

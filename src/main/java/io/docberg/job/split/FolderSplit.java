@@ -7,10 +7,9 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.ingest.FolderSink;
 import io.docberg.ingest.FolderSink.Report;
-import io.docberg.ingest.RejectSamples;
 import io.docberg.ingest.Stopwatch;
+import io.docberg.ingest.Tally;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.command.RejectLimit;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.output.OutputFolder;
 import io.docberg.output.OutputFolder.Staged;
@@ -32,19 +31,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 
 /** Splits files into a folder of gzipped NDJSON files, which appear only if all went well. */
 public final class FolderSplit {
-  private final JobContext context;
-  private final SplitRequest request;
-  private final Storage storage;
-  private final OutputFolder folder;
-  private final Stopwatch stopwatch = new Stopwatch();
-
-  private FolderSplit(
-      JobContext context, SplitRequest request, Storage storage, OutputFolder folder) {
-    this.context = context;
-    this.request = request;
-    this.storage = storage;
-    this.folder = folder;
-  }
+  private FolderSplit() {}
 
   /** Splits into a folder, which must be empty unless the action is overwrite. */
   public static SplitReceipt run(JobContext context, SplitRequest request, String path) {
@@ -52,13 +39,16 @@ public final class FolderSplit {
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =
             new OutputFolder(storage, path, overwrite, option("action", "overwrite"))) {
-      return new FolderSplit(context, request, storage, folder).run();
+      return split(context, request, storage, folder);
     } catch (IOException | RuntimeException e) {
       throw DocbergException.explain("split to " + path, e);
     }
   }
 
-  private SplitReceipt run() throws IOException {
+  private static SplitReceipt split(
+      JobContext context, SplitRequest request, Storage storage, OutputFolder folder)
+      throws IOException {
+    Stopwatch stopwatch = new Stopwatch();
     List<SourceFile> files = Listing.list(storage, request.sources());
     folder.spare(() -> files.stream().map(SourceFile::uri));
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(context.spark().sparkContext());
@@ -72,51 +62,47 @@ public final class FolderSplit {
         .flatMap(report -> report.warnings().stream())
         .distinct()
         .forEach(context.reporter()::warn);
-    long records = reports.stream().mapToLong(Report::records).sum();
-    long rejected = reports.stream().mapToLong(Report::rejected).sum();
-    judge(records, rejected, reports);
+    Tally tally = new Tally(plan, reports.stream().map(Report::counts).toList());
+    Optional<Message> refusal = refusal(request, tally);
+    if (refusal.isPresent()) {
+      throw DocbergException.data(
+          "Cannot split to %s: %s%s", folder.path(), refusal.get(), tally.firstRejects());
+    } else if (tally.rejected() > 0) {
+      String kept = "%,d of %,d records were rejected; they are kept in rejects-*.ndjson:%s";
+      context
+          .reporter()
+          .warn(Message.of(kept, tally.rejected(), tally.records(), tally.firstRejects()));
+    }
     List<Path> chunkFiles =
         reports.stream().flatMap(report -> report.chunkFiles().stream()).toList();
-    publish(chunkFiles, reports.stream().flatMap(report -> report.rejectFiles().stream()).toList());
+    List<Path> rejectFiles =
+        reports.stream().flatMap(report -> report.rejectFiles().stream()).toList();
+    publish(storage, folder, chunkFiles, rejectFiles);
     return new SplitReceipt.OfFolder(
         folder.path().toString(),
         request.action(),
         files.size(),
-        records,
-        rejected,
-        reports.stream().mapToLong(Report::chunks).sum(),
+        tally.records(),
+        tally.rejected(),
+        tally.rows(),
         chunkFiles.size(),
         stopwatch.seconds());
   }
 
-  /** Fails on the terms on which a load would. */
-  private void judge(long records, long rejected, List<Report> reports) {
-    if (records == 0 && request.action() == Action.OVERWRITE && !request.allowsEmpty()) {
-      throw refusal(
-          "the source has no records. %s lets an overwrite empty the folder.",
-          option("allow-empty"));
+  /** Why it must fail, on the terms on which a load would. */
+  private static Optional<Message> refusal(SplitRequest request, Tally tally) {
+    if (tally.records() == 0 && request.action() == Action.OVERWRITE && !request.allowsEmpty()) {
+      return Optional.of(
+          Message.of(
+              "the source has no records. %s lets an overwrite empty the folder.",
+              option("allow-empty")));
     }
-    Message samples =
-        RejectSamples.first(reports.stream().flatMap(report -> report.firstRejects().stream()));
-    Optional<Message> objection =
-        request
-            .maxRejects()
-            .orElse(RejectLimit.usualFor(request.action()))
-            .excess(rejected, records);
-    if (objection.isPresent()) {
-      throw refusal("%s%s", objection.get(), samples);
-    } else if (rejected > 0) {
-      String kept = "%,d of %,d records were rejected; they are kept in rejects-*.ndjson:%s";
-      context.reporter().warn(Message.of(kept, rejected, records, samples));
-    }
+    return request.rejectLimit().excess(tally.rejected(), tally.records());
   }
 
-  private DocbergException refusal(String format, Object... arguments) {
-    return DocbergException.data(
-        "Cannot split to %s: %s", folder.path(), Message.of(format, arguments));
-  }
-
-  private void publish(List<Path> chunkFiles, List<Path> rejectFiles) throws IOException {
+  private static void publish(
+      Storage storage, OutputFolder folder, List<Path> chunkFiles, List<Path> rejectFiles)
+      throws IOException {
     String runId = UUID.randomUUID().toString();
     List<Staged> staged = new ArrayList<>();
     for (int number = 0; number < chunkFiles.size(); number++) {

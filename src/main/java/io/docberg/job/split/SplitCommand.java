@@ -58,10 +58,7 @@ public final class SplitCommand {
   private SplitCommand() {}
 
   private static SplitReceipt run(JobContext context, Arguments arguments) {
-    if (arguments.has(TABLE) == arguments.has(TO)) {
-      throw DocbergException.usage(
-          "Cannot split: give either %s or %s.", option("table"), option("to"));
-    }
+    arguments.requireEither("split", TABLE, TO);
     if (arguments.has(TO) && arguments.has(LoadOptions.FILES)) {
       throw DocbergException.usage(
           "Cannot use %s with %s: only a table remembers which files it has taken.",

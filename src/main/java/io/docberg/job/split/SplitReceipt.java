@@ -1,11 +1,11 @@
 package io.docberg.job.split;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.table.Action;
-import java.util.Map;
 import java.util.Optional;
 
 /** The account of one split. As in a load, {@code rows_written} counts the good records. */
@@ -13,7 +13,8 @@ public sealed interface SplitReceipt extends Result {
   long chunksWritten();
 
   /** Of a split into a table. */
-  record OfTable(Receipt load, long chunksWritten) implements SplitReceipt {
+  record OfTable(Receipt load, long chunksWritten)
+      implements SplitReceipt, DeclaredResult<OfTable> {
     public static final Fields<OfTable> FIELDS =
         new Fields<OfTable>()
             .from(Receipt.FIELDS, OfTable::load, "table", "action", "load_id", "snapshot_id")
@@ -28,17 +29,11 @@ public sealed interface SplitReceipt extends Result {
             .count("chunks_written", OfTable::chunksWritten)
             .shown("Chunks")
             .seconds(split -> split.load().seconds())
-            .shown("Seconds")
             .from(Receipt.FIELDS, OfTable::load, "rows_deleted");
 
     @Override
-    public Map<String, Object> fields() {
-      return FIELDS.values(this);
-    }
-
-    @Override
-    public String text() {
-      return FIELDS.lines(this);
+    public Fields<OfTable> declaration() {
+      return FIELDS;
     }
 
     @Override
@@ -63,7 +58,7 @@ public sealed interface SplitReceipt extends Result {
       long chunksWritten,
       long filesWritten,
       double seconds)
-      implements SplitReceipt {
+      implements SplitReceipt, DeclaredResult<OfFolder> {
     public static final Fields<OfFolder> FIELDS =
         new Fields<OfFolder>()
             .text("path", OfFolder::path)
@@ -81,17 +76,11 @@ public sealed interface SplitReceipt extends Result {
             .line("Records read", "${records_read}")
             .line("Rejected", "${rejected}")
             .line("Chunks", "${chunks_written}")
-            .seconds(OfFolder::seconds)
-            .shown("Seconds");
+            .seconds(OfFolder::seconds);
 
     @Override
-    public Map<String, Object> fields() {
-      return FIELDS.values(this);
-    }
-
-    @Override
-    public String text() {
-      return FIELDS.lines(this);
+    public Fields<OfFolder> declaration() {
+      return FIELDS;
     }
   }
 }

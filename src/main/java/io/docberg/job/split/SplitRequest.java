@@ -45,6 +45,10 @@ public record SplitRequest(
     return new RangePolicy(OptionalLong.of(Long.MAX_VALUE), RangePolicy.JsonCuts.NEVER, format);
   }
 
+  RejectLimit rejectLimit() {
+    return maxRejects.orElse(RejectLimit.usualFor(action));
+  }
+
   ChunkRows rows(boolean wholeLine) {
     return new ChunkRows(
         reading,

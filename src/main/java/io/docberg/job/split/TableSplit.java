@@ -4,7 +4,6 @@ import io.docberg.error.DocbergException;
 import io.docberg.ingest.IngestRequest;
 import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
-import io.docberg.job.command.RejectLimit;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.Layout;
@@ -62,23 +61,20 @@ public final class TableSplit {
               request.action(),
               Optional.empty(),
               selection.map(FileSelection.ALL::equals),
-              request.maxRejects().orElse(RejectLimit.usualFor(request.action()))::excess,
+              request.rejectLimit()::excess,
               request.allowsEmpty(),
               false,
               counts -> Receipt.of(table, request.action(), counts, Optional.empty()).fields());
+      Layout.Chooser chunks =
+          (existing, ledger) -> {
+            if (!existing.map(ChunkTable::fits).orElse(true)) {
+              throw DocbergException.usage(
+                  "Cannot split into " + table + ": it is not a chunk table. Name another.");
+            }
+            return new ChunkLayout(request.rows(false));
+          };
       Ingestion.Outcome outcome =
-          Ingestion.run(
-              context.spark(),
-              context.reporter(),
-              storage,
-              ingest,
-              (existing, ledger) -> {
-                if (!existing.map(ChunkTable::fits).orElse(true)) {
-                  throw DocbergException.usage(
-                      "Cannot split into " + table + ": it is not a chunk table. Name another.");
-                }
-                return new ChunkLayout(request.rows(false));
-              });
+          new Ingestion(context.spark(), context.reporter(), storage, ingest, chunks).run();
       return new SplitReceipt.OfTable(
           Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId()),
           outcome.rows());

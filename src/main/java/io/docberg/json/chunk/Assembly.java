@@ -62,7 +62,7 @@ public final class Assembly implements Serializable {
   /** Reads a chunk that was surveyed at this position. */
   public Portion portion(Chunk chunk, long position) {
     return documents.containsKey(chunk.parentId())
-        ? new Portion(chunk, new Edges(chunk), seams(chunk.parentId(), chunk.index()))
+        ? Portion.of(chunk, seams(chunk.parentId(), chunk.index()))
         : Portion.whole(chunk.parentId(), Compact.of(chunk.doc()), position);
   }
 

@@ -11,45 +11,35 @@ import java.util.Set;
  * A whole document, or as much of one as a chunk holds, as compact JSON. A value is named by its
  * level, which is 0 for the root, and by the offset at which it starts.
  */
-public final class Portion {
+@SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+public record Portion(
+    String documentId,
+    int chunkIndex,
+    byte[] json,
+    int[] continued,
+    int[] unfinished,
+    long[] firstIndex,
+    Seams seams) {
   private static final int[] NO_EDGE = new int[0];
   private static final long[] NO_INDEXES = new long[0];
 
-  private final String documentId;
-  private final int chunkIndex;
-  private final byte[] json;
-  private final int[] continued;
-  private final int[] unfinished;
-  private final long[] firstIndex;
-  private final Seams seams;
-
-  Portion(Chunk chunk, Edges edges, Seams seams) {
-    this.documentId = chunk.parentId();
-    this.chunkIndex = chunk.index();
-    this.json = edges.json;
-    this.continued = edges.left;
-    this.unfinished = Arrays.copyOf(edges.right, seams.after().size());
-    this.firstIndex = edges.firstIndex;
-    this.seams = seams;
-  }
-
-  private Portion(String documentId, byte[] json, long position) {
-    this.documentId = documentId;
-    this.chunkIndex = 0;
-    this.json = json;
-    this.continued = NO_EDGE;
-    this.unfinished = NO_EDGE;
-    this.firstIndex = NO_INDEXES;
-    this.seams = new Seams(position, List.of(), List.of(), Set.of());
+  static Portion of(Chunk chunk, Seams seams) {
+    Edges edges = new Edges(chunk);
+    int[] unfinished = Arrays.copyOf(edges.right, seams.after().size());
+    return new Portion(
+        chunk.parentId(),
+        chunk.index(),
+        edges.json,
+        edges.left,
+        unfinished,
+        edges.firstIndex,
+        seams);
   }
 
   /** A normalized document that was found at this position among others. */
   public static Portion whole(String documentId, byte[] json, long position) {
-    return new Portion(documentId, json, position);
-  }
-
-  public String documentId() {
-    return documentId;
+    Seams none = new Seams(position, List.of(), List.of(), Set.of());
+    return new Portion(documentId, 0, json, NO_EDGE, NO_EDGE, NO_INDEXES, none);
   }
 
   /** Orders documents as they were found, and is the same for all the portions of one. */
@@ -57,16 +47,8 @@ public final class Portion {
     return seams.documentPosition();
   }
 
-  public int chunkIndex() {
-    return chunkIndex;
-  }
-
   public boolean endsDocument() {
     return unfinished.length == 0;
-  }
-
-  public byte[] json() {
-    return json;
   }
 
   public int valueEnd(int start) {

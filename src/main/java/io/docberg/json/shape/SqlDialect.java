@@ -7,15 +7,6 @@ import java.util.stream.Collectors;
 /** How an engine spells the parts of {@link FlattenSql}. */
 public enum SqlDialect {
   SPARK {
-    @Override
-    String identifier(String name) {
-      return "`" + name.replace("`", "``") + "`";
-    }
-
-    @Override
-    String createTable(String name) {
-      return "CREATE OR REPLACE TABLE " + name + " USING iceberg AS";
-    }
 
     @Override
     String descend(String variant, List<Key> keys) {
@@ -38,53 +29,9 @@ public enum SqlDialect {
     private String follow(String variant, StringBuilder path) {
       return path.isEmpty() ? variant : "variant_get(%s, '$%s')".formatted(variant, path);
     }
-
-    @Override
-    String explode(String variant, boolean map) {
-      return "LATERAL variant_explode(%s) AS child\n  WHERE child.key IS %s"
-          .formatted(variant, map ? "NOT NULL" : "NULL");
-    }
-
-    @Override
-    String position() {
-      return "child.pos";
-    }
-
-    @Override
-    String isKind(String variant, JsonType kind) {
-      String test =
-          switch (kind) {
-            case NUMBER -> "RLIKE '^(BIGINT|DECIMAL|DOUBLE)'";
-            case BOOLEAN -> "= 'BOOLEAN'";
-            case STRING -> "= 'STRING'";
-            case JSON -> "RLIKE '^(OBJECT|ARRAY)'";
-          };
-      return "schema_of_variant(" + variant + ") " + test;
-    }
-
-    @Override
-    String type(ColumnType type) {
-      return type.sql();
-    }
-
-    @Override
-    String concatenate(String column) {
-      return "listagg(%s) WITHIN GROUP (ORDER BY %s)".formatted(column, CHUNK_ORDER);
-    }
   },
 
   SNOWFLAKE {
-    /** In capitals, which is what a name without quotes means to Snowflake. */
-    @Override
-    String identifier(String name) {
-      String capitals = name.chars().allMatch(c -> c < 128) ? name.toUpperCase(Locale.ROOT) : name;
-      return '"' + capitals.replace("\"", "\"\"") + '"';
-    }
-
-    @Override
-    String createTable(String name) {
-      return "CREATE OR REPLACE TABLE " + name + " AS";
-    }
 
     @Override
     String descend(String variant, List<Key> keys) {
@@ -92,65 +39,64 @@ public enum SqlDialect {
           .map(key -> "[" + literal(key.text()) + "]")
           .collect(Collectors.joining("", variant, ""));
     }
-
-    @Override
-    String explode(String variant, boolean map) {
-      return "LATERAL FLATTEN(INPUT => %s, MODE => '%s') AS child"
-          .formatted(variant, map ? "OBJECT" : "ARRAY");
-    }
-
-    @Override
-    String position() {
-      return "child.index";
-    }
-
-    @Override
-    String isKind(String variant, JsonType kind) {
-      String names =
-          switch (kind) {
-            case NUMBER -> "'INTEGER', 'DECIMAL', 'DOUBLE'";
-            case BOOLEAN -> "'BOOLEAN'";
-            case STRING -> "'VARCHAR'";
-            case JSON -> "'OBJECT', 'ARRAY'";
-          };
-      return "typeof(" + variant + ") IN (" + names + ")";
-    }
-
-    @Override
-    String type(ColumnType type) {
-      return type.equals(ColumnType.TIMESTAMP) ? "TIMESTAMP_TZ" : type.sql();
-    }
-
-    /** Snowflake's LISTAGG of nothing is the empty string. */
-    @Override
-    String concatenate(String column) {
-      return "iff(count(%1$s) = 0, NULL, listagg(%1$s) WITHIN GROUP (ORDER BY %2$s))"
-          .formatted(column, CHUNK_ORDER);
-    }
   };
 
   /** The column that orders a row's pieces. No column of values may have its name. */
   static final String CHUNK_ORDER = "_chunk_index";
 
-  abstract String identifier(String name);
+  String identifier(String name) {
+    if (this == SPARK) {
+      return "`" + name.replace("`", "``") + "`";
+    }
+    // In capitals, which is what a name without quotes means to Snowflake.
+    String capitals = name.chars().allMatch(c -> c < 128) ? name.toUpperCase(Locale.ROOT) : name;
+    return '"' + capitals.replace("\"", "\"\"") + '"';
+  }
 
-  abstract String createTable(String name);
+  String createTable(String name) {
+    return "CREATE OR REPLACE TABLE " + name + (this == SPARK ? " USING iceberg AS" : " AS");
+  }
 
   /** The VARIANT that the keys lead to, or null. */
   abstract String descend(String variant, List<Key> keys);
 
   /** Joins {@code child}, with a {@code value} for each element of an array or entry of a map. */
-  abstract String explode(String variant, boolean map);
+  String explode(String variant, boolean map) {
+    return this == SPARK
+        ? "LATERAL variant_explode(%s) AS child\n  WHERE child.key IS %s"
+            .formatted(variant, map ? "NOT NULL" : "NULL")
+        : "LATERAL FLATTEN(INPUT => %s, MODE => '%s') AS child"
+            .formatted(variant, map ? "OBJECT" : "ARRAY");
+  }
 
   /** The position of {@code child} in its array. */
-  abstract String position();
+  String position() {
+    return this == SPARK ? "child.pos" : "child.index";
+  }
 
-  abstract String isKind(String variant, JsonType kind);
+  String isKind(String variant, JsonType kind) {
+    boolean spark = this == SPARK;
+    String test =
+        switch (kind) {
+          case NUMBER ->
+              spark ? "RLIKE '^(BIGINT|DECIMAL|DOUBLE)'" : "IN ('INTEGER', 'DECIMAL', 'DOUBLE')";
+          case BOOLEAN -> spark ? "= 'BOOLEAN'" : "IN ('BOOLEAN')";
+          case STRING -> spark ? "= 'STRING'" : "IN ('VARCHAR')";
+          case JSON -> spark ? "RLIKE '^(OBJECT|ARRAY)'" : "IN ('OBJECT', 'ARRAY')";
+        };
+    return (spark ? "schema_of_variant(" : "typeof(") + variant + ") " + test;
+  }
 
-  abstract String type(ColumnType type);
+  String type(ColumnType type) {
+    return this == SNOWFLAKE && type.equals(ColumnType.TIMESTAMP) ? "TIMESTAMP_TZ" : type.sql();
+  }
 
   /** The aggregate that joins a string's pieces in the order of their chunks. */
-  abstract String concatenate(String column);
+  String concatenate(String column) {
+    String joined = "listagg(%s) WITHIN GROUP (ORDER BY %s)".formatted(column, CHUNK_ORDER);
+    // Snowflake's LISTAGG of nothing is the empty string.
+    return this == SPARK ? joined : "iff(count(%s) = 0, NULL, %s)".formatted(column, joined);
+  }
 
   /**
    * A string literal, the same in both dialects. It also hides the characters on which SQL shells

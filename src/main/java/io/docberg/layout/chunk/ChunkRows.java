@@ -22,6 +22,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Turns whole files of any format into the rows of a chunk table.
@@ -67,10 +68,12 @@ public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, 
       sink.endRecord();
     }
 
+    /** If the record proves bad, the reject that follows takes the parts back. */
     @Override
     public void consume(Window window) throws IOException, InvalidRecord {
       try {
-        splitter.stream(nextParentId(), window, this::write);
+        splitter.stream(
+            nextParentId(), window, chunk -> Uncheck.accept(sink::part, ChunkTable.row(chunk)));
       } catch (UncheckedIOException e) {
         throw e.getCause();
       }
@@ -79,19 +82,6 @@ public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, 
     @Override
     public void accept() {
       sink.endRecord();
-    }
-
-    @Override
-    public void withdraw() {
-      // The reject that follows takes the parts back.
-    }
-
-    private void write(Chunk chunk) {
-      try {
-        sink.part(ChunkTable.row(chunk));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
     }
 
     private String nextParentId() {

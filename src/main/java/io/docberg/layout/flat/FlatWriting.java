@@ -68,7 +68,7 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
         .toList();
   }
 
-  private Written write(Portions.Feed feed) throws IOException {
+  private Written write(Portions.Feed<?> feed) throws IOException {
     try (FlatWriters rows = new FlatWriters(factories);
         TableWriter parts = new TableWriter(factories.get(0).scratch(PARTS))) {
       RowMaker.RowTaker sink =

@@ -74,15 +74,11 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
     Schema columns = new Schema(schema.findField("id"), schema.findField("doc"));
     List<Slice<InternalRow>> rows =
         TableSlices.of(spark, version, columns).stream()
-            .map(hasTombstones() ? SourceTable::live : slice -> slice)
+            .map(Sequence.isIn(schema) ? SourceTable::live : slice -> slice)
             .toList();
     boolean variant = kind == SourceKind.VARIANT_DOCUMENTS;
     return Portions.of(
         spark, rows, () -> new DocumentDecoder(new Normalizer(Wrappers.NONE), variant));
-  }
-
-  private boolean hasTombstones() {
-    return Sequence.isIn(version.table().schema());
   }
 
   private static Slice<InternalRow> live(Slice<InternalRow> rows) {

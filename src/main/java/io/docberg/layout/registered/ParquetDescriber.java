@@ -1,17 +1,17 @@
 package io.docberg.layout.registered;
 
+import com.google.common.collect.Maps;
 import io.docberg.error.DocbergException;
 import io.docberg.records.columnar.ParquetFooter;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.FileFormat;
@@ -90,20 +90,14 @@ public record ParquetDescriber(Storage storage, Table table, NameMapping names)
           file.displayName(),
           DocbergException.rootCause(e));
     }
+    Predicate<Integer> inMicroseconds = id -> !columns.millisecondColumns().contains(id);
     return new Metrics(
         metrics.recordCount(),
         metrics.columnSizes(),
         metrics.valueCounts(),
         metrics.nullValueCounts(),
         metrics.nanValueCounts(),
-        without(metrics.lowerBounds(), columns.millisecondColumns()),
-        without(metrics.upperBounds(), columns.millisecondColumns()));
-  }
-
-  private static Map<Integer, ByteBuffer> without(
-      Map<Integer, ByteBuffer> bounds, Set<Integer> ids) {
-    Map<Integer, ByteBuffer> kept = new HashMap<>(bounds);
-    kept.keySet().removeAll(ids);
-    return kept;
+        new HashMap<>(Maps.filterKeys(metrics.lowerBounds(), inMicroseconds::test)),
+        new HashMap<>(Maps.filterKeys(metrics.upperBounds(), inMicroseconds::test)));
   }
 }

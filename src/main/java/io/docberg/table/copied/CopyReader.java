@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
@@ -32,7 +32,10 @@ record CopyReader(FileIO io, String from, String to) implements FileIO {
     String json = TableMetadataParser.toJson(TableMetadataParser.read(copy));
     byte[] respelled = json.replace("\"file:///", "\"file:/").getBytes(UTF_8);
     return new InMemoryInputFile(
-        location, location.endsWith(".gz.metadata.json") ? gzip(respelled) : respelled);
+        location,
+        location.endsWith(".gz.metadata.json")
+            ? Uncheck.apply(CopyReader::gzip, respelled)
+            : respelled);
   }
 
   @Override
@@ -45,12 +48,10 @@ record CopyReader(FileIO io, String from, String to) implements FileIO {
     throw new UnsupportedOperationException("Adopting deletes nothing");
   }
 
-  private static byte[] gzip(byte[] content) {
+  private static byte[] gzip(byte[] content) throws IOException {
     ByteArrayOutputStream stored = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(stored)) {
       gzip.write(content);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
     return stored.toByteArray();
   }

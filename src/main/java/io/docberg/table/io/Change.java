@@ -1,11 +1,14 @@
 package io.docberg.table.io;
 
+import io.docberg.spark.Tasks;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.spark.sql.SparkSession;
 
 /** What one snapshot adds to a table and takes from it. */
 public record Change(
@@ -26,6 +29,15 @@ public record Change(
         changes.stream().flatMap(change -> change.removed.stream()).toList(),
         changes.stream().flatMap(change -> change.addedDeletes.stream()).toList(),
         changes.stream().flatMap(change -> change.removedDeletes.stream()).toList());
+  }
+
+  /** The sum of what some small pieces of work change, which are done in Spark tasks. */
+  public static <I> Change ofEach(SparkSession spark, List<I> pieces, Tasks.Work<I, Change> work) {
+    return sum(
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, pieces),
+            some -> sum(some.stream().map(piece -> Uncheck.apply(work::run, piece)).toList())));
   }
 
   public boolean onlyAdds() {

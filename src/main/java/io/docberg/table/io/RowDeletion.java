@@ -1,9 +1,7 @@
 package io.docberg.table.io;
 
-import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
@@ -48,17 +46,7 @@ public record RowDeletion(
   /** Carries deletions out in Spark tasks. */
   public static Change writeAll(
       SparkSession spark, DataFileFactory factory, List<RowDeletion> all, boolean copyOnWrite) {
-    return Change.sum(
-        Tasks.map(
-            spark,
-            Tasks.deal(spark, all),
-            some -> {
-              List<Change> changes = new ArrayList<>();
-              for (RowDeletion deletion : some) {
-                changes.add(deletion.write(factory, copyOnWrite));
-              }
-              return Change.sum(changes);
-            }));
+    return Change.ofEach(spark, all, deletion -> deletion.write(factory, copyOnWrite));
   }
 
   /**

@@ -30,16 +30,10 @@ import org.apache.spark.sql.types.StructType;
  * Reads data files within a task. A row starts with the columns that were asked for, may have more,
  * and is valid until the next is taken.
  */
-public final class TableReader implements Serializable {
-  private static final long serialVersionUID = 1L;
-
-  private final Table table;
-  private final Schema columns;
-
+public record TableReader(Table table, Schema columns) implements Serializable {
   /** A reader of some columns, such as {@code table.schema().select("doc")}. */
-  public TableReader(Table table, Schema columns) {
-    this.table = table instanceof SerializableTable ? table : SerializableTable.copyOf(table);
-    this.columns = columns;
+  public TableReader {
+    table = table instanceof SerializableTable ? table : SerializableTable.copyOf(table);
   }
 
   /** The columns, followed by the row's position in its file. */

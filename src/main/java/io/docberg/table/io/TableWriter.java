@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
@@ -94,13 +93,11 @@ public final class TableWriter implements Closeable {
     List<DataFile> kept = new ArrayList<>();
     long first = 0;
     for (DataFile file : files.takeFiles()) {
-      long gone = withdrawn.rankLong(first + file.recordCount() - 1) - withdrawnBefore(first);
-      if (gone == 0) {
+      Roaring64NavigableMap gone = withdrawnAmong(first, file.recordCount());
+      if (gone.isEmpty()) {
         kept.add(file);
       } else {
-        if (gone < file.recordCount()) {
-          kept.addAll(copyRemainingRows(file, first));
-        }
+        kept.addAll(new RowDeletion(file, null, gone).write(factory, true).added());
         factory.table().io().deleteFile(file.location());
       }
       first += file.recordCount();
@@ -119,20 +116,12 @@ public final class TableWriter implements Closeable {
     }
   }
 
-  private long withdrawnBefore(long row) {
-    return row == 0 ? 0 : withdrawn.rankLong(row - 1);
-  }
-
-  private List<DataFile> copyRemainingRows(DataFile file, long first) throws IOException {
-    TableReader reader = new TableReader(factory.table(), factory.schema());
-    try (CloseableIterable<InternalRow> written = reader.readWritten(file)) {
-      long number = first;
-      for (InternalRow row : written) {
-        if (!withdrawn.contains(number++)) {
-          files.write(row);
-        }
-      }
-    }
-    return files.takeFiles();
+  /** The positions of the withdrawn rows in a file that starts with the row {@code first}. */
+  private Roaring64NavigableMap withdrawnAmong(long first, long count) {
+    return Roaring64NavigableMap.bitmapOf(
+        withdrawn.stream()
+            .map(row -> row - first)
+            .filter(row -> row >= 0 && row < count)
+            .toArray());
   }
 }

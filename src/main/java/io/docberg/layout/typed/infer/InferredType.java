@@ -28,11 +28,11 @@ final class InferredType implements Serializable {
 
   private static final int MAX_COLUMNS = 10_000;
 
-  private record Member(String name, InferredType inferred) implements Serializable {}
+  private record NamedType(String name, InferredType inferred) implements Serializable {}
 
   private final @Nullable Type stored;
   private final InferredScalar scalars = new InferredScalar();
-  private final Map<String, Member> members = new LinkedHashMap<>();
+  private final Map<String, NamedType> members = new LinkedHashMap<>();
   private boolean object;
   private boolean alwaysStruct;
   private @Nullable InferredType elements;
@@ -46,7 +46,7 @@ final class InferredType implements Serializable {
       for (Types.NestedField field : stored.asStructType().fields()) {
         members.putIfAbsent(
             StructBuilder.fold(field.name()),
-            new Member(field.name(), new InferredType(field.type())));
+            new NamedType(field.name(), new InferredType(field.type())));
       }
     } else if (stored != null && stored.isListType()) {
       elements = new InferredType(stored.asListType().elementType());
@@ -85,10 +85,10 @@ final class InferredType implements Serializable {
     if (values != null) {
       return values;
     }
-    Member member =
+    NamedType member =
         members.computeIfAbsent(
             StructBuilder.fold(key),
-            unused -> new Member(StructBuilder.columnName(key), new InferredType(null)));
+            unused -> new NamedType(StructBuilder.columnName(key), new InferredType(null)));
     if (members.size() > MAX_COLUMNS) {
       throw DocbergException.data(
           "Cannot make a typed table: the records have over 10,000 distinct keys at one level."
@@ -189,13 +189,13 @@ final class InferredType implements Serializable {
   private Types.StructType struct(List<Types.NestedField> kept, TypeUtil.NextID ids) {
     List<Types.NestedField> fields = new ArrayList<>();
     for (Types.NestedField field : kept) {
-      Member member = members.get(StructBuilder.fold(field.name()));
+      NamedType member = members.get(StructBuilder.fold(field.name()));
       fields.add(
           member != null && member.name().equals(field.name()) && field.type().isNestedType()
               ? Types.NestedField.from(field).ofType(member.inferred().type(ids)).build()
               : field);
     }
-    for (Member member : members.values()) {
+    for (NamedType member : members.values()) {
       if (!member.inferred().isStored()) {
         fields.add(
             Types.NestedField.optional(ids.get(), member.name(), member.inferred().type(ids)));
