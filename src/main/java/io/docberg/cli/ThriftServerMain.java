@@ -27,7 +27,6 @@ public final class ThriftServerMain {
       new Command(
           "thrift-server",
           "Run Spark's Thrift Server in the foreground, with docberg's SQL extension.",
-          Optional.empty(),
           List.of(
               HOST,
               PORT,

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes what one task reads to a staging folder: chunks to gzipped files, rejects to a plain one.
+ * It counts them as the sink of a dry run does.
  */
 public final class FolderSink extends TaskSink {
   /**
@@ -54,11 +55,12 @@ public final class FolderSink extends TaskSink {
   public static Tasks.Work<List<FileRange>, Report> work(
       Storage storage, Path staging, RowSource rows) {
     return task -> {
-      FileSystem fileSystem = storage.fileSystem(staging);
-      ChunkFiles chunks = new ChunkFiles(fileSystem, staging, ChunkFiles.FILE_SIZE);
-      try (storage;
-          FolderSink sink = new FolderSink(task, fileSystem, staging, chunks)) {
-        return ReadStage.readOnce(task, files -> sink.report(sink.readAll(files, storage, rows)));
+      try (storage) {
+        FileSystem fileSystem = storage.fileSystem(staging);
+        ChunkFiles chunks = new ChunkFiles(fileSystem, staging, ChunkFiles.FILE_SIZE);
+        try (FolderSink sink = new FolderSink(task, fileSystem, staging, chunks)) {
+          return ReadStage.readOnce(task, files -> sink.report(sink.readAll(files, storage, rows)));
+        }
       }
     };
   }
@@ -77,6 +79,7 @@ public final class FolderSink extends TaskSink {
   @Override
   public void reject(long offset, Message reason, byte[] raw) throws IOException {
     chunkFiles.withdraw();
+    // A split's messages give no offsets.
     super.reject(NO_OFFSET, reason, raw);
     if (rejects == null) {
       rejects = fileSystem.create(rejectFile);

@@ -218,7 +218,9 @@ public final class Ingestion {
           merge
               .map(upsert -> upsert.run(attempt.base(), written))
               .orElseGet(
-                  () -> replace(stage, attempt.base(), Optional.of(committer.files()), written));
+                  () ->
+                      appendOrOverwrite(
+                          stage, attempt.base(), Optional.of(committer.files()), written));
       proposed = Optional.of(counts(choice, Optional.of(tally), outcome));
       surprises = surprises(stage.merge(), outcome, moved);
       LoadCommit load =
@@ -237,7 +239,7 @@ public final class Ingestion {
     Tally tally = stage.count(spark, progress(plan));
     Optional<DocbergException> refusal = judge(tally, "");
     MergeRule rule = stage.merge();
-    Merge.MergeOutcome outcome = replace(stage, base, Optional.empty(), List.of());
+    Merge.MergeOutcome outcome = appendOrOverwrite(stage, base, Optional.empty(), List.of());
     if (rule != null && readsStandardInput()) {
       listener.warn("A dry run of standard input does not count superseded records.");
     } else if (rule != null) {
@@ -264,7 +266,7 @@ public final class Ingestion {
   }
 
   /** What an append or an overwrite does with its files. A dry run has none to write. */
-  private Merge.MergeOutcome replace(
+  private Merge.MergeOutcome appendOrOverwrite(
       ReadStage stage,
       Optional<TableVersion> base,
       Optional<DataFileFactory> files,

@@ -61,8 +61,8 @@ record ReadStage(
   }
 
   /** Within a task, hands the rows of its ranges to a consumer. */
-  void feed(List<FileRange> task, RowConsumer rows) throws IOException {
-    read(task, new TaskSink(keys(), new ReadProgress.Meter("", 0), rows));
+  TaskReport feed(List<FileRange> task, RowConsumer rows) throws IOException {
+    return read(task, new TaskSink(keys(), new ReadProgress.Meter("", 0), rows));
   }
 
   /** A record's number depends on the earlier ranges of its file, so those are counted first. */
@@ -74,12 +74,7 @@ record ReadStage(
             .map(range -> ranges.get(range.index() - 1))
             .toList();
     List<Long> counts =
-        Tasks.map(
-            spark,
-            followed,
-            range ->
-                read(List.of(range), new TaskSink(keys(), new ReadProgress.Meter("", 0), row -> {}))
-                    .records());
+        Tasks.map(spark, followed, range -> feed(List.of(range), row -> {}).records());
     Map<Integer, Long> before = new HashMap<>();
     for (int index = 0; index < counts.size(); index++) {
       int range = followed.get(index).index();

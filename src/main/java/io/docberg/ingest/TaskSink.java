@@ -42,7 +42,7 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   /** Rejects before their numbers are known, which depend on the ranges that other tasks read. */
   static final Schema PENDING_REJECTS =
       new Schema(
-          required(1, "split", Types.IntegerType.get()),
+          required(1, "range", Types.IntegerType.get()),
           required(2, "record", Types.LongType.get()),
           required(3, "offset", Types.LongType.get()),
           required(4, "reason", Types.StringType.get()),

@@ -11,15 +11,11 @@ import java.io.IOException;
  * Reads an array's elements as records. Unlike lines, an array has no landmark from which to go on
  * after damage, so only an element whose own bounds are certain can be a reject.
  */
-final class ArrayFramer {
+record ArrayFramer(Reading reading, Window window) {
   private static final Message ENDS_EARLY = Message.of("it ends early");
 
-  private final Reading reading;
-  private final Window window;
-
   ArrayFramer(Reading reading) {
-    this.reading = reading;
-    this.window = reading.window();
+    this(reading, reading.window());
   }
 
   void readWholeFile() throws IOException {

@@ -59,10 +59,7 @@ public final class JsonRecords {
     if (settings.framing() != Framing.AUTO) {
       return settings.framing() == Framing.ARRAY && window.skipWhiteSpace() != Window.END;
     }
-    int first = 0;
-    while (Window.isWhiteSpace(window.peek(first)) && first < settings.maxDocumentSize()) {
-      first++;
-    }
+    int first = window.whiteSpaceEnd(0, settings.maxDocumentSize());
     if (window.peek(first) != '[') {
       return false;
     }
@@ -71,9 +68,7 @@ public final class JsonRecords {
     if (after < 0) {
       return true;
     }
-    while (Window.isWhiteSpace(window.peek(after)) && after < 2 * settings.maxDocumentSize()) {
-      after++;
-    }
+    after = window.whiteSpaceEnd(after, 2 * settings.maxDocumentSize());
     return "{[\"-0123456789tfnNI".indexOf(window.peek(after)) < 0;
   }
 }

@@ -203,10 +203,7 @@ final class SequenceFramer {
 
   /** The white space before the next line's first token if that continues a record, else 0. */
   private int continuationGap() throws IOException {
-    int gap = 0;
-    while (Window.isWhiteSpace(window.peek(gap)) && gap < LONGEST_GAP) {
-      gap++;
-    }
+    int gap = window.whiteSpaceEnd(0, LONGEST_GAP);
     int next = window.peek(gap);
     boolean inside = next == '"' || next == ',' || ValueBounds.isCloser(next);
     return next != END && (inside || column(gap) > indent) ? gap : 0;

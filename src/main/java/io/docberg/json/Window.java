@@ -88,6 +88,15 @@ public final class Window {
     return next;
   }
 
+  /** How far ahead the white space from {@code ahead} on ends, but at most {@code most}. */
+  public int whiteSpaceEnd(int ahead, int most) throws IOException {
+    int end = ahead;
+    while (isWhiteSpace(peek(end)) && end < most) {
+      end++;
+    }
+    return end;
+  }
+
   /** Fetches until {@code count} bytes are available; false if the stream ends first. */
   public boolean fetch(int count) throws IOException {
     while (available() < count && !ended) {

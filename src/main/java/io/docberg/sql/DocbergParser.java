@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.commons.lang3.function.FailableFunction;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -37,8 +36,8 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
   private final ParserInterface delegate;
 
   /** Parses SQL that is not docberg's. */
-  interface Parse {
-    LogicalPlan plan(String sql) throws ParseException;
+  interface Parse<T> {
+    T parse(String sql) throws ParseException;
   }
 
   DocbergParser(SparkSession session, ParserInterface delegate) {
@@ -57,7 +56,7 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
     return plan(sql, text -> delegate.parsePlanWithParameters(text, parameters));
   }
 
-  private LogicalPlan plan(String sql, Parse others) {
+  private LogicalPlan plan(String sql, Parse<LogicalPlan> others) {
     if (Grammar.isOurs(sql)) {
       return Grammar.parse(sql);
     }
@@ -68,12 +67,12 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
       return new OneRowRelation();
     }
     try {
-      Parse extended =
+      Parse<LogicalPlan> extended =
           text ->
               new ViewsBeforeFiles(session)
-                  .afterParsing(new ColonPaths().apply(others.plan(rewrite(text))));
+                  .afterParsing(new ColonPaths().apply(others.parse(rewrite(text))));
       Optional<LogicalPlan> listing = HiveListings.parse(session, sql, extended);
-      return listing.isPresent() ? listing.get() : ThriftResults.markIfSent(extended.plan(sql));
+      return listing.isPresent() ? listing.get() : ThriftResults.markIfSent(extended.parse(sql));
     } catch (AnalysisException e) {
       if (MAY_HOLD_KEYS.matcher(sql).find()) {
         // Spark's error quotes the statement, as it does one whose PROC is misspelled.
@@ -107,9 +106,9 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
   }
 
   /** Throws a {@link ParseException} as Scala does, undeclared. */
-  private static <T> T unchecked(FailableFunction<String, T, ParseException> parser, String sql) {
+  private static <T> T unchecked(Parse<T> parser, String sql) {
     try {
-      return parser.apply(sql);
+      return parser.parse(sql);
     } catch (ParseException e) {
       throw ExceptionUtils.asRuntimeException(e);
     }

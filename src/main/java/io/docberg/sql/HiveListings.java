@@ -2,6 +2,7 @@ package io.docberg.sql;
 
 import static io.docberg.sql.catalyst.Catalyst.sequence;
 
+import io.docberg.sql.DocbergParser.Parse;
 import io.docberg.sql.catalyst.Catalyst;
 import java.util.List;
 import java.util.Optional;
@@ -28,21 +29,21 @@ final class HiveListings {
 
   private HiveListings() {}
 
-  static Optional<LogicalPlan> parse(SparkSession session, String sql, DocbergParser.Parse parser)
+  static Optional<LogicalPlan> parse(SparkSession session, String sql, Parse<LogicalPlan> parser)
       throws ParseException {
     Matcher show = SHOW.matcher(sql);
     if (show.matches() && isWanted(session)) {
-      LogicalPlan views = names(parser.plan("SHOW VIEWS" + show.group(2)), "viewName");
+      LogicalPlan views = names(parser.parse("SHOW VIEWS" + show.group(2)), "viewName");
       if (show.group(1).equalsIgnoreCase("VIEWS")) {
         return Optional.of(views);
       }
-      LogicalPlan tables = names(parser.plan(sql), "tableName");
+      LogicalPlan tables = names(parser.parse(sql), "tableName");
       return Optional.of(new Distinct(new Union(sequence(List.of(tables, views)), false, false)));
     }
     Matcher describe = DESCRIBE.matcher(sql);
     if (describe.matches() && isWanted(session)) {
       String query = "SELECT * FROM " + describe.group(1);
-      return Optional.of(new DescribeQueryCommand(query, ThriftResults.mark(parser.plan(query))));
+      return Optional.of(new DescribeQueryCommand(query, ThriftResults.mark(parser.parse(query))));
     }
     return Optional.empty();
   }

@@ -1,9 +1,9 @@
 package io.docberg.table;
 
+import com.google.common.collect.Lists;
 import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -87,14 +87,12 @@ public final class TableVersion {
 
   /** The data files that may hold matching rows. */
   public List<FileScanTask> files(Expression filter) {
-    List<FileScanTask> files = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =
         table.newScan().useRef(branch()).filter(filter).ignoreResiduals().planFiles()) {
-      tasks.forEach(files::add);
+      return Lists.newArrayList(tasks);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return files;
   }
 
   /**

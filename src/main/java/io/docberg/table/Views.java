@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -77,20 +77,13 @@ public final class Views {
    */
   public static Optional<String> ensure(
       Catalogs catalogs, TableName view, TableName table, Selection selection) {
-    boolean parses = selection.parses();
+    StringJoiner selected = new StringJoiner(", ");
     StructType columns = new StructType();
     for (StructField column : SparkSchemaUtil.convert(selection.schema()).asNullable().fields()) {
-      boolean parsed = parses && column.name().equals("doc");
+      boolean parsed = selection.parses() && column.name().equals("doc");
       columns = columns.add(column.name(), parsed ? DataTypes.VariantType : column.dataType());
+      selected.add(parsed ? "try_parse_json(doc) AS doc" : TableName.quote(column.name()));
     }
-    String selected =
-        Arrays.stream(columns.fieldNames())
-            .map(
-                name ->
-                    parses && name.equals("doc")
-                        ? "try_parse_json(doc) AS doc"
-                        : TableName.quote(name))
-            .collect(Collectors.joining(", "));
     String sql =
         "SELECT "
             + selected

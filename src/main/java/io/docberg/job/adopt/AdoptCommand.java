@@ -1,5 +1,6 @@
 package io.docberg.job.adopt;
 
+import com.google.common.collect.ImmutableMap;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
@@ -9,10 +10,8 @@ import io.docberg.table.copied.CopiedWarehouse;
 import io.docberg.table.copied.Relocation;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The {@code adopt} command. */
@@ -27,7 +26,6 @@ public final class AdoptCommand {
       new Command(
           "adopt",
           "Make a copied or moved warehouse use its own files, and leave the original as it is.",
-          Optional.empty(),
           List.of(DROP),
           List.of("adopt --warehouse copy"),
           (context, arguments, results) ->
@@ -48,8 +46,7 @@ public final class AdoptCommand {
         } else {
           Relocation.run(context.spark(), stray);
         }
-        Map<String, Object> fields = new LinkedHashMap<>(Map.of("table", stray.name()));
-        fields.put("adopted", !drops);
+        Map<String, Object> fields = ImmutableMap.of("table", stray.name(), "adopted", !drops);
         results.accept(new Result.Line(fields, (drops ? "Dropped " : "Adopted ") + stray.name()));
       }
     } catch (IOException | SQLException | RuntimeException e) {

@@ -5,19 +5,16 @@ import io.docberg.job.command.Option;
 import io.docberg.job.load.ArrangementOptions;
 import io.docberg.table.TableName;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The {@code alter} command. */
 public final class AlterCommand {
-  public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The table to change.", TableName::parse);
+  public static final Option<TableName> TABLE = Option.table("table", "The table to change.");
 
   public static final Command COMMAND =
       new Command(
           "alter",
           "Give a loaded table other columns, lineage or partitions. A list replaces the table's; none empties it.",
-          Optional.empty(),
           Stream.concat(Stream.of(TABLE), ArrangementOptions.ALL.stream()).toList(),
           List.of(
               "alter --table json.users_raw --columns 'plan::string, updatedAt::timestamp AS updated' --partition-by plan"),

@@ -20,7 +20,7 @@ public record AlterReceipt(
     long rowsWritten,
     Map<String, Long> misfits,
     double seconds)
-    implements DeclaredResult<AlterReceipt> {
+    implements DeclaredResult {
   public static final Fields<AlterReceipt> FIELDS =
       new Fields<AlterReceipt>()
           .text("table", AlterReceipt::table)
@@ -39,9 +39,4 @@ public record AlterReceipt(
           .structure("misfits", AlterReceipt::misfits)
           .shownIfAny("Misfits")
           .seconds(AlterReceipt::seconds);
-
-  @Override
-  public Fields<AlterReceipt> declaration() {
-    return FIELDS;
-  }
 }

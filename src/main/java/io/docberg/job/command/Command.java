@@ -18,6 +18,12 @@ public record Command(
     List<String> examples,
     Runner runner) {
 
+  /** A command that takes no operand. */
+  public Command(
+      String name, String summary, List<Option<?>> options, List<String> examples, Runner runner) {
+    this(name, summary, Optional.empty(), options, examples, runner);
+  }
+
   /** What a command takes without an option's name, between {@code min} and {@code max} times. */
   public record Operand(String label, String help, int min, int max) {}
 

@@ -1,19 +1,24 @@
 package io.docberg.job.command;
 
 import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
 
-/** A result whose two forms are made from its {@link Fields}. {@code R} is its own class. */
-@SuppressWarnings("unchecked")
-public interface DeclaredResult<R extends DeclaredResult<R>> extends Result {
-  Fields<R> declaration();
-
+/**
+ * A result whose two forms are made from the {@link Fields} in its public constant {@code FIELDS}.
+ */
+public interface DeclaredResult extends Result {
   @Override
   default Map<String, Object> fields() {
-    return declaration().values((R) this);
+    return declaration().values(this);
   }
 
   @Override
   default String text() {
-    return declaration().lines((R) this);
+    return declaration().lines(this);
+  }
+
+  @SuppressWarnings("unchecked") // A class declares the fields of its own instances.
+  private Fields<Result> declaration() {
+    return (Fields<Result>) Failable.get(() -> getClass().getField("FIELDS").get(null));
   }
 }

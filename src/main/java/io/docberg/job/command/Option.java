@@ -1,12 +1,13 @@
 package io.docberg.job.command;
 
-import java.util.ArrayList;
+import io.docberg.table.TableName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One option, declared once for every door: {@code id-columns} is {@code --id-columns} on the
@@ -47,14 +48,14 @@ public record Option<T>(
     return of(name, "SIZE", help, Values::size);
   }
 
+  public static Option<TableName> table(String name, String help) {
+    return of(name, "TABLE", help, TableName::parse);
+  }
+
   /** Groups of options as one list, in the order in which help shows them. */
   @SafeVarargs
   public static List<Option<?>> all(List<? extends Option<?>>... groups) {
-    List<Option<?>> all = new ArrayList<>();
-    for (List<? extends Option<?>> group : groups) {
-      all.addAll(group);
-    }
-    return List.copyOf(all);
+    return Stream.of(groups).<Option<?>>flatMap(List::stream).toList();
   }
 
   public static Option<Integer> count(String name, String help) {

@@ -7,12 +7,11 @@ import io.docberg.job.command.StorageOptions;
 import io.docberg.source.FileFormat;
 import io.docberg.table.TableName;
 import java.util.List;
-import java.util.Optional;
 
 /** The {@code export} command. */
 public final class ExportCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The table or view to export.", TableName::parse);
+      Option.table("table", "The table or view to export.");
   public static final Option<String> TO = Option.text("to", "PATH", "The folder to write.");
   public static final Option<FileFormat> FILE_FORMAT =
       Option.choice(
@@ -29,7 +28,6 @@ public final class ExportCommand {
       new Command(
           "export",
           "Write a table or view as CSV, JSON, Parquet or ORC files.",
-          Optional.empty(),
           Option.all(
               List.of(TABLE, TO, FILE_FORMAT, OVERWRITE, ESCAPE_FORMULAS), StorageOptions.ALL),
           List.of(

@@ -14,7 +14,7 @@ public record ExportReceipt(
     long rowsWritten,
     long bytesWritten,
     double seconds)
-    implements DeclaredResult<ExportReceipt> {
+    implements DeclaredResult {
   public static final Fields<ExportReceipt> FIELDS =
       new Fields<ExportReceipt>()
           .text("table", ExportReceipt::table)
@@ -24,11 +24,6 @@ public record ExportReceipt(
           .count("rows_written", ExportReceipt::rowsWritten)
           .count("bytes_written", ExportReceipt::bytesWritten)
           .seconds(ExportReceipt::seconds);
-
-  @Override
-  public Fields<ExportReceipt> declaration() {
-    return FIELDS;
-  }
 
   @Override
   public String text() {

@@ -12,7 +12,7 @@ import java.util.Locale;
  */
 public record FlatReceipt(
     TableName table, String path, long snapshotId, int columns, long rowsWritten)
-    implements DeclaredResult<FlatReceipt> {
+    implements DeclaredResult {
   public static final Fields<FlatReceipt> FIELDS =
       new Fields<FlatReceipt>()
           .text("table", FlatReceipt::table)
@@ -20,11 +20,6 @@ public record FlatReceipt(
           .count("snapshot_id", FlatReceipt::snapshotId)
           .count("columns", FlatReceipt::columns)
           .count("rows_written", FlatReceipt::rowsWritten);
-
-  @Override
-  public Fields<FlatReceipt> declaration() {
-    return FIELDS;
-  }
 
   @Override
   public String text() {

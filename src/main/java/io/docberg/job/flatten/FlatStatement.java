@@ -9,18 +9,12 @@ import io.docberg.table.TableName;
  *
  * @param path the JSON path of the values that are its rows
  */
-public record FlatStatement(TableName table, String path, String sql)
-    implements DeclaredResult<FlatStatement> {
+public record FlatStatement(TableName table, String path, String sql) implements DeclaredResult {
   public static final Fields<FlatStatement> FIELDS =
       new Fields<FlatStatement>()
           .text("table", FlatStatement::table)
           .text("path", FlatStatement::path)
           .text("sql", FlatStatement::sql);
-
-  @Override
-  public Fields<FlatStatement> declaration() {
-    return FIELDS;
-  }
 
   @Override
   public String text() {

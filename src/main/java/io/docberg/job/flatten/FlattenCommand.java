@@ -9,17 +9,12 @@ import io.docberg.job.scan.ScanOptions;
 import io.docberg.json.shape.SqlDialect;
 import io.docberg.table.TableName;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The {@code flatten} command. */
 public final class FlattenCommand {
   public static final Option<TableName> INTO =
-      Option.of(
-          "into",
-          "TABLE",
-          "The table for the documents' rows. Each array gets a table beside it.",
-          TableName::parse);
+      Option.table("into", "The table for the documents' rows. Each array gets a table beside it.");
   public static final Option<SqlDialect> PRINT_SQL =
       Option.choice(
           "print-sql", SqlDialect.class, "Print SQL that flattens the table, and write nothing.");
@@ -28,7 +23,6 @@ public final class FlattenCommand {
       new Command(
           "flatten",
           "Turn documents or chunks into tables of plain columns, one table for each array.",
-          Optional.empty(),
           List.of(ScanOptions.TABLE, INTO, PRINT_SQL, ScanOptions.MAX_DEPTH),
           List.of(
               "flatten --table fhir.chunks --into fhir.bundle",

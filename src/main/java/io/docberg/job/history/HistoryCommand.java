@@ -7,13 +7,12 @@ import io.docberg.job.command.Option;
 import io.docberg.job.command.Result;
 import io.docberg.table.TableName;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The {@code history} command. */
 public final class HistoryCommand {
   private static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The table whose loads to list.", TableName::parse);
+      Option.table("table", "The table whose loads to list.");
   private static final Option<Boolean> FILES =
       Option.flag("files", "Also list the files that each load added to the table's record.");
 
@@ -24,7 +23,6 @@ public final class HistoryCommand {
       new Command(
           "history",
           "List a table's loads with their receipts, oldest first.",
-          Optional.empty(),
           List.of(TABLE, FILES, BRANCH),
           List.of(
               "history --table json.users_raw",

@@ -29,7 +29,7 @@ public record Receipt(
     double seconds,
     Map<String, Long> misfits,
     long rowsDeleted)
-    implements DeclaredResult<Receipt> {
+    implements DeclaredResult {
   public static final Fields<Receipt> FIELDS =
       new Fields<Receipt>()
           .text("table", Receipt::table)
@@ -118,11 +118,6 @@ public record Receipt(
         seconds,
         misfits,
         rowsDeleted);
-  }
-
-  @Override
-  public Fields<Receipt> declaration() {
-    return FIELDS;
   }
 
   public String snapshotInWords() {

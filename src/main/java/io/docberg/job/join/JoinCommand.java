@@ -13,7 +13,7 @@ import java.util.Optional;
 /** The {@code join} command. */
 public final class JoinCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The chunk table, in place of a PATH.", TableName::parse);
+      Option.table("table", "The chunk table, in place of a PATH.");
   public static final Option<String> TO = Option.text("to", "PATH", "The folder to write.");
   public static final Option<Boolean> OVERWRITE =
       Option.flag("overwrite", "Replace all that the folder holds.");

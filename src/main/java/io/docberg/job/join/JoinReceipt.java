@@ -11,7 +11,7 @@ public record JoinReceipt(
     long filesWritten,
     long bytesWritten,
     double seconds)
-    implements DeclaredResult<JoinReceipt> {
+    implements DeclaredResult {
   public static final Fields<JoinReceipt> FIELDS =
       new Fields<JoinReceipt>()
           .text("path", JoinReceipt::path)
@@ -24,9 +24,4 @@ public record JoinReceipt(
           .count("bytes_written", JoinReceipt::bytesWritten)
           .line("Files", "${files_written}, with ${bytes_written} bytes")
           .seconds(JoinReceipt::seconds);
-
-  @Override
-  public Fields<JoinReceipt> declaration() {
-    return FIELDS;
-  }
 }

@@ -15,11 +15,7 @@ import java.util.function.Function;
 /** The options of {@code load}. */
 public final class LoadOptions {
   public static final Option<TableName> TABLE =
-      Option.of(
-          "table",
-          "TABLE",
-          "The table to load, as db.table. It is created if missing.",
-          TableName::parse);
+      Option.table("table", "The table to load, as db.table. It is created if missing.");
   public static final Option<Function<String, TableName>> NAMESPACE =
       Option.of(
           "namespace",

@@ -7,6 +7,7 @@ import io.docberg.error.Message;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
+import io.docberg.job.load.Summary.DatasetResult;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Dataset;
 import io.docberg.source.Datasets;

@@ -1,12 +1,13 @@
 package io.docberg.job.load;
 
-import com.google.common.collect.ImmutableMap;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.source.Dataset;
+import io.docberg.table.TableName;
 import java.text.NumberFormat;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,22 +18,25 @@ import java.util.function.Consumer;
 final class Summary {
 
   private static final String NAME = "Dataset";
-
-  /** The receipt's fields that are shown, with their headings. */
-  private static final ImmutableMap<String, String> COUNTS =
-      ImmutableMap.of(
+  private static final List<String> COUNTS =
+      List.of(
           "files_loaded",
-          "Files",
           "files_skipped",
-          "Skipped",
           "records_read",
-          "Records read",
           "rows_written",
-          "Rows written",
           "rejected",
-          "Rejected",
-          "superseded",
-          "Superseded");
+          "superseded");
+
+  /**
+   * What became of one dataset of an export.
+   *
+   * @param load absent where the load failed; a dry run may have both this and a failure
+   */
+  record DatasetResult(
+      String dataset,
+      TableName table,
+      Optional<LoadResult> load,
+      Optional<DocbergException> failure) {}
 
   private record Footer(Map<String, Object> fields, String text, Optional<String> suggestion)
       implements Result {}
@@ -49,15 +53,25 @@ final class Summary {
             .reduce(NAME.length(), Math::max);
     this.results = results;
     this.layout = "%-" + width + "s  %-7s  %7s  %7s  %13s  %13s  %9s  %10s";
-    List<String> headings = new ArrayList<>(List.of(NAME, "Result"));
-    headings.addAll(COUNTS.values());
-    results.accept(Result.caption(layout.formatted(headings.toArray())));
+    results.accept(
+        Result.caption(
+            layout.formatted(
+                NAME,
+                "Result",
+                "Files",
+                "Skipped",
+                "Records read",
+                "Rows written",
+                "Rejected",
+                "Superseded")));
   }
 
   void add(DatasetResult dataset) {
-    Map<String, Object> fields = dataset.fields();
+    Map<String, Object> fields = new LinkedHashMap<>(Map.of("table", dataset.table().toString()));
+    dataset.load().ifPresent(result -> fields.putAll(result.fields()));
+    dataset.failure().ifPresent(error -> fields.put("error", error.getMessage()));
     List<String> cells = new ArrayList<>(List.of(dataset.dataset(), outcome(dataset)));
-    for (String count : COUNTS.keySet()) {
+    for (String count : COUNTS) {
       cells.add(
           fields.containsKey(count)
               ? NumberFormat.getIntegerInstance(Locale.ROOT).format(fields.get(count))

@@ -9,14 +9,13 @@ import io.docberg.job.command.Values;
 import io.docberg.table.TableName;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The {@code maintain} command. */
 public final class MaintainCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The table to maintain, with its rejects.", TableName::parse);
+      Option.table("table", "The table to maintain, with its rejects.");
 
   public static final Option<Function<String, TableName>> NAMESPACE =
       Option.of(
@@ -40,7 +39,6 @@ public final class MaintainCommand {
       new Command(
           "maintain",
           "Compact a table, and delete the snapshots and files that it no longer needs.",
-          Optional.empty(),
           List.of(TABLE, NAMESPACE, OLDER_THAN, DRY_RUN),
           List.of("maintain --table json.users_raw", "maintain --namespace mongo --older-than 12h"),
           MaintainCommand::run);

@@ -7,7 +7,7 @@ import io.docberg.table.upkeep.Upkeep;
 
 /** What maintenance did to one table. */
 public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, double seconds)
-    implements DeclaredResult<MaintainReceipt> {
+    implements DeclaredResult {
   public static final Fields<MaintainReceipt> FIELDS =
       new Fields<MaintainReceipt>()
           .text("table", MaintainReceipt::table)
@@ -26,9 +26,4 @@ public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, dou
           .count("orphans_removed", receipt -> receipt.outcome.orphans())
           .shownIfAny("Orphans")
           .seconds(MaintainReceipt::seconds);
-
-  @Override
-  public Fields<MaintainReceipt> declaration() {
-    return FIELDS;
-  }
 }

@@ -7,7 +7,6 @@ import io.docberg.job.command.Result;
 import io.docberg.job.scan.ScanOptions;
 import io.docberg.json.shape.PathProfile;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The {@code profile} command. */
@@ -16,7 +15,6 @@ public final class ProfileCommand {
       new Command(
           "profile",
           "List every path of a table's documents, with its types, its fill rate and an example.",
-          Optional.empty(),
           List.of(ScanOptions.TABLE, ScanOptions.MAX_DEPTH),
           List.of(
               "profile --table json.users_raw",

@@ -15,6 +15,10 @@ import io.docberg.output.remote.ChunkFile;
 import io.docberg.output.remote.Courier;
 import io.docberg.output.remote.Journal;
 import io.docberg.output.remote.RejectsFile;
+import io.docberg.records.DocumentReader;
+import io.docberg.source.FileRange;
+import io.docberg.source.OpenRange;
+import io.docberg.source.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,6 +44,7 @@ final class ChunkFiller implements Closeable {
   private @Nullable ChunkFile chunk;
   private long chunks;
   private long rowsWritten;
+  private long bytesRead;
   private long recordsRead;
   private long rejected;
 
@@ -56,24 +61,42 @@ final class ChunkFiller implements Closeable {
     this.marks = new HashMap<>(start.files());
   }
 
-  FileSink sinkFor(UnsentFiles.Item item) {
-    return new FileSink(item);
-  }
-
-  long recordsRead() {
-    return recordsRead;
-  }
-
-  long rowsWritten() {
-    return rowsWritten;
-  }
-
-  /** Sends what is left, which ends the run. */
-  void finish() throws IOException {
-    send(true);
-    if (journal.done().rejected() > 0) {
-      reporter.warn(describeRejects(journal.done()));
+  /** Reads the files and sends all their chunks, which ends the run. */
+  void sendAll(List<UnsentFiles.Item> items, Storage storage) {
+    long totalBytes = items.stream().mapToLong(item -> item.file().size()).sum();
+    DocumentReader reader = new DocumentReader(request.input().settings());
+    try {
+      for (UnsentFiles.Item item : items) {
+        FileSink sink = new FileSink(item);
+        FileRange whole = FileRange.whole(item.file(), item.format());
+        try (OpenRange open =
+            new OpenRange(whole, storage, bytes -> reportProgress(bytes, totalBytes))) {
+          reader.read(open, sink, sink);
+          open.finish();
+        }
+        sink.mark(true);
+      }
+      send(true);
+      if (journal.done().rejected() > 0) {
+        reporter.warn(describeRejects(journal.done()));
+      }
+    } catch (IOException | RuntimeException e) {
+      boolean piped = items.stream().anyMatch(item -> item.file().isStandardInput());
+      throw DocbergException.explain("push to " + request.table(), e)
+          .followedBy(
+              "This run has confirmed %,d rows in %s. %s"
+                  .formatted(
+                      rowsWritten,
+                      request.table(),
+                      piped
+                          ? "Standard input cannot be resumed: another push would repeat them."
+                          : "Another push of the same files resumes after them."));
     }
+  }
+
+  private void reportProgress(long bytes, long totalBytes) {
+    bytesRead += bytes;
+    reporter.progress(request.table(), bytesRead, totalBytes, recordsRead);
   }
 
   PushReceipt receipt(List<UnsentFiles.Item> sent, int filesListed, Duration elapsed) {
@@ -138,7 +161,7 @@ final class ChunkFiller implements Closeable {
   }
 
   /** Takes one file's records, and passes over those that an interrupted run dealt with. */
-  final class FileSink implements RejectSink, RejectSink.Taker<Document> {
+  private final class FileSink implements RejectSink, RejectSink.Taker<Document> {
     private final UnsentFiles.Item item;
     private long number;
 

@@ -11,10 +11,7 @@ import io.docberg.output.remote.Journal;
 import io.docberg.output.remote.RemoteTable;
 import io.docberg.output.remote.Retries;
 import io.docberg.output.remote.Stage;
-import io.docberg.records.DocumentReader;
-import io.docberg.source.FileRange;
 import io.docberg.source.Listing;
-import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import java.io.IOException;
@@ -28,21 +25,11 @@ import java.util.List;
 
 /** Sends documents to a warehouse that takes only staged uploads. Starts no Spark session. */
 public final class Push {
-  private final Instant started = Instant.now();
-  private final PushRequest request;
-  private final Storage storage;
-  private final Reporter reporter;
-  private long bytesRead;
-
-  private Push(PushRequest request, Storage storage, Reporter reporter) {
-    this.request = request;
-    this.storage = storage;
-    this.reporter = reporter;
-  }
+  private Push() {}
 
   public static PushReceipt run(JobContext context, PushRequest request) {
     try (Storage storage = new Storage(context.hadoop().get(), request.input().access())) {
-      return new Push(request, storage, context.reporter()).run();
+      return push(request, storage, context.reporter());
     } catch (IOException | UncheckedIOException e) {
       throw DocbergException.explain("push to " + request.table(), e);
     } finally {
@@ -50,12 +37,14 @@ public final class Push {
     }
   }
 
-  private PushReceipt run() throws IOException {
+  private static PushReceipt push(PushRequest request, Storage storage, Reporter reporter)
+      throws IOException {
+    Instant started = Instant.now();
     List<SourceFile> files = Listing.list(storage, request.input().sources());
     files.forEach(file -> UnsentFiles.formatOf(file, request.input()));
     PushRequest.Warehouse warehouse = request.warehouse();
     Driver driver = JdbcDrivers.find(warehouse.jdbcUrl(), warehouse.jdbcDriver());
-    warnOfPlainText(warehouse.api());
+    warnOfPlainText(warehouse.api(), reporter);
     BearerTokens tokens = new BearerTokens(warehouse.tokenCommand(), InstantSource.system());
     Backoff backoff = request.backoff();
     Retries retries =
@@ -74,48 +63,14 @@ public final class Push {
       UnsentFiles unsent = UnsentFiles.of(files, request.input(), journal.done());
       try (ChunkFiller filler =
           new ChunkFiller(request, unsent.start(), journal, courier, reporter)) {
-        send(unsent.items(), filler);
+        filler.sendAll(unsent.items(), storage);
         return filler.receipt(
             unsent.items(), files.size(), Duration.between(started, Instant.now()));
       }
     }
   }
 
-  private void send(List<UnsentFiles.Item> items, ChunkFiller filler) {
-    long totalBytes = items.stream().mapToLong(item -> item.file().size()).sum();
-    DocumentReader reader = new DocumentReader(request.input().settings());
-    try {
-      for (UnsentFiles.Item item : items) {
-        ChunkFiller.FileSink sink = filler.sinkFor(item);
-        FileRange whole = FileRange.whole(item.file(), item.format());
-        try (OpenRange open =
-            new OpenRange(whole, storage, bytes -> reportProgress(bytes, totalBytes, filler))) {
-          reader.read(open, sink, sink);
-          open.finish();
-        }
-        sink.mark(true);
-      }
-      filler.finish();
-    } catch (IOException | RuntimeException e) {
-      boolean piped = items.stream().anyMatch(item -> item.file().isStandardInput());
-      throw DocbergException.explain("push to " + request.table(), e)
-          .followedBy(
-              "This run has confirmed %,d rows in %s. %s"
-                  .formatted(
-                      filler.rowsWritten(),
-                      request.table(),
-                      piped
-                          ? "Standard input cannot be resumed: another push would repeat them."
-                          : "Another push of the same files resumes after them."));
-    }
-  }
-
-  private void reportProgress(long bytes, long totalBytes, ChunkFiller filler) {
-    bytesRead += bytes;
-    reporter.progress(request.table(), bytesRead, totalBytes, filler.recordsRead());
-  }
-
-  private void warnOfPlainText(URI api) {
+  private static void warnOfPlainText(URI api, Reporter reporter) {
     if (api.getScheme().equals("http") && !api.getHost().matches("localhost|127[.\\d]+|\\[::1]")) {
       reporter.warn("--api is not https, so the token crosses the network unencrypted.");
     }

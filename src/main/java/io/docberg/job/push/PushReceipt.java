@@ -22,7 +22,7 @@ public record PushReceipt(
     long chunks,
     Optional<Path> rejectsFile,
     Duration elapsed)
-    implements DeclaredResult<PushReceipt> {
+    implements DeclaredResult {
   public static final Fields<PushReceipt> FIELDS =
       new Fields<PushReceipt>()
           .text("table", PushReceipt::table)
@@ -39,11 +39,6 @@ public record PushReceipt(
 
   public long recordsRead() {
     return rowsWritten + rejected;
-  }
-
-  @Override
-  public Fields<PushReceipt> declaration() {
-    return FIELDS;
   }
 
   @Override

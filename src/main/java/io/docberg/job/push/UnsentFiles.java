@@ -54,7 +54,7 @@ record UnsentFiles(Checkpoint start, List<Item> items) {
 
   static FileFormat formatOf(SourceFile file, PushRequest.Input input) {
     FileFormat format = input.format().orElseGet(() -> FileFormat.of(file));
-    if (format != FileFormat.JSON && format != FileFormat.BSON) {
+    if (!format.holdsDocuments()) {
       throw DocbergException.usage(
           "Cannot push %s: it is %s by its name, and push reads JSON and BSON. Leave it out, or correct the format with --file-format.",
           file.displayName(), format);

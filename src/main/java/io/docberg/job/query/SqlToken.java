@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A piece of SQL text, cut where Spark would cut it. Comments and white space are no tokens.
@@ -14,14 +13,15 @@ import java.util.stream.Stream;
  */
 public record SqlToken(TokenKind kind, String text, int start) {
 
-  private static final Pattern BLANK =
-      Pattern.compile("[\\p{javaWhitespace}\\p{javaSpaceChar}]|--(?:\\\\\n|[^\r\n])*+");
-
-  /** Each group is named after its kind. Possessive loops take no stack, however long the token. */
+  /**
+   * Each group is named after its kind, and what precedes them is blank. Possessive loops take no
+   * stack, however long the token.
+   */
   private static final Pattern TOKEN =
       Pattern.compile(
           """
-          (?<STRING> [rR]'[^']*+' | [rR]"[^"]*+"
+          [\\p{javaWhitespace}\\p{javaSpaceChar}] | --(?:\\\\\\n|[^\\r\\n])*+
+          | (?<STRING> [rR]'[^']*+' | [rR]"[^"]*+"
             | '(?:[^'\\\\]|\\\\.|'')*+' | "(?:[^"\\\\]|\\\\.|"")*+" )
           | (?<QUOTEDNAME> `(?:[^`]|``)*+` )
           | (?<UNCLOSED> (?:[rR]?['"]|`|/[*]) .* )
@@ -55,17 +55,16 @@ public record SqlToken(TokenKind kind, String text, int start) {
   /** Cuts any text into tokens; it never fails. */
   public static List<SqlToken> scan(String sql) {
     List<SqlToken> tokens = new ArrayList<>();
-    Matcher blank = BLANK.matcher(sql);
+
     Matcher token = TOKEN.matcher(sql);
     for (int at = 0; at < sql.length(); ) {
-      int skipped = blank.region(at, sql.length()).lookingAt() ? blank.end() : skipComment(sql, at);
+      int skipped = skipComment(sql, at);
       if (skipped == at && token.find(at)) {
-        TokenKind kind =
-            Stream.of(TokenKind.values())
-                .filter(one -> token.start(one.name().replace("_", "")) >= 0)
-                .findFirst()
-                .orElseThrow();
-        tokens.add(new SqlToken(kind, token.group(), at));
+        for (TokenKind kind : TokenKind.values()) {
+          if (token.start(kind.name().replace("_", "")) >= 0) {
+            tokens.add(new SqlToken(kind, token.group(), at));
+          }
+        }
       }
       at = skipped > at ? skipped : token.end();
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 /** The {@code register} command. */
 public final class RegisterCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The table that adopts the files.", TableName::parse);
+      Option.table("table", "The table that adopts the files.");
 
   public static final Command COMMAND =
       new Command(

@@ -8,7 +8,7 @@ import io.docberg.table.TableName;
 /** The options of the commands that work out a table's shape. */
 public final class ScanOptions {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "A table of documents or of chunks.", TableName::parse);
+      Option.table("table", "A table of documents or of chunks.");
   public static final Option<Integer> MAX_DEPTH =
       Option.count(
           "max-depth",

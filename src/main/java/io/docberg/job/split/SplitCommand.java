@@ -21,7 +21,7 @@ import java.util.Optional;
 /** The {@code split} command. */
 public final class SplitCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The chunk table. It is created if missing.", TableName::parse);
+      Option.table("table", "The chunk table. It is created if missing.");
   public static final Option<String> TO =
       Option.text("to", "PATH", "A folder for gzipped NDJSON files, in place of a table.");
   public static final Option<Integer> MAX_CHUNK_SIZE =

@@ -2,19 +2,17 @@ package io.docberg.job.split;
 
 import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.table.Action;
 import java.util.Optional;
 
 /** The account of one split. As in a load, {@code rows_written} counts the good records. */
-public sealed interface SplitReceipt extends Result {
+public sealed interface SplitReceipt extends DeclaredResult {
   long chunksWritten();
 
   /** Of a split into a table. */
-  record OfTable(Receipt load, long chunksWritten)
-      implements SplitReceipt, DeclaredResult<OfTable> {
+  record OfTable(Receipt load, long chunksWritten) implements SplitReceipt {
     public static final Fields<OfTable> FIELDS =
         new Fields<OfTable>()
             .from(Receipt.FIELDS, OfTable::load, "table", "action", "load_id", "snapshot_id")
@@ -30,11 +28,6 @@ public sealed interface SplitReceipt extends Result {
             .shown("Chunks")
             .seconds(split -> split.load().seconds())
             .from(Receipt.FIELDS, OfTable::load, "rows_deleted");
-
-    @Override
-    public Fields<OfTable> declaration() {
-      return FIELDS;
-    }
 
     @Override
     public Optional<String> suggestion() {
@@ -58,7 +51,7 @@ public sealed interface SplitReceipt extends Result {
       long chunksWritten,
       long filesWritten,
       double seconds)
-      implements SplitReceipt, DeclaredResult<OfFolder> {
+      implements SplitReceipt {
     public static final Fields<OfFolder> FIELDS =
         new Fields<OfFolder>()
             .text("path", OfFolder::path)
@@ -77,10 +70,5 @@ public sealed interface SplitReceipt extends Result {
             .line("Rejected", "${rejected}")
             .line("Chunks", "${chunks_written}")
             .seconds(OfFolder::seconds);
-
-    @Override
-    public Fields<OfFolder> declaration() {
-      return FIELDS;
-    }
   }
 }

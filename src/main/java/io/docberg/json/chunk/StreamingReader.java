@@ -159,10 +159,7 @@ final class StreamingReader {
     if (window.peek(0) != '{') {
       return false;
     }
-    int ahead = 1;
-    while (Window.isWhiteSpace(window.peek(ahead)) && ahead < LONGEST_GAP) {
-      ahead++;
-    }
+    int ahead = window.whiteSpaceEnd(1, LONGEST_GAP);
     return window.peek(ahead + 1) == '$' || window.peek(ahead + 1) == '\\';
   }
 

@@ -55,17 +55,7 @@ final class FlatPlanner {
     addTable(List.of(), new RowOrigin(RowKind.DOCUMENTS, 0, List.of(), "$"), root);
     Map<Wish, String> names =
         Names.TABLES.grant(tables.stream().skip(1).map(TableDraft::wish).toList(), Set.of());
-    return new FlatPlan(
-        tables.stream()
-            .map(
-                draft ->
-                    table(
-                        draft,
-                        draft.origin.rows() == RowKind.DOCUMENTS
-                            ? ""
-                            : "__" + names.get(draft.wish)))
-            .toList(),
-        cutBytes);
+    return new FlatPlan(tables.stream().map(draft -> table(draft, names)).toList(), cutBytes);
   }
 
   private void addTable(List<String> words, RowOrigin origin, Shape rows) {
@@ -125,7 +115,9 @@ final class FlatPlanner {
     cutBytes += size;
   }
 
-  private static FlatTable table(TableDraft draft, String suffix) {
+  private static FlatTable table(TableDraft draft, Map<Wish, String> tableNames) {
+    String suffix =
+        draft.origin.rows() == RowKind.DOCUMENTS ? "" : "__" + tableNames.get(draft.wish);
     Set<String> reserved = new HashSet<>(RESERVED);
     draft.origin.rows().generated().forEach(column -> reserved.add(column.name()));
     Map<Wish, String> names =

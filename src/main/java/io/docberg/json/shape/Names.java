@@ -19,17 +19,14 @@ import java.util.stream.Collectors;
  * which they were met: among paths that want one name, the one that is spelled just so keeps it,
  * and each other adds a hash of itself.
  */
-public final class Names {
+public record Names(Pattern unwanted, int maxLength) {
   /** For columns, which may have letters of any script. */
-  static final Names COLUMNS = new Names("[^\\p{L}\\p{M}\\p{Nd}_]", 240);
+  static final Names COLUMNS = new Names(Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}_]"), 240);
 
   /** For tables, whose names become folders and go to catalogs that take only ASCII. */
-  static final Names TABLES = new Names("[^a-z0-9_]", 160);
+  static final Names TABLES = new Names(Pattern.compile("[^a-z0-9_]"), 160);
 
   private static final int HASH_LENGTH = 6;
-
-  private final Pattern unwanted;
-  private final int maxLength;
 
   /**
    * A wish for a name.
@@ -38,11 +35,6 @@ public final class Names {
    * @param identity what tells this wish from all others
    */
   record Wish(List<String> words, String identity) {}
-
-  private Names(String unwanted, int maxLength) {
-    this.unwanted = Pattern.compile(unwanted);
-    this.maxLength = maxLength;
-  }
 
   /** The names of the columns for some paths of keys, in their order. */
   public static List<String> ofColumns(List<List<String>> paths, Set<String> reserved) {

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of all the tables of a plan in one pass over documents and chunks. */
@@ -23,8 +24,6 @@ public final class RowMaker {
   /** Takes rows, whose cells are as {@link ColumnType.Base} tells and are the sink's to keep. */
   public interface RowTaker {
     void row(int table, @Nullable Object[] cells) throws IOException;
-
-    void part(RowPart part) throws IOException;
   }
 
   /** What becomes of the values at one path. */
@@ -55,6 +54,7 @@ public final class RowMaker {
 
   private final TableRoute root;
   private final RowTaker sink;
+  private final IOConsumer<RowPart> parts;
   private final RowIds ids;
   private final int task;
   private long rows;
@@ -62,7 +62,7 @@ public final class RowMaker {
   private final TimeText time = new TimeText();
 
   /** The makers of different tasks make different row ids. */
-  public RowMaker(FlatPlan plan, RowIds ids, int task, RowTaker sink) {
+  public RowMaker(FlatPlan plan, RowIds ids, int task, RowTaker sink, IOConsumer<RowPart> parts) {
     List<TableRoute> routes = new ArrayList<>();
     for (FlatTable table : plan.tables()) {
       TableRoute into = new TableRoute(routes.size(), table.columns().size(), new Route());
@@ -81,6 +81,7 @@ public final class RowMaker {
     }
     this.root = routes.get(0);
     this.sink = sink;
+    this.parts = parts;
     this.ids = ids;
     this.task = task;
   }
@@ -100,7 +101,7 @@ public final class RowMaker {
     row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(task, rows++);
     int end = value(portion, into.route, row, level, start);
     if (cut) {
-      sink.part(new RowPart(into.table, cutId, portion.chunkIndex(), row));
+      parts.accept(new RowPart(into.table, cutId, portion.chunkIndex(), row));
     } else {
       sink.row(into.table, row);
     }

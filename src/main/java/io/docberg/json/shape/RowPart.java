@@ -1,8 +1,8 @@
 package io.docberg.json.shape;
 
+import com.google.common.primitives.Bytes;
 import io.docberg.text.TimeText;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -43,11 +43,9 @@ public record RowPart(int table, long rowId, int chunkIndex, @Nullable Object[] 
     if (pieces.isEmpty()) {
       return null;
     }
-    ByteBuffer text = ByteBuffer.allocate(pieces.stream().mapToInt(piece -> piece.length).sum());
-    pieces.forEach(text::put);
-    if (type.equals(ColumnType.TIMESTAMP)) {
-      return StringRange.microseconds(new TimeText(), text.array(), 0, text.capacity());
-    }
-    return text.array();
+    byte[] text = Bytes.concat(pieces.toArray(byte[][]::new));
+    return type.equals(ColumnType.TIMESTAMP)
+        ? (Object) StringRange.microseconds(new TimeText(), text, 0, text.length)
+        : text;
   }
 }

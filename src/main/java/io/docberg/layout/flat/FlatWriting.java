@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.io.CloseableIterable;
@@ -71,20 +72,12 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
   private Written write(Portions.Feed<?> feed) throws IOException {
     try (FlatWriters rows = new FlatWriters(factories);
         TableWriter parts = new TableWriter(factories.get(0).scratch(PARTS))) {
-      RowMaker.RowTaker sink =
-          new RowMaker.RowTaker() {
-            @Override
-            public void row(int table, @Nullable Object[] cells) throws IOException {
-              rows.write(table, cells);
-            }
-
-            @Override
-            public void part(RowPart part) throws IOException {
-              Object[] fields = {Longs.toByteArray(part.rowId()), Utils.serialize(part)};
-              parts.write(new GenericInternalRow(fields));
-            }
+      IOConsumer<RowPart> cut =
+          part -> {
+            Object[] fields = {Longs.toByteArray(part.rowId()), Utils.serialize(part)};
+            parts.write(new GenericInternalRow(fields));
           };
-      feed.forEach(new RowMaker(plan, ids, feed.number(), sink)::flatten);
+      feed.forEach(new RowMaker(plan, ids, feed.number(), rows::write, cut)::flatten);
       return new Written(rows.finish(), parts.finish());
     }
   }

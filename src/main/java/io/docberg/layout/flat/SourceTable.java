@@ -77,8 +77,7 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
             .map(Sequence.isIn(schema) ? SourceTable::live : slice -> slice)
             .toList();
     boolean variant = kind == SourceKind.VARIANT_DOCUMENTS;
-    return Portions.of(
-        spark, rows, () -> new DocumentDecoder(new Normalizer(Wrappers.NONE), variant));
+    return Portions.of(spark, rows, () -> documents(variant));
   }
 
   private static Slice<InternalRow> live(Slice<InternalRow> rows) {
@@ -90,11 +89,9 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
   }
 
   /** Normalizes each document again, since SQL may have inserted any text. */
-  private record DocumentDecoder(Normalizer normalizer, boolean variant)
-      implements Portions.Decoder<InternalRow> {
-
-    @Override
-    public Portion decode(InternalRow row, long position) {
+  private static Portions.Decoder<InternalRow> documents(boolean variant) {
+    Normalizer normalizer = new Normalizer(Wrappers.NONE);
+    return (row, position) -> {
       String id = String.valueOf(row.getUTF8String(0));
       try {
         if (row.isNullAt(0) || row.isNullAt(1)) {
@@ -111,6 +108,6 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
             "Cannot read the document with id %.200s: %s. Mend or delete its row.",
             id, invalid.reason());
       }
-    }
+    };
   }
 }

@@ -1,20 +1,18 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
+import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import org.apache.commons.io.FileUtils;
 
 /** Finds the driver of a JDBC URL, which no message quotes because it may hold a password. */
 public final class JdbcDrivers {
@@ -36,21 +34,16 @@ public final class JdbcDrivers {
   }
 
   private static Driver fromJars(String url, Path path) throws IOException, SQLException {
-    List<URL> jars = new ArrayList<>();
-    if (Files.isDirectory(path)) {
-      try (DirectoryStream<Path> files = Files.newDirectoryStream(path, "*.jar")) {
-        for (Path file : files) {
-          jars.add(file.toUri().toURL());
-        }
-      }
-    } else if (Files.exists(path)) {
-      jars.add(path.toUri().toURL());
-    } else {
+    if (!Files.exists(path)) {
       throw DocbergException.usage("Cannot load the JDBC driver: " + path + " does not exist.");
     }
+    File[] jars =
+        Files.isDirectory(path)
+            ? FileUtils.listFiles(path.toFile(), new String[] {"jar"}, false).toArray(File[]::new)
+            : new File[] {path.toFile()};
     // Apart from our class path, so that the driver's libraries do not meet Spark's.
     ClassLoader loader =
-        new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        new URLClassLoader(FileUtils.toURLs(jars), ClassLoader.getPlatformClassLoader());
     for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
       if (driver.acceptsURL(url)) {
         return driver;

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.function.FailableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A JDBC connection that is opened anew whenever the token has changed or a statement failed. */
@@ -35,12 +36,6 @@ public final class JdbcSession implements AutoCloseable {
   private String password = "";
   private boolean everConnected;
 
-  /** Something to do with one statement. */
-  @FunctionalInterface
-  interface StatementWork<T> {
-    T with(Statement statement) throws SQLException;
-  }
-
   public JdbcSession(Driver driver, String url, Optional<String> user, BearerTokens tokens) {
     this.driver = driver;
     this.url = url;
@@ -48,10 +43,10 @@ public final class JdbcSession implements AutoCloseable {
     this.tokens = tokens;
   }
 
-  <T> T run(StatementWork<T> work) throws Setback {
+  <T> T run(FailableFunction<Statement, T, SQLException> work) throws Setback {
     String token = tokens.current();
     try (Statement statement = connect(token).createStatement()) {
-      return work.with(statement);
+      return work.apply(statement);
     } catch (SQLException e) {
       String reason = Objects.requireNonNullElse(e.getMessage(), DocbergException.rootCause(e));
       String firstLine = reason.strip().lines().findFirst().orElse("");

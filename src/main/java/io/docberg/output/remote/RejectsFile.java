@@ -8,15 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One run's bad records, as JSON lines with the columns of a rejects table. */
-public final class RejectsFile implements Closeable {
-
-  private final Path path;
-  private final RandomAccessFile file;
-
+public record RejectsFile(Path path, RandomAccessFile file) implements Closeable {
   /** Opens the file without what lies past the checkpoint, since those records are read again. */
   public RejectsFile(Path path, long checkpointBytes) throws IOException {
-    this.path = path;
-    this.file = new RandomAccessFile(path.toFile(), "rw");
+    this(path, new RandomAccessFile(path.toFile(), "rw"));
     file.setLength(Math.min(checkpointBytes, file.length()));
     file.seek(file.length());
   }
@@ -24,10 +19,6 @@ public final class RejectsFile implements Closeable {
   public void add(String source, long recordNumber, long offset, String reason, byte[] raw)
       throws IOException {
     file.write(RejectLine.of(source, recordNumber, offset, reason, raw));
-  }
-
-  public Path path() {
-    return path;
   }
 
   /** Puts all rejects so far on the disk, and gives their length. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.commons.lang3.function.FailableFunction;
 
 /** The warehouse's document table: every statement that a push sends is here. */
 public record RemoteTable(String name, JdbcSession session, Retries retries) {
@@ -41,18 +42,16 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
   }
 
   long count() {
-    return retries.run(
-        "count the rows of " + name,
-        () ->
-            session.run(
-                statement -> {
-                  try (ResultSet result = statement.executeQuery("SELECT COUNT(*) FROM " + name)) {
-                    if (!result.next()) {
-                      throw new SQLException("COUNT(*) gave no row.");
-                    }
-                    return result.getLong(1);
-                  }
-                }));
+    return retries.run("count the rows of " + name, () -> session.run(this::count));
+  }
+
+  private long count(Statement statement) throws SQLException {
+    try (ResultSet result = statement.executeQuery("SELECT COUNT(*) FROM " + name)) {
+      if (!result.next()) {
+        throw new SQLException("COUNT(*) gave no row.");
+      }
+      return result.getLong(1);
+    }
   }
 
   /** Loads a staged file, once, and gives the number of rows if the warehouse tells it. */
@@ -89,7 +88,8 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
         });
   }
 
-  private <T> Optional<T> unlessRefused(JdbcSession.StatementWork<T> work) throws Setback {
+  private <T> Optional<T> unlessRefused(FailableFunction<Statement, T, SQLException> work)
+      throws Setback {
     try {
       return Optional.of(session.run(work));
     } catch (Setback setback) {

@@ -5,6 +5,7 @@ import io.docberg.output.remote.Setback.Outlook;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import org.apache.commons.lang3.function.FailableSupplier;
 
 /**
  * Repeats a step for as long as its setbacks may pass.
@@ -18,18 +19,12 @@ public record Retries(
     BearerTokens tokens,
     Consumer<String> warnings) {
 
-  /** One try at a step. */
-  @FunctionalInterface
-  interface Step<T> {
-    T run() throws Setback;
-  }
-
   /** The first result of {@code attempt}; {@code what} completes "Cannot ..." if none comes. */
-  <T> T run(String what, Step<T> attempt) {
+  <T> T run(String what, FailableSupplier<T, Setback> attempt) {
     boolean renewed = false;
     for (int failures = 1; ; failures++) {
       try {
-        return attempt.run();
+        return attempt.get();
       } catch (Setback setback) {
         String failure = "Cannot " + what + ": " + setback.getMessage();
         boolean unauthorized = setback.outlook() == Outlook.UNAUTHORIZED;

@@ -31,7 +31,8 @@ final class Flattened implements RowMaker.RowTaker {
     }
     plan = FlatPlan.of(shape);
     for (int task = 0; task < portions.size(); task++) {
-      new RowMaker(plan, new RowIds(0, portions.size()), task, this).flatten(portions.get(task));
+      new RowMaker(plan, new RowIds(0, portions.size()), task, this, this::part)
+          .flatten(portions.get(task));
     }
     for (List<RowPart> cut : parts.values()) {
       int table = cut.get(0).table();
@@ -44,8 +45,7 @@ final class Flattened implements RowMaker.RowTaker {
     assertThat(rows.put((Long) cells[1], new Row(plan.tables().get(table), cells))).isNull();
   }
 
-  @Override
-  public void part(RowPart part) {
+  private void part(RowPart part) {
     parts.computeIfAbsent(part.rowId(), id -> new ArrayList<>()).add(0, part);
   }
 
