@@ -213,6 +213,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

@@ -39,29 +39,20 @@ record ReadStage(
 
   /** Reads every range into files, which no table has yet. */
   Tally write(
-      SparkSession spark,
-      ReadListener listener,
-      String subject,
-      ReadPlan plan,
-      DataFileFactory files,
-      boolean marksAbsent) {
-    boolean spareCore = plan.hasSpareCore();
+      SparkSession spark, ReadProgress progress, DataFileFactory files, boolean marksAbsent) {
+    boolean spareCore = progress.plan().hasSpareCore();
     return run(
-        spark,
-        listener,
-        subject,
-        plan,
-        meter -> new TaskSink(keys(), meter, files, marksAbsent, spareCore));
+        spark, progress, meter -> new TaskSink(keys(), meter, files, marksAbsent, spareCore));
   }
 
   /** Reads every range and writes nothing. */
-  Tally count(SparkSession spark, ReadListener listener, String subject, ReadPlan plan) {
-    return run(spark, listener, subject, plan, meter -> new TaskSink(keys(), meter, row -> {}));
+  Tally count(SparkSession spark, ReadProgress progress) {
+    return run(spark, progress, meter -> new TaskSink(keys(), meter, row -> {}));
   }
 
   /** Within a task, hands the rows of its ranges to a consumer. */
-  void feed(List<FileRange> task, RowConsumer rows) throws IOException {
-    read(task, new TaskSink(keys(), new ReadProgress.Meter("", 0), rows));
+  TaskReport feed(List<FileRange> task, RowConsumer rows) throws IOException {
+    return read(task, new TaskSink(keys(), new ReadProgress.Meter("", 0), rows));
   }
 
   /** A record's number depends on the earlier ranges of its file, so those are counted first. */
@@ -73,12 +64,7 @@ record ReadStage(
             .map(range -> ranges.get(range.index() - 1))
             .toList();
     List<Long> counts =
-        Tasks.map(
-            spark,
-            followed,
-            range ->
-                read(List.of(range), new TaskSink(keys(), new ReadProgress.Meter("", 0), row -> {}))
-                    .records());
+        Tasks.map(spark, followed, range -> feed(List.of(range), row -> {}).records());
     Map<Integer, Long> before = new HashMap<>();
     for (int index = 0; index < counts.size(); index++) {
       int range = followed.get(index).index();
@@ -88,22 +74,12 @@ record ReadStage(
   }
 
   private Tally run(
-      SparkSession spark,
-      ReadListener listener,
-      String subject,
-      ReadPlan plan,
-      Tasks.Work<ReadProgress.Meter, TaskSink> sinks) {
-    try (ReadProgress progress = new ReadProgress(plan, listener, subject)) {
-      String id = progress.id();
-      return new Tally(
-          plan,
-          Tasks.map(
-              spark,
-              plan.tasks(),
-              task ->
-                  read(task, sinks.run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))),
-              progress));
-    }
+      SparkSession spark, ReadProgress progress, Tasks.Work<ReadProgress.Meter, TaskSink> sinks) {
+    return progress.follow(
+        spark,
+        id ->
+            task ->
+                read(task, sinks.run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))));
   }
 
   private TaskReport read(List<FileRange> task, TaskSink sink) throws IOException {

@@ -1,10 +1,9 @@
 package io.docberg.job.export;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.source.FileFormat;
 import java.util.Locale;
-import java.util.Map;
 
 /** What an export wrote. */
 public record ExportReceipt(
@@ -15,7 +14,7 @@ public record ExportReceipt(
     long rowsWritten,
     long bytesWritten,
     double seconds)
-    implements Result {
+    implements DeclaredResult {
   public static final Fields<ExportReceipt> FIELDS =
       new Fields<ExportReceipt>()
           .text("table", ExportReceipt::table)
@@ -25,11 +24,6 @@ public record ExportReceipt(
           .count("rows_written", ExportReceipt::rowsWritten)
           .count("bytes_written", ExportReceipt::bytesWritten)
           .seconds(ExportReceipt::seconds);
-
-  @Override
-  public Map<String, Object> fields() {
-    return FIELDS.values(this);
-  }
 
   @Override
   public String text() {

@@ -4,8 +4,10 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.source.Dataset;
+import io.docberg.table.TableName;
 import java.text.NumberFormat;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +26,17 @@ final class Summary {
           "rows_written",
           "rejected",
           "superseded");
+
+  /**
+   * What became of one dataset of an export.
+   *
+   * @param load absent where the load failed; a dry run may have both this and a failure
+   */
+  record DatasetResult(
+      String dataset,
+      TableName table,
+      Optional<LoadResult> load,
+      Optional<DocbergException> failure) {}
 
   private record Footer(Map<String, Object> fields, String text, Optional<String> suggestion)
       implements Result {}
@@ -54,7 +67,9 @@ final class Summary {
   }
 
   void add(DatasetResult dataset) {
-    Map<String, Object> fields = dataset.fields();
+    Map<String, Object> fields = new LinkedHashMap<>(Map.of("table", dataset.table().toString()));
+    dataset.load().ifPresent(result -> fields.putAll(result.fields()));
+    dataset.failure().ifPresent(error -> fields.put("error", error.getMessage()));
     List<String> cells = new ArrayList<>(List.of(dataset.dataset(), outcome(dataset)));
     for (String count : COUNTS) {
       cells.add(

@@ -1,7 +1,5 @@
 package io.docberg.job.maintain;
 
-import io.docberg.error.DocbergException;
-import io.docberg.error.Message;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
@@ -11,14 +9,13 @@ import io.docberg.job.command.Values;
 import io.docberg.table.TableName;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The {@code maintain} command. */
 public final class MaintainCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The table to maintain, with its rejects.", TableName::parse);
+      Option.table("table", "The table to maintain, with its rejects.");
 
   public static final Option<Function<String, TableName>> NAMESPACE =
       Option.of(
@@ -42,7 +39,6 @@ public final class MaintainCommand {
       new Command(
           "maintain",
           "Compact a table, and delete the snapshots and files that it no longer needs.",
-          Optional.empty(),
           List.of(TABLE, NAMESPACE, OLDER_THAN, DRY_RUN),
           List.of("maintain --table json.users_raw", "maintain --namespace mongo --older-than 12h"),
           MaintainCommand::run);
@@ -50,11 +46,7 @@ public final class MaintainCommand {
   private MaintainCommand() {}
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
-    if (arguments.has(TABLE) == arguments.has(NAMESPACE)) {
-      throw DocbergException.usage(
-          "Cannot maintain: give either %s or %s.",
-          Message.option("table"), Message.option("namespace"));
-    }
+    arguments.requireEither("maintain", TABLE, NAMESPACE);
     MaintainRequest request =
         new MaintainRequest(arguments.get(OLDER_THAN), arguments.get(DRY_RUN));
     if (arguments.has(TABLE)) {

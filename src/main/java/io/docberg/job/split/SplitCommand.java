@@ -21,7 +21,7 @@ import java.util.Optional;
 /** The {@code split} command. */
 public final class SplitCommand {
   public static final Option<TableName> TABLE =
-      Option.of("table", "TABLE", "The chunk table. It is created if missing.", TableName::parse);
+      Option.table("table", "The chunk table. It is created if missing.");
   public static final Option<String> TO =
       Option.text("to", "PATH", "A folder for gzipped NDJSON files, in place of a table.");
   public static final Option<Integer> MAX_CHUNK_SIZE =
@@ -58,10 +58,7 @@ public final class SplitCommand {
   private SplitCommand() {}
 
   private static SplitReceipt run(JobContext context, Arguments arguments) {
-    if (arguments.has(TABLE) == arguments.has(TO)) {
-      throw DocbergException.usage(
-          "Cannot split: give either %s or %s.", option("table"), option("to"));
-    }
+    arguments.requireEither("split", TABLE, TO);
     if (arguments.has(TO) && arguments.has(LoadOptions.FILES)) {
       throw DocbergException.usage(
           "Cannot use %s with %s: only a table remembers which files it has taken.",

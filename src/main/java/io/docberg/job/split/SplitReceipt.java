@@ -1,15 +1,14 @@
 package io.docberg.job.split;
 
+import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
-import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.table.Action;
-import java.util.Map;
 import java.util.Optional;
 
 /** The account of one split. As in a load, {@code rows_written} counts the good records. */
-public sealed interface SplitReceipt extends Result {
+public sealed interface SplitReceipt extends DeclaredResult {
   long chunksWritten();
 
   /** Of a split into a table. */
@@ -28,18 +27,7 @@ public sealed interface SplitReceipt extends Result {
             .count("chunks_written", OfTable::chunksWritten)
             .shown("Chunks")
             .seconds(split -> split.load().seconds())
-            .shown("Seconds")
             .from(Receipt.FIELDS, OfTable::load, "rows_deleted");
-
-    @Override
-    public Map<String, Object> fields() {
-      return FIELDS.values(this);
-    }
-
-    @Override
-    public String text() {
-      return FIELDS.lines(this);
-    }
 
     @Override
     public Optional<String> suggestion() {
@@ -81,17 +69,6 @@ public sealed interface SplitReceipt extends Result {
             .line("Records read", "${records_read}")
             .line("Rejected", "${rejected}")
             .line("Chunks", "${chunks_written}")
-            .seconds(OfFolder::seconds)
-            .shown("Seconds");
-
-    @Override
-    public Map<String, Object> fields() {
-      return FIELDS.values(this);
-    }
-
-    @Override
-    public String text() {
-      return FIELDS.lines(this);
-    }
+            .seconds(OfFolder::seconds);
   }
 }
