@@ -1,6 +1,5 @@
 package io.docberg.layout.document;
 
-
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Normalizer;

@@ -35,7 +35,7 @@ final class Tombstones {
         .filter(
             snapshot ->
                 table.properties().containsKey("docberg.sequence-version")
-                    && Sequence.isIn(table.schemas().get(snapshot.schemaId())))
+                    && Sequence.isIn(SnapshotUtil.schemaFor(table, snapshot.snapshotId())))
         .map(snapshot -> new Tombstones(spark, name, snapshot.snapshotId()));
   }
 
