@@ -174,7 +174,7 @@ final class Syntax {
     return PositionalParamSpec.builder()
         .paramLabel(operand.label() + (many && !operand.label().endsWith("...") ? "..." : ""))
         .hideParamSyntax(true)
-        .description(literal(operand.help()))
+        .description(operand.help())
         .index(many ? "0..*" : "0")
         .arity(operand.min() + ".." + (many ? "*" : "1"))
         .required(operand.min() > 0)
@@ -186,7 +186,7 @@ final class Syntax {
   private static OptionSpec spec(Option<?> option) {
     OptionSpec.Builder spec = OptionSpec.builder(option.flagName());
     if (option.isFlag()) {
-      return spec.type(boolean.class).description(literal(option.help())).build();
+      return spec.type(boolean.class).description(option.help()).build();
     }
     if (option.label().contains("|")) {
       spec.completionCandidates(Arrays.asList(option.label().split("\\|", -1)));
@@ -196,7 +196,7 @@ final class Syntax {
         .hideParamSyntax(true)
         .type(option.equals(CommonOptions.CONF) ? List.class : String.class)
         .auxiliaryTypes(String.class)
-        .description(literal(option.help() + byDefault))
+        .description(option.help() + byDefault)
         .build();
   }
 
@@ -206,7 +206,7 @@ final class Syntax {
         .collect(Collectors.joining("%n", "%nExamples:%n", ""));
   }
 
-  /** Picocli takes help as a format string. */
+  /** Picocli takes a command's help, though not an option's, as a format string. */
   private static String literal(String text) {
     return text.replace("%", "%%");
   }

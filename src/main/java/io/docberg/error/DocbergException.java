@@ -1,8 +1,10 @@
 package io.docberg.error;
 
+import java.io.File;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -36,15 +38,22 @@ public final class DocbergException extends RuntimeException {
 
   private final Fault fault;
   private final Message message;
+  private final boolean damagedFile;
 
   public DocbergException(Fault fault, String message, @Nullable Throwable cause) {
     this(fault, Message.of(message), cause);
   }
 
   public DocbergException(Fault fault, Message message, @Nullable Throwable cause) {
+    this(fault, message, cause, false);
+  }
+
+  private DocbergException(
+      Fault fault, Message message, @Nullable Throwable cause, boolean damagedFile) {
     super(message.toString(), cause);
     this.fault = fault;
     this.message = message;
+    this.damagedFile = damagedFile;
   }
 
   public static DocbergException usage(String message) {
@@ -63,6 +72,24 @@ public final class DocbergException extends RuntimeException {
 
   public static DocbergException data(String message) {
     return new DocbergException(Fault.DATA, message, null);
+  }
+
+  /**
+   * A file that cannot be read as a whole: it is cut short, corrupt, or not of a kind that holds
+   * records.
+   */
+  public static DocbergException damagedFile(String file, String reason, Message remedy) {
+    return damagedFile(file, Message.of(reason), remedy);
+  }
+
+  public static DocbergException damagedFile(String file, Message reason, Message remedy) {
+    return new DocbergException(
+        Fault.DATA,
+        Message.of(
+            "Cannot read %s: %s.%s%s",
+            file, reason, remedy.equals(Message.EMPTY) ? "" : " ", remedy),
+        null,
+        true);
   }
 
   public static DocbergException other(String message, @Nullable Throwable cause) {
@@ -111,10 +138,36 @@ public final class DocbergException extends RuntimeException {
   /** The first line of the innermost cause's message. */
   public static String rootCause(Throwable thrown) {
     Throwable root = ExceptionUtils.getRootCause(thrown);
+    if (root instanceof UnsatisfiedLinkError) {
+      // Its own message is a native method's signature.
+      File folder = new File(System.getProperty("java.io.tmpdir"));
+      return String.format(
+          Locale.ROOT,
+          "a native library could not be unpacked into %s, which must have room (%,d bytes are free) and allow programs to run",
+          folder,
+          folder.getUsableSpace());
+    }
     String message = root.getMessage();
     return message == null || message.isBlank()
-        ? root.getClass().getSimpleName()
+        ? inWords(root.getClass())
         : message.strip().lines().findFirst().orElseThrow();
+  }
+
+  /** Whether this is a {@link #damagedFile}. */
+  public boolean isDamagedFile() {
+    return damagedFile;
+  }
+
+  /** The same failure without its causes, which need not be serializable. */
+  public DocbergException withoutCauses() {
+    return reworded(message);
+  }
+
+  /** The same kind of failure in other words, without its causes. */
+  public DocbergException reworded(Message words) {
+    DocbergException bare = new DocbergException(fault, words, null, damagedFile);
+    bare.setStackTrace(getStackTrace());
+    return bare;
   }
 
   public Fault fault() {
@@ -132,6 +185,14 @@ public final class DocbergException extends RuntimeException {
   }
 
   public DocbergException followedBy(Message line) {
-    return new DocbergException(fault, Message.of("%s\n%s", message, line), this);
+    return new DocbergException(fault, Message.of("%s\n%s", message, line), this, damagedFile);
+  }
+
+  /** What a failure without a message says by its type, such as "closed channel". */
+  private static String inWords(Class<?> type) {
+    String name = type.getSimpleName().replaceFirst("(?<=.)(Exception|Error)$", "");
+    return name.equals("EOF")
+        ? "the data ends early"
+        : name.replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
   }
 }

@@ -3,6 +3,7 @@ package io.docberg.ingest;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
 import io.docberg.table.LoadedFile;
@@ -16,9 +17,10 @@ public final class FileChoice {
   private FileChoice() {}
 
   /** The files that are still to load, in their order. */
-  static List<SourceFile> unloaded(List<SourceFile> files, Ledger ledger, Action action) {
+  static List<SourceFile> unloaded(
+      List<SourceFile> files, Ledger ledger, Action action, boolean offersMerge) {
     Map<String, LoadedFile> known = ledger.find(files.stream().map(SourceFile::uri).toList());
-    return files.stream().filter(file -> isFresh(file, known, action)).toList();
+    return files.stream().filter(file -> isFresh(file, known, action, offersMerge)).toList();
   }
 
   /** Files as a ledger records them. Standard input is never recorded, and so never skipped. */
@@ -26,16 +28,19 @@ public final class FileChoice {
     return files.stream().filter(file -> !file.isStandardInput()).map(FileChoice::of).toList();
   }
 
-  private static boolean isFresh(SourceFile file, Map<String, LoadedFile> known, Action action) {
+  private static boolean isFresh(
+      SourceFile file, Map<String, LoadedFile> known, Action action, boolean offersMerge) {
     Optional<LoadedFile> loaded = Optional.ofNullable(known.get(file.uri()));
     if (loaded.isPresent() && loaded.get().equals(of(file))) {
       return false;
     }
     if (loaded.isPresent() && action == Action.APPEND) {
       throw DocbergException.data(
-          "Cannot append %s: it was loaded before and has changed since. Use %s to update its rows, %s to replace the table's, or %s to add them again.",
+          "Cannot append %s: it was loaded before and has changed since. Use %s%s to replace the table's rows, or %s to add them again.",
           file.displayName(),
-          option("action", "merge"),
+          offersMerge
+              ? Message.of("%s to update its rows, ", option("action", "merge"))
+              : Message.EMPTY,
           option("action", "overwrite"),
           option("files", "all"));
     }

@@ -6,6 +6,7 @@ import io.docberg.layout.chunk.ChunkFiles;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.output.RejectLine;
 import io.docberg.source.FileRange;
+import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import java.io.IOException;
@@ -85,7 +86,13 @@ public final class FolderSink extends TaskSink {
       rejects = fileSystem.create(rejectFile);
     }
     String file = task.get(range - task.get(0).index()).file().uri();
-    rejects.write(RejectLine.of(file, recordsInRange, offset, reason.toString(), raw));
+    rejects.write(
+        RejectLine.of(
+            SourceFile.nameOf(file, member),
+            recordsInRange - recordsBeforeMember,
+            offset,
+            reason.toString(),
+            raw));
   }
 
   @Override

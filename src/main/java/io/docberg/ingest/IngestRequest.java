@@ -1,6 +1,7 @@
 package io.docberg.ingest;
 
 import io.docberg.error.Message;
+import io.docberg.layout.Layout;
 import io.docberg.source.RangePolicy;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
@@ -35,11 +36,11 @@ public record IngestRequest(
     Function<LoadCounts, Map<String, Object>> receipt) {
 
   /** The files to load, in their order. Unless told otherwise, only an append skips any. */
-  List<SourceFile> select(Ledger ledger) {
+  List<SourceFile> select(Ledger ledger, Layout layout) {
     if (takesAll.orElse(action != Action.APPEND)) {
       return files;
     }
-    List<SourceFile> fresh = FileChoice.unloaded(files, ledger, action);
+    List<SourceFile> fresh = FileChoice.unloaded(files, ledger, action, layout.offersMerge());
     // Leaving a file out of an overwrite would drop its rows, so it is all of them or none.
     boolean current = fresh.isEmpty() && (!replacesAll() || ledger.fileCount() == files.size());
     return action == Action.OVERWRITE && !current ? files : fresh;
@@ -52,5 +53,11 @@ public record IngestRequest(
   /** Whether the user has said that it does not matter which files are loaded. */
   boolean doesWithoutLedger() {
     return replacesAll() || takesAll.orElse(false);
+  }
+
+  /** The same request, in which an overwrite may leave the table without rows. */
+  public IngestRequest allowingEmpty() {
+    return new IngestRequest(
+        table, branch, files, policy, action, where, takesAll, rejectLimit, true, dryRun, receipt);
   }
 }

@@ -122,7 +122,8 @@ public final class Ingestion {
     Optional<TableVersion> version =
         existing.map(found -> catalogs.version(found, request.branch()));
     Ledger ledger = ledgerOf(version);
-    Choice choice = new Choice(ledger, layouts.choose(existing, ledger), request.select(ledger));
+    Layout layout = layouts.choose(existing, ledger);
+    Choice choice = new Choice(ledger, layout, request.select(ledger, layout));
     ledger.caveat().ifPresent(listener::warn);
     if (choice.files().isEmpty()) {
       if (!request.dryRun()) {
@@ -142,7 +143,9 @@ public final class Ingestion {
             JavaSparkContext.fromSparkContext(spark.sparkContext()),
             storage,
             choice.files(),
-            request.policy());
+            request
+                .policy()
+                .inPathOrder(request.action() == Action.MERGE || layout.mergesAppends()));
     TableDefinition definition = choice.layout().definition(plan);
     if (request.dryRun()) {
       ReadStage stage =
@@ -306,7 +309,7 @@ public final class Ingestion {
     boolean sameSettings =
         now.settings().equals(choice.ledger().settings())
             || now.settings().equals(choice.layout().settings());
-    return sameSettings && request.select(now).equals(choice.files());
+    return sameSettings && request.select(now, choice.layout()).equals(choice.files());
   }
 
   /** Warns of what the read met, and tells why the load must fail, if it must. */

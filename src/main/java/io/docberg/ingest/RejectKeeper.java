@@ -3,6 +3,7 @@ package io.docberg.ingest;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Tally.Origin;
 import io.docberg.json.RejectSink;
+import io.docberg.source.SourceFile;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Catalogs;
 import io.docberg.table.LoadedFile;
@@ -120,7 +121,9 @@ final class RejectKeeper {
     Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();
     @Nullable Object[] values = {
       UTF8String.fromString(loadId),
-      UTF8String.fromString(file.map(LoadedFile::uri).orElse("stdin:" + loadId)),
+      UTF8String.fromString(
+          SourceFile.nameOf(
+              file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5))),
       origin.records() + reject.getLong(1),
       offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
       reject.getUTF8String(3),

@@ -17,10 +17,11 @@ public final class RejectSamples {
   }
 
   /** An indented line, with its line break before it. The offset may be {@code NO_OFFSET}. */
-  public static Message line(SourceFile file, long recordNumber, long offset, Message reason) {
+  public static Message line(
+      SourceFile file, String member, long recordNumber, long offset, Message reason) {
     return Message.of(
         "\n  %s, record %,d%s: %s",
-        file.displayName(),
+        SourceFile.nameOf(file.displayName(), member),
         recordNumber,
         offset == RejectSink.NO_OFFSET ? "" : ", byte " + offset,
         reason);

@@ -2,6 +2,7 @@ package io.docberg.ingest;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
+import io.docberg.source.SourceFile;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
@@ -22,6 +23,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
@@ -86,8 +88,15 @@ public final class RejectsTable {
       DataFileFactory factory,
       List<LoadedFile> files,
       Ledger ledger) {
-    List<FileScanTask> candidates =
-        rejects.files(Expressions.in(SOURCE_FILE, files.stream().map(LoadedFile::uri).toList()));
+    Expression ofFiles = Expressions.in(SOURCE_FILE, files.stream().map(LoadedFile::uri).toList());
+    if (rejects.table().schema().findField(SOURCE_VERSION) != null) {
+      // The rejects of an archive are named after its members.
+      ofFiles =
+          Expressions.or(
+              ofFiles,
+              Expressions.in(SOURCE_VERSION, files.stream().map(RejectsTable::versionOf).toList()));
+    }
+    List<FileScanTask> candidates = rejects.files(ofFiles);
     Set<List<String>> replaced = new HashSet<>();
     files.forEach(file -> replaced.add(List.of(file.uri(), versionOf(file))));
     if (!candidates.isEmpty()
@@ -139,7 +148,8 @@ public final class RejectsTable {
         int version = row.isNullAt(1) ? 2 : 1;
         if (!row.isNullAt(0)
             && !row.isNullAt(version)
-            && replaced.contains(List.of(row.getString(0), row.getString(version)))) {
+            && SourceFile.holdersOf(row.getString(0)).stream()
+                .anyMatch(uri -> replaced.contains(List.of(uri, row.getString(version))))) {
           positions.addLong(row.getLong(3));
         }
       }

@@ -89,7 +89,7 @@ public final class Tally {
     List<Message> warnings = new ArrayList<>();
     counts.forEach(
         (text, count) ->
-            warnings.add(count == 1 ? text : Message.of("%s (%,d times)", text, count)));
+            warnings.add(count <= 1 ? text : Message.of("%s (%,d times)", text, count)));
     return warnings;
   }
 
@@ -102,6 +102,7 @@ public final class Tally {
     Origin origin = origins.get(reject.range());
     return RejectSamples.line(
         origin.file(),
+        reject.member(),
         origin.records() + reject.record(),
         reject.offset() == RejectSink.NO_OFFSET
             ? RejectSink.NO_OFFSET

@@ -32,8 +32,9 @@ public record TaskReport(
   /** One range's records and decompressed bytes. */
   record RangeReport(long records, long length, ReadProof proof) implements Serializable {}
 
-  /** A reject to show, whose record number and offset count within its range. */
-  record Sample(int range, long record, long offset, Message reason) implements Serializable {}
+  /** A reject to show, whose record number and offset count within its range or member. */
+  record Sample(int range, String member, long record, long offset, Message reason)
+      implements Serializable {}
 
   long records() {
     return ranges.stream().mapToLong(RangeReport::records).sum();

@@ -11,6 +11,7 @@ import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.source.FileRange;
 import io.docberg.source.OpenRange;
+import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
@@ -46,7 +47,8 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
           required(2, "record", Types.LongType.get()),
           required(3, "offset", Types.LongType.get()),
           required(4, "reason", Types.StringType.get()),
-          required(5, "raw", Types.BinaryType.get()));
+          required(5, "raw", Types.BinaryType.get()),
+          required(6, "member", Types.StringType.get()));
 
   private static final int MOST_WARNINGS = 20;
 
@@ -67,6 +69,8 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   private final Map<Message, Long> warnings = new LinkedHashMap<>();
   protected int range;
   protected long recordsInRange;
+  protected String member = "";
+  protected long recordsBeforeMember;
   private long rows;
   private long openParts;
   private long rejected;
@@ -115,10 +119,20 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
     for (FileRange next : task) {
       range = next.index();
       recordsInRange = 0;
-      file = UTF8String.fromString(next.file().isStandardInput() ? "stdin" : next.file().uri());
+
       recordsBefore = lineage == null ? 0 : lineage.recordsBefore().getOrDefault(range, 0L);
       try (OpenRange open = new OpenRange(next, storage, this::passed)) {
-        reader.read(open);
+        while (open.nextMember()) {
+          member = open.member();
+          file =
+              UTF8String.fromString(
+                  next.file().isStandardInput()
+                      ? SourceFile.nameOf("stdin", member)
+                      : open.origin());
+          recordsBeforeMember = recordsInRange;
+          reader.read(open);
+        }
+        open.leftOut().map(Message::of).ifPresent(this::warn);
         ranges.add(new RangeReport(recordsInRange, open.length(), open.finish()));
       }
     }
@@ -138,7 +152,7 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   @Override
   public void row(InternalRow row, BitSet absent) throws IOException, InvalidRecord {
     if (lineage != null) {
-      lineage.apply(row, absent, file, recordsBefore + recordsInRange + 1);
+      lineage.apply(row, absent, file, recordsBefore + recordsInRange - recordsBeforeMember + 1);
     }
     if (!allowed.test(row)) {
       throw DocbergException.data(
@@ -187,15 +201,21 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
 
   @Override
   public void reject(long offset, Message reason, byte[] raw) throws IOException {
+    long number = recordsInRange - recordsBeforeMember + 1;
     if (rowWriter != null && rejectWriter != null) {
       rowWriter.withdraw(openParts);
       Object[] fields = {
-        range, recordsInRange + 1, offset, UTF8String.fromString(reason.toString()), raw
+        range,
+        number,
+        offset,
+        UTF8String.fromString(reason.toString()),
+        raw,
+        UTF8String.fromString(member)
       };
       rejectWriter.write(new GenericInternalRow(fields));
     }
     if (rejected++ < RejectSamples.COUNT) {
-      samples.add(new Sample(range, recordsInRange + 1, offset, reason));
+      samples.add(new Sample(range, member, number, offset, reason));
     }
     openParts = 0;
     endRecord();
@@ -205,6 +225,13 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   public void warn(Message message) {
     if (warnings.size() < MOST_WARNINGS || warnings.containsKey(message)) {
       warnings.merge(message, 1L, Long::sum);
+    }
+  }
+
+  @Override
+  public void note(Message message) {
+    if (warnings.size() < MOST_WARNINGS) {
+      warnings.put(message, 0L); // How often it was said is of no interest.
     }
   }
 

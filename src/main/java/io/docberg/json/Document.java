@@ -18,6 +18,9 @@ public final class Document {
   int[] keyStarts = new int[32];
   int keys;
 
+  /** False only if it is certain that there is none. */
+  boolean mayHaveHalfSurrogate;
+
   Document() {}
 
   void noteKey(int start) {
@@ -44,6 +47,21 @@ public final class Document {
   /** Whether the fast pass took it, which means that no key or number is over 1,000 bytes long. */
   public boolean isOrdinary() {
     return idAt != UNKNOWN;
+  }
+
+  /**
+   * Whether a string has half of a surrogate pair, which is all that stays escaped above U+D000.
+   */
+  public boolean hasHalfSurrogate() {
+    byte[] json = text.array();
+    int at = mayHaveHalfSurrogate ? 0 : text.length();
+    while (at < text.length()) {
+      if (json[at] == '\\' && json[at + 1] == 'u' && json[at + 2] != '0') {
+        return true;
+      }
+      at += json[at] == '\\' ? 2 : 1;
+    }
+    return false;
   }
 
   @Override

@@ -8,20 +8,39 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The rules that turn DynamoDB's typed attributes into plain values. */
 final class DynamoDbWrappers {
+  /** What an incremental export says of a change. Each holds attributes. */
+  private static final Set<String> CHANGE_PARTS =
+      Set.of("Metadata", "Keys", "NewImage", "OldImage");
+
   private DynamoDbWrappers() {}
 
-  /** Unwraps an item: bare, as a scan gives it, or under {@code Item}, as an export does. */
+  /**
+   * Unwraps an item: bare, as a scan gives it, or under {@code Item}, as an export does, or the
+   * items in a change of an incremental export.
+   */
   static Node unwrapItem(Node record) {
     if (record instanceof Members object
         && object.members().size() == 1
         && object.members().get("Item") instanceof Members item) {
       return attributes(item);
     }
+    if (record instanceof Members change && isChange(change)) {
+      change.members().values().forEach(part -> attributes((Members) part));
+      return change;
+    }
     return record instanceof Members item ? attributes(item) : record;
+  }
+
+  private static boolean isChange(Members record) {
+    return record.members().get("Metadata") instanceof Members metadata
+        && metadata.members().containsKey("WriteTimestampMicros")
+        && CHANGE_PARTS.containsAll(record.members().keySet())
+        && record.members().values().stream().allMatch(Members.class::isInstance);
   }
 
   private static Node attributes(Members map) {

@@ -233,6 +233,8 @@ final class FastNormalizer {
         end += 6;
       }
     }
+    document.mayHaveHalfSurrogate |=
+        codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE;
     shift = Escapes.put(out, at + shift, codePoint) - end;
     return end;
   }

@@ -37,6 +37,7 @@ public final class Normalizer {
    * @return the bytes that it takes, or {@link #TOO_LARGE}
    */
   public int read(Window window, int limit, int depth) throws IOException, InvalidRecord {
+    document.mayHaveHalfSurrogate = false;
     boolean more = window.fetch(LOOKAHEAD);
     while (wrappers != Wrappers.DYNAMODB) {
       int length = fast.scan(window, depth);
@@ -63,6 +64,7 @@ public final class Normalizer {
 
   /** Reads a value that takes a whole array, but for white space. */
   public Document read(byte[] json) throws InvalidRecord {
+    document.mayHaveHalfSurrogate = false;
     Window window = new Window(json);
     int length = wrappers == Wrappers.DYNAMODB ? TokenScan.NO : fast.scan(window, 0);
     if (length == window.available()) {
@@ -83,6 +85,7 @@ public final class Normalizer {
 
   private void byReference(byte[] source, int from, int to, int depth) throws InvalidRecord {
     document.text.clear();
+    document.mayHaveHalfSurrogate = true;
     document.source = source;
     document.sourceFrom = from;
     document.sourceTo = to;

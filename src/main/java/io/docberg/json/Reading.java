@@ -40,7 +40,9 @@ record Reading(
   }
 
   DocbergException damage(String format, Object... arguments) {
-    return DocbergException.data(
-        "Cannot read %s: %s, at byte %d.", file, Message.of(format, arguments), window.offset());
+    return DocbergException.damagedFile(
+        file,
+        Message.of("%s, at byte %d", Message.of(format, arguments), window.offset()),
+        Message.EMPTY);
   }
 }

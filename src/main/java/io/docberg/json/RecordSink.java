@@ -12,10 +12,8 @@ public interface RecordSink extends RejectSink {
    */
   void document(Document document, long offset) throws IOException, InvalidRecord;
 
-  /**
-   * A sink whose documents go to a taker, and all else to another sink, further on by some bytes.
-   */
-  static RecordSink of(Taker<Document> taker, RejectSink rejects, long by) {
+  /** A sink whose documents go to a taker, and all else to another sink. */
+  static RecordSink of(Taker<Document> taker, RejectSink rejects) {
     return new RecordSink() {
       @Override
       public void document(Document document, long offset) throws IOException, InvalidRecord {
@@ -24,7 +22,7 @@ public interface RecordSink extends RejectSink {
 
       @Override
       public void reject(long offset, Message reason, byte[] raw) throws IOException {
-        rejects.reject(offset + by, reason, raw);
+        rejects.reject(offset, reason, raw);
       }
 
       @Override

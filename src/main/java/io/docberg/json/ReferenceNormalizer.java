@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Normalizes with Jackson and a tree. This is the definition, which the fast pass must match. */
 final class ReferenceNormalizer {
@@ -42,6 +43,11 @@ final class ReferenceNormalizer {
                   .maxNumberLength(Integer.MAX_VALUE)
                   .build())
           .build();
+
+  /** A value as the mongo shell prints it. */
+  private static final Pattern SHELL_VALUE =
+      Pattern.compile(
+          "[:\\[,] ?(new )?(ObjectId|ISODate|Number(Long|Int|Decimal)|Long|Decimal128|BinData|UUID|Timestamp)\\(");
 
   private ReferenceNormalizer() {}
 
@@ -84,6 +90,10 @@ final class ReferenceNormalizer {
       }
       return tree;
     } catch (JsonProcessingException e) {
+      if (SHELL_VALUE.matcher(text).find()) {
+        throw new InvalidRecord(
+            "invalid JSON: it is written as the mongo shell prints; export it with mongoexport, or print each document with EJSON.stringify");
+      }
       throw new InvalidRecord("invalid JSON: %s", describe(e));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -98,7 +108,9 @@ final class ReferenceNormalizer {
     // The rest is advice on Jackson's settings and a description of its input.
     String cause =
         message
-            .split(": enable `| \\(for |: maybe a \\(non|(: was expecting)? \\(JSON String", 2)[0];
+            .split(
+                ": enable `| \\(consider | \\(for |: maybe a \\(non|(: was expecting)? \\(JSON String",
+                2)[0];
     return Message.of(
         "%s near character %d%s",
         cause,

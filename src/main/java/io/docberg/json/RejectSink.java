@@ -36,6 +36,11 @@ public interface RejectSink {
   /** Hears of something in the file that is no record. */
   void warn(Message message);
 
+  /** Hears of something that is worth saying once in a load, however many files it is true of. */
+  default void note(Message message) {
+    warn(message);
+  }
+
   /** Hands a record of any format to its taker. One that is not taken becomes a reject here. */
   default <R> void offer(R record, long offset, Taker<R> taker, Function<R, byte[]> raw)
       throws IOException {

@@ -18,6 +18,9 @@ final class SequenceFramer {
   private static final Message JUNK = Message.of("invalid JSON: other text follows the value");
   private static final int LONGEST_GAP = 1 << 20;
 
+  /** What begins each record of an RFC 7464 sequence. */
+  private static final int RECORD_SEPARATOR = 0x1e;
+
   private final Reading reading;
   private final Window window;
   private final boolean linesOnly;
@@ -102,12 +105,17 @@ final class SequenceFramer {
     lastValueIsArray = firstByte == '[';
   }
 
-  /** Passes white space, and the byte order marks of files that were joined end to end. */
+  /**
+   * Passes white space, record separators, and the byte order marks of files that were joined end
+   * to end.
+   */
   private int passGap() throws IOException {
     while (true) {
       int next = window.peek(0);
       if (Window.isWhiteSpace(next)) {
         indent = next == '\n' ? 0 : indent + 1;
+        window.skip(1);
+      } else if (next == RECORD_SEPARATOR) {
         window.skip(1);
       } else if (next == 0xef && window.peek(1) == 0xbb && window.peek(2) == 0xbf) {
         window.skip(3);
@@ -130,7 +138,10 @@ final class SequenceFramer {
       ahead++;
     }
     int next = window.peek(ahead);
-    if (next == END || Window.isWhiteSpace(next) || ValueBounds.isOpener(next)) {
+    if (next == END
+        || next == RECORD_SEPARATOR
+        || Window.isWhiteSpace(next)
+        || ValueBounds.isOpener(next)) {
       return true;
     }
     if (window.offset() + ahead < checkedTo) {

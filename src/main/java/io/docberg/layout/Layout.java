@@ -23,6 +23,11 @@ public interface Layout {
   /** Makes rows for a table with these columns and properties. */
   RowSource rows(Schema schema, Map<String, String> properties);
 
+  /** Whether the job has the merge action at all. */
+  default boolean offersMerge() {
+    return true;
+  }
+
   /** Whether an append is to be a merge too, since its rows must not stand beside newer ones. */
   default boolean mergesAppends() {
     return false;

@@ -9,7 +9,7 @@ import java.io.Serializable;
 public interface RowSource extends Serializable {
   RangeReader open(RowSink sink);
 
-  /** Reads a task's ranges, one after another, into the sink that it was opened with. */
+  /** Reads the member that a range is at, into the sink that it was opened with. */
   @FunctionalInterface
   interface RangeReader {
     void read(OpenRange range) throws IOException;

@@ -1,5 +1,6 @@
 package io.docberg.records;
 
+import io.docberg.error.DocbergException;
 import io.docberg.json.Document;
 import io.docberg.json.Framing;
 import io.docberg.json.JsonRecords;
@@ -18,9 +19,13 @@ import java.util.OptionalLong;
 
 /** Reads ranges of JSON or BSON as normalized documents. It needs no Spark session. */
 public final class DocumentReader {
+  /** The first files of a task stand for the rest. */
+  private static final int FILES_TO_HINT_AT = 4;
+
   private final ReadSettings settings;
   private final JsonRecords json;
   private final Normalizer bsonNormalizer;
+  private int filesToHintAt;
 
   public DocumentReader(ReadSettings settings) {
     this(settings, Optional.empty());
@@ -30,6 +35,12 @@ public final class DocumentReader {
     this.settings = settings;
     this.json = new JsonRecords(settings, oversize);
     this.bsonNormalizer = new Normalizer(settings.wrappers());
+  }
+
+  /** Makes this reader say so where a file is probably not read as the user meant. */
+  public DocumentReader withHints() {
+    filesToHintAt = FILES_TO_HINT_AT;
+    return this;
   }
 
   /** The freest policy under which this reader still gives a file's own records. */
@@ -43,20 +54,26 @@ public final class DocumentReader {
         rangeSize, settings.allowsCuts() ? cuts : RangePolicy.JsonCuts.NEVER, format);
   }
 
-  /** Reads a range to its end. The offsets of its rejects count from its start. */
+  /** Reads the member that a range is at. The offsets of its rejects count from its start. */
   public void read(OpenRange open, RejectSink.Taker<Document> documents, RejectSink rejects)
       throws IOException {
-    String name = open.range().file().displayName();
-    open.forEachPart(
-        (part, offset) -> {
-          RecordSink sink = RecordSink.of(documents, rejects, offset);
-          if (open.range().format() == FileFormat.BSON) {
-            BsonRecords.read(part, name, settings.maxDocumentSize(), bsonNormalizer, sink);
-          } else if (open.range().isFirst()) {
-            json.read(part, name, sink);
-          } else {
-            json.readRange(part, name, sink);
-          }
-        });
+    String name = open.displayName();
+    RecordSink sink = RecordSink.of(documents, rejects);
+    if (open.format() == FileFormat.BSON) {
+      BsonRecords.read(open.content(), name, settings.maxDocumentSize(), bsonNormalizer, sink);
+    } else if (open.format() != FileFormat.JSON) {
+      throw DocbergException.usage(
+          "Cannot read %s as JSON or BSON: it is %s. `docberg load` takes it."
+              .formatted(name, open.format()));
+    } else if (open.range().isFirst() && filesToHintAt > 0) {
+      filesToHintAt--;
+      Hints hints = new Hints(settings, documents);
+      json.read(open.text(settings.encoding()), name, RecordSink.of(hints, rejects));
+      hints.hint().ifPresent(rejects::note);
+    } else if (open.range().isFirst()) {
+      json.read(open.text(settings.encoding()), name, sink);
+    } else {
+      json.readRange(open.content(), name, sink);
+    }
   }
 }

@@ -58,9 +58,9 @@ public final class TabularDocuments {
     return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList().indexOf(column);
   }
 
-  /** Reads a range to its end. Its bad records go to {@code rejects}. */
+  /** Reads the member that a range is at. Its bad records go to {@code rejects}. */
   public void read(OpenRange open, RejectSink rejects) throws IOException {
-    if (open.range().format() == FileFormat.CSV) {
+    if (open.format() == FileFormat.CSV) {
       input.readCsv(open, rejects, this::csvTaker);
     } else {
       TabularInput.readColumnar(open, rejects, this::columnarTaker);

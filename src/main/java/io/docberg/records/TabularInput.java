@@ -9,6 +9,7 @@ import io.docberg.json.ReadSettings;
 import io.docberg.json.RejectSink;
 import io.docberg.json.RejectSink.Taker;
 import io.docberg.json.TextInput;
+import io.docberg.records.avro.AvroRows;
 import io.docberg.records.columnar.ColumnarFile;
 import io.docberg.records.columnar.OrcRows;
 import io.docberg.records.columnar.ParquetRows;
@@ -17,20 +18,18 @@ import io.docberg.records.columnar.ValueText;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
-import io.docberg.source.FileFormat;
-import io.docberg.source.FileRange;
 import io.docberg.source.OpenRange;
-import io.docberg.source.SourceFile;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Opens ranges of CSV, Parquet and ORC, and rejects the records that a taker does not take. */
+/**
+ * Opens ranges of CSV, Parquet, ORC and Avro, and rejects the records that a taker does not take.
+ */
 public record TabularInput(ReadSettings settings, CsvDialect csv) {
 
   /** Reads one CSV file, whose text starts at an offset in its range. */
@@ -39,19 +38,17 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
     void read(CsvReader file, long offset) throws IOException;
   }
 
-  /** Hands over each CSV file of a range that has a header. A zip archive may hold several. */
-  public void forEachCsvFile(OpenRange open, CsvFileReader reader) throws IOException {
-    String name = open.range().file().displayName();
+  /** Hands over the CSV file that a range is at, if it has a header. */
+  public void openCsv(OpenRange open, CsvFileReader reader) throws IOException {
+    String name = open.displayName();
     try {
-      open.forEachPart(
-          (part, offset) -> {
-            TextInput text = TextInput.open(part, settings.encoding());
-            CsvReader file =
-                CsvReader.open(text.utf8(), name, csv.layout(settings.maxDocumentSize()));
-            if (!file.names().isEmpty()) {
-              reader.read(file, offset + text.offset());
-            }
-          });
+      TextInput text = TextInput.open(open.text(settings.encoding()), settings.encoding());
+      try (CsvReader file =
+          CsvReader.open(text.utf8(), name, csv.layout(settings.maxDocumentSize()))) {
+        if (!file.names().isEmpty()) {
+          reader.read(file, text.offset());
+        }
+      }
     } catch (CharacterCodingException e) {
       throw DocbergException.data(
           "Cannot read %s: its bytes are not text in the encoding given. Check %s.",
@@ -62,9 +59,10 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
   public void readCsv(
       OpenRange open, RejectSink sink, Function<CsvReader, Taker<CsvScanner>> takers)
       throws IOException {
-    forEachCsvFile(
+    openCsv(
         open,
         (file, offset) -> {
+          file.note().ifPresent(sink::note);
           Taker<CsvScanner> taker = takers.apply(file);
           Taker<CsvScanner> checked =
               record -> {
@@ -84,7 +82,7 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
       OpenRange open, RejectSink sink, Function<StructType, Taker<InternalRow>> takers)
       throws IOException {
     try (ColumnarFile file = openColumnar(open)) {
-      StructType schema = schemaOf(file, open.range().file());
+      StructType schema = schemaOf(file, open);
       Taker<InternalRow> taker = takers.apply(schema);
       while (file.next()) {
         sink.offer(file.row(), RejectSink.NO_OFFSET, taker, row -> ValueJson.bytes(row, schema));
@@ -94,21 +92,19 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
 
   public static StructType columnarSchema(OpenRange open) throws IOException {
     try (ColumnarFile file = openColumnar(open)) {
-      return schemaOf(file, open.range().file());
+      return schemaOf(file, open);
     }
   }
 
   private static ColumnarFile openColumnar(OpenRange open) throws IOException {
-    FileRange range = open.range();
-    SourceFile file = range.file();
-    FileSystem fileSystem = open.storage().fileSystem(file.path());
-    long end = range.start() + range.length();
-    return range.format() == FileFormat.PARQUET
-        ? ParquetRows.open(fileSystem, file.path(), file.size(), range.start(), end)
-        : OrcRows.open(fileSystem, file.path(), file.size(), range.start(), end);
+    return switch (open.format()) {
+      case PARQUET -> ParquetRows.open(open.seekable());
+      case ORC -> OrcRows.open(open.seekable());
+      default -> AvroRows.open(open.content(), open.displayName());
+    };
   }
 
-  private static StructType schemaOf(ColumnarFile columnar, SourceFile file) {
+  private static StructType schemaOf(ColumnarFile columnar, OpenRange file) {
     for (StructField column : columnar.schema().fields()) {
       if (!ValueText.supports(column.dataType())) {
         throw DocbergException.data(

@@ -4,18 +4,24 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.source.Listing.Match;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Divides a whole export into datasets and names them. */
-public final class Datasets {
+/** Divides a whole export into datasets and names them. Closing it frees its copies of archives. */
+public final class Datasets implements AutoCloseable {
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]");
   private static final String TABLE_SUFFIX = "_raw";
 
@@ -41,46 +47,150 @@ public final class Datasets {
 
   private final Map<String, Draft> drafts = new TreeMap<>(NaturalOrder::compare);
 
-  private Datasets() {}
+  private final List<ArchiveCopy> copies = new ArrayList<>();
+  private final Storage storage;
+  private final Optional<FileFormat> format;
+  private final boolean tasksRunHere;
+  private final Consumer<String> warnings;
 
-  /** The datasets of the sources, by name. Two that would share a name are refused. */
-  public static List<Dataset> find(Storage storage, List<String> sources) {
-    Datasets datasets = new Datasets();
-    for (String source : sources) {
-      for (Match match : Listing.matches(storage, source)) {
-        match.files().forEach(file -> datasets.add(originOf(match.root(), file), file));
-      }
-    }
-    return datasets.finish();
+  /**
+   * Prepares to find datasets.
+   *
+   * @param format the format of every file, if the user overrides their extensions
+   * @param tasksRunHere whether tasks can read this process's temporary files
+   */
+  public Datasets(
+      Storage storage,
+      Optional<FileFormat> format,
+      boolean tasksRunHere,
+      Consumer<String> warnings) {
+    this.storage = storage;
+    this.format = format;
+    this.tasksRunHere = tasksRunHere;
+    this.warnings = warnings;
   }
 
-  private static DatasetSource originOf(FileTree.Entry root, SourceFile file) {
-    if (file.isStandardInput()) {
-      throw DocbergException.usage(
-          "Cannot load standard input with %s: it has no name. Use %s.",
-          option("namespace"), option("table"));
+  /** The datasets of the sources, by name. Two that would share a name are refused. */
+  public List<Dataset> find(List<String> sources) {
+    Set<SourceFile> divided = new HashSet<>();
+    for (Match match : Listing.matches(storage, sources, warnings)) {
+      FileTree.Entry root = match.root();
+      for (SourceFile file : match.files()) {
+        if (holdsDatasets(root, file)) {
+          if (divided.add(file)) {
+            addMembers(file);
+          }
+        } else if (file.isStandardInput()) {
+          throw DocbergException.usage(
+              "Cannot load standard input with %s: it is no archive, so it has no names. Use %s.",
+              option("namespace"), option("table"));
+        } else if (root.isFolder()) {
+          String folder = FileTree.child(root.file().uri(), "");
+          add(originOf(folder, file.uri().substring(folder.length())), file);
+        } else {
+          add(new DatasetSource(file.uri(), false, FileName.parse(file.name())), file);
+        }
+      }
     }
-    if (!root.isFolder()) {
-      return new DatasetSource(file.uri(), false, FileName.parse(file.name()));
+    return finish();
+  }
+
+  /**
+   * An archive is a folder: one that is a source holds datasets, and one inside a source is a
+   * dataset, unless it is a dump. One named like {@code users.json.zip} is just a compressed file.
+   */
+  private boolean holdsDatasets(FileTree.Entry root, SourceFile file) {
+    FileName name = FileName.parse(file.name());
+    // A sub-folder can have very many files without a suffix, which are not opened for this.
+    boolean isNear =
+        !root.isFolder()
+            || FileTree.parent(file.uri()).equals(FileTree.child(root.file().uri(), ""));
+    if (!isNear || (name.told().isPresent() && !name.isTar())) {
+      return false;
     }
-    String folder = FileTree.child(root.file().uri(), "");
-    String below = file.uri().substring(folder.length());
+    return Glance.into(storage, file).stream()
+        .anyMatch(
+            glance ->
+                glance.isMember() && (!root.isFolder() || glance.format() == FileFormat.BSON));
+  }
+
+  private void addMembers(SourceFile archive) {
+    if (archive.isStandardInput() && !tasksRunHere) {
+      throw RangePlanner.standardInputOnCluster();
+    }
+    ArchiveCopy copy = new ArchiveCopy();
+    copies.add(copy);
+    List<Unpacked.Held> members;
+    try {
+      members = copy.read(storage, FileRange.whole(archive, format), tasksRunHere, warnings);
+    } catch (IOException failure) {
+      throw DocbergException.explain("read " + archive.displayName(), failure);
+    }
+    int top = topFolderLength(members);
+    Map<DatasetSource, List<String>> byOrigin = new LinkedHashMap<>();
+    for (Unpacked.Held member : members) {
+      // A dump's collections have the same names wherever its archive lies.
+      int inner = member.name().lastIndexOf(Unpacked.INSIDE);
+      int from =
+          member.place() == Unpacked.Rooting.COLLECTION && inner >= 0
+              ? inner + Unpacked.INSIDE.length()
+              : top;
+      String folder = archive.uri() + Unpacked.INSIDE + member.name().substring(0, from);
+      DatasetSource origin =
+          originOf(folder, member.name().substring(from).replace(Unpacked.INSIDE, "/"));
+      byOrigin.computeIfAbsent(origin, unused -> new ArrayList<>()).add(member.name());
+    }
+    // Numbered members are one dataset, which takes the archive once.
+    Map<String, List<String>> byName = new HashMap<>();
+    byOrigin.forEach(
+        (origin, names) ->
+            byName.computeIfAbsent(nameOf(origin), unused -> new ArrayList<>()).addAll(names));
+    Map<String, SourceFile> files = new HashMap<>();
+    byName.forEach((name, names) -> files.put(name, archive.taking(copy.select(names))));
+    byOrigin
+        .keySet()
+        .forEach(origin -> add(origin, Objects.requireNonNull(files.get(nameOf(origin)))));
+  }
+
+  /** The length of the one folder, or inner archive, that holds every member, if there is one. */
+  private static int topFolderLength(List<Unpacked.Held> members) {
+    String first = members.isEmpty() ? "" : members.get(0).name();
+    String top = first.substring(0, first.indexOf('/') + 1);
+    boolean holdsAll =
+        members.stream()
+            .allMatch(
+                member ->
+                    member.name().startsWith(top)
+                        && (member.place() == Unpacked.Rooting.UNKNOWN
+                            || top.endsWith(Unpacked.INSIDE)));
+    return holdsAll ? top.length() : 0;
+  }
+
+  private static DatasetSource originOf(String folder, String below) {
     FileName name = FileName.parse(below);
     if (name.format() == FileFormat.BSON) {
       // Each file of a dump is a collection, so logs.2024 and logs.2025 stay apart.
       return new DatasetSource(
-          file.uri(),
+          folder + below,
           false,
-          new FileName(name.stem() + name.numbering(), "", name.format(), name.compressed()));
+          new FileName(name.stem() + name.numbering(), "", name.told(), name.wrappings()));
     }
     int slash = below.indexOf('/');
     String child = slash < 0 ? below : below.substring(0, slash);
     return new DatasetSource(folder + child, slash >= 0, FileName.parse(child));
   }
 
+  private static String nameOf(DatasetSource origin) {
+    return PUNCTUATION.matcher(origin.name().stem().toLowerCase(Locale.ROOT)).replaceAll("_");
+  }
+
+  @Override
+  public void close() {
+    copies.forEach(ArchiveCopy::close);
+  }
+
   private void add(DatasetSource origin, SourceFile file) {
-    String name =
-        PUNCTUATION.matcher(origin.name().stem().toLowerCase(Locale.ROOT)).replaceAll("_");
+    String name = nameOf(origin);
     Draft draft = drafts.computeIfAbsent(name, unused -> new Draft(origin));
     DatasetSource sameNumber =
         draft.origins().computeIfAbsent(origin.name().numbering(), unused -> origin);

@@ -1,34 +1,53 @@
 package io.docberg.source;
 
 import io.docberg.json.Window;
+import io.docberg.source.gzip.GzipStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.util.Optional;
 import org.apache.commons.io.input.BOMInputStream;
 
 /**
- * How a JSON file begins, which decides whether it may be cut.
+ * How a file begins, which decides whether it may be cut.
  *
- * @param firstByte the first decompressed byte after a UTF-8 byte order mark and white space, or -1
+ * @param shown the format that the stored bytes show, if they are not compressed
+ * @param firstByte the first byte of plain or gzipped text after a UTF-8 byte order mark and white
+ *     space, else -1
  */
-record FileOpening(Codec codec, int firstByte) {
+record FileOpening(boolean isWrapped, Optional<FileFormat> shown, int firstByte) {
   private static final int BYTES_TO_LOOK_AT = 4096;
 
   static FileOpening read(Storage storage, SourceFile file) throws IOException {
     try (StoredBytes stored = StoredBytes.open(storage, file, 0)) {
-      Codec codec = stored.detectCodec(FileFormat.JSON);
-      if (codec != Codec.NONE && codec != Codec.GZIP) {
-        return new FileOpening(codec, -1);
+      PushbackInputStream bytes = new PushbackInputStream(stored, Head.LENGTH);
+      Head head = Head.peek(bytes);
+      Optional<Codec> codec = Codec.shownBy(head, FileFormat.JSON);
+      if (codec.isEmpty()) {
+        return new FileOpening(
+            Container.shownBy(head).isPresent(),
+            FileFormat.shownBy(head, FileFormat.JSON),
+            firstByte(bytes));
+      } else if (codec.get() != Codec.GZIP) {
+        return new FileOpening(true, Optional.empty(), -1);
       }
-      try (InputStream text = codec.decode(stored, BYTES_TO_LOOK_AT)) {
-        return new FileOpening(codec, firstByte(text.readNBytes(BYTES_TO_LOOK_AT)));
+      try (InputStream text =
+          new Layer(file.gzipLabel(), new GzipStream(bytes, BYTES_TO_LOOK_AT))) {
+        return new FileOpening(
+            true, Optional.empty(), firstByte(new PushbackInputStream(text, Head.LENGTH)));
       } catch (IOException failure) {
-        throw stored.explain(codec, failure);
+        throw stored.explain(failure);
       }
     }
   }
 
-  private static int firstByte(byte[] head) throws IOException {
-    return new Window(BOMInputStream.builder().setByteArray(head).get(), 0).skipWhiteSpace();
+  private static int firstByte(PushbackInputStream text) throws IOException {
+    Head head = Head.peek(text);
+    if (head.isBinary() || Container.shownBy(head).isPresent()) {
+      return -1;
+    }
+    byte[] start = text.readNBytes(BYTES_TO_LOOK_AT);
+    return new Window(BOMInputStream.builder().setByteArray(start).get(), 0).skipWhiteSpace();
   }
 
   boolean allowsCuts(RangePolicy.JsonCuts cuts) {

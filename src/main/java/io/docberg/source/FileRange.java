@@ -1,7 +1,9 @@
 package io.docberg.source;
 
 import java.io.Serializable;
+import java.util.Optional;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file, or a range of one, that a task reads on its own. What the ranges of a file deliver, in
@@ -11,23 +13,31 @@ public final class FileRange implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final SourceFile file;
-  private final FileFormat format;
+  private final @Nullable FileFormat forcedFormat;
+  private final boolean inPathOrder;
   private final int index;
   private final Extent extent;
   private final boolean hasSpareCore;
 
-  FileRange(SourceFile file, FileFormat format, int index, Extent extent, boolean hasSpareCore) {
+  FileRange(
+      SourceFile file,
+      Optional<FileFormat> forcedFormat,
+      boolean inPathOrder,
+      int index,
+      Extent extent,
+      boolean hasSpareCore) {
     this.file = file;
-    this.format = format;
+    this.forcedFormat = forcedFormat.orElse(null);
+    this.inPathOrder = inPathOrder;
     this.index = index;
     this.extent = extent;
     this.hasSpareCore = hasSpareCore;
   }
 
   /** A whole file, for a reader that runs outside Spark and needs no plan. */
-  public static FileRange whole(SourceFile file, FileFormat format) {
+  public static FileRange whole(SourceFile file, Optional<FileFormat> forcedFormat) {
     return new FileRange(
-        file, format, 0, Extent.whole(file), file.size() > ReadAhead.WORTHWHILE_SIZE);
+        file, forcedFormat, false, 0, Extent.whole(file), file.size() > ReadAhead.WORTHWHILE_SIZE);
   }
 
   public SourceFile file() {
@@ -35,8 +45,16 @@ public final class FileRange implements Serializable {
   }
 
   /** The format that the user forced, else the one that the file's name tells. */
-  public FileFormat format() {
-    return format;
+  FileFormat format() {
+    return forcedFormat().orElseGet(() -> FileFormat.of(file));
+  }
+
+  Optional<FileFormat> forcedFormat() {
+    return Optional.ofNullable(forcedFormat);
+  }
+
+  boolean inPathOrder() {
+    return inPathOrder;
   }
 
   /** The place among all ranges of the plan, by file and then position, from 0. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.GlobExpander;
@@ -18,14 +19,18 @@ final class Glob {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{\\\\]");
 
   private final FileTree tree;
+  private final Predicate<String> wanted;
   private final List<Entry> matches = new ArrayList<>();
 
-  private Glob(FileTree tree) {
+  private Glob(FileTree tree, Predicate<String> wanted) {
+    this.wanted = wanted;
     this.tree = tree;
   }
 
-  static List<Entry> expand(FileTree tree, String uri) throws IOException {
-    Glob glob = new Glob(tree);
+  /** The matches. A wildcard stands only for names that are wanted. */
+  static List<Entry> expand(FileTree tree, String uri, Predicate<String> wanted)
+      throws IOException {
+    Glob glob = new Glob(tree, wanted);
     if (WILDCARD.matcher(uri).find()) {
       for (String pattern : GlobExpander.expand(uri)) {
         Matcher wildcard = WILDCARD.matcher(pattern);
@@ -53,7 +58,7 @@ final class Glob {
     List<String> rest = segments.subList(1, segments.size());
     if (segment.equals("**") && !rest.isEmpty()) {
       match(entry, rest);
-      for (Entry child : tree.children(folder, DataFiles::mayHoldData)) {
+      for (Entry child : tree.children(folder, wanted)) {
         match(child, segments);
       }
       return;
@@ -64,7 +69,7 @@ final class Glob {
     } else if (WILDCARD.matcher(segment).find()) {
       GlobPattern pattern = new GlobPattern(segment);
       for (Entry child :
-          tree.children(folder, name -> pattern.matches(name) && DataFiles.mayHoldData(name))) {
+          tree.children(folder, name -> pattern.matches(name) && wanted.test(name))) {
         match(child, rest);
       }
     }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,29 +24,67 @@ public final class Listing {
   private static final Pattern HAS_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   /** A file or folder that a source names or matches, with the data files that it stands for. */
-  record Match(Entry root, List<SourceFile> files) {}
+  record Match(Entry root, List<SourceFile> files, boolean isNamedFile) {}
 
   private Listing() {}
 
   /** Every data file of the sources, once, in natural order. Each source must match a file. */
-  public static List<SourceFile> list(Storage storage, List<String> sources) {
+  public static List<SourceFile> list(
+      Storage storage, List<String> sources, Consumer<String> warnings) {
+    return filesOf(matches(storage, sources, warnings));
+  }
+
+  /**
+   * The same for files that a table is to take as they are, which may be in its own data folder.
+   */
+  public static List<SourceFile> listToRegister(
+      Storage storage, String source, Consumer<String> warnings) {
+    return filesOf(found(storage, List.of(source), warnings, first -> {}));
+  }
+
+  private static List<SourceFile> filesOf(List<Match> matches) {
     Set<SourceFile> files = new TreeSet<>(NaturalOrder.FILES);
-    for (String source : sources) {
-      matches(storage, source).forEach(match -> files.addAll(match.files()));
-    }
+    matches.forEach(match -> files.addAll(match.files()));
     return List.copyOf(files);
   }
 
-  static List<Match> matches(Storage storage, String source) {
+  /**
+   * {@code warnings} gets one line on the files that were left out, even if no others are found.
+   */
+  static List<Match> matches(Storage storage, List<String> sources, Consumer<String> warnings) {
+    return found(
+        storage, sources, warnings, first -> TableFolders.refuseIcebergData(storage, first));
+  }
+
+  /** {@code check} sees the first match of each source that is not a file named outright. */
+  private static List<Match> found(
+      Storage storage, List<String> sources, Consumer<String> warnings, Consumer<Match> check) {
+    LeftOut leftOut = new LeftOut();
+    List<Match> all = new ArrayList<>();
+    try {
+      for (String source : sources) {
+        List<Match> matches = matches(storage, source, leftOut);
+        if (!matches.get(0).isNamedFile()) {
+          check.accept(matches.get(0));
+        }
+        all.addAll(matches);
+      }
+      return all;
+    } finally {
+      leftOut.line("").ifPresent(warnings);
+    }
+  }
+
+  private static List<Match> matches(Storage storage, String source, LeftOut leftOut) {
     if (source.equals(SourceFile.STANDARD_INPUT.uri())) {
       SourceFile input = SourceFile.STANDARD_INPUT;
-      return List.of(new Match(new Entry(input, false), List.of(input)));
+      return List.of(new Match(new Entry(input, false), List.of(input), true));
     }
     if (source.isEmpty()) {
       throw DocbergException.usage("Cannot read an empty path. Name a file, a folder or a glob.");
     }
     try {
-      return search(storage, source);
+      return search(storage, source, leftOut);
     } catch (AccessDeniedException denied) {
       // The local file system's message is the bare path; S3A's gives a reason.
       throw denied.getReason() == null
@@ -61,26 +101,46 @@ public final class Listing {
     }
   }
 
-  private static List<Match> search(Storage storage, String source) throws IOException {
+  private static List<Match> search(Storage storage, String source, LeftOut leftOut)
+      throws IOException {
     String uri = absolute(storage, source);
     FileTree tree = FileTree.of(storage, uri);
     Optional<Entry> literal = tree.find(uri);
     if (literal.isEmpty() && LocalTree.holds(source)) {
       literal = tree.find(percentDecoded(uri));
     }
+    if (literal.isPresent() && !literal.get().isFolder()) {
+      Entry file = tree.canonical(literal.get());
+      return List.of(new Match(file, List.of(file.file()), true));
+    } else if (literal.isEmpty()
+        && LocalTree.holds(uri)
+        && source.indexOf(LocalTree.UNDECODED) >= 0) {
+      throw LocalTree.undecodable(source);
+    }
+    Predicate<String> wanted =
+        name -> {
+          TableFolders.refuseLog(source, name);
+          return leftOut.mayHoldData(name);
+        };
+    // A glob such as *.tmp asks for those files.
+    boolean takesUnfinished =
+        literal.isEmpty() && LeftOut.saysUnfinished(uri.substring(uri.lastIndexOf('/') + 1));
     List<Match> matches = new ArrayList<>();
-    for (Entry found : literal.isPresent() ? List.of(literal.get()) : expand(tree, uri, source)) {
+    for (Entry found :
+        literal.isPresent() ? List.of(literal.get()) : expand(tree, uri, source, wanted)) {
       Entry root = tree.canonical(found);
+      List<SourceFile> files =
+          root.isFolder() ? tree.filesUnder(root.file().uri(), wanted) : List.of(root.file());
       matches.add(
           new Match(
               root,
-              root.isFolder()
-                  ? tree.filesUnder(root.file().uri(), DataFiles::mayHoldData)
-                  : List.of(root.file())));
+              files.stream()
+                  .filter(file -> takesUnfinished || leftOut.isFinished(file.name()))
+                  .toList(),
+              false));
     }
-    if (literal.isPresent() && !literal.get().isFolder()) {
-      return matches;
-    }
+    TableFolders.refuseAround(
+        tree, source, matches.stream().flatMap(match -> match.files().stream()).toList());
     List<Match> withData = withoutDumpMetadata(matches);
     if (withData.isEmpty()) {
       throw DocbergException.usage(
@@ -90,9 +150,10 @@ public final class Listing {
     return withData;
   }
 
-  private static List<Entry> expand(FileTree tree, String uri, String source) throws IOException {
+  private static List<Entry> expand(
+      FileTree tree, String uri, String source, Predicate<String> wanted) throws IOException {
     try {
-      return Glob.expand(tree, uri);
+      return Glob.expand(tree, uri, wanted);
     } catch (RuntimeException malformed) {
       // Hadoop reports a bad pattern with a class that its client jar relocates.
       if (!malformed.getClass().getSimpleName().equals("PatternSyntaxException")) {
@@ -107,12 +168,13 @@ public final class Listing {
   private static List<Match> withoutDumpMetadata(List<Match> matches) {
     Set<SourceFile> data =
         new HashSet<>(
-            DataFiles.withoutDumpMetadata(
+            DumpFolders.withoutMetadata(
                 matches.stream().flatMap(match -> match.files().stream()).toList()));
     return matches.stream()
         .map(
             match ->
-                new Match(match.root(), match.files().stream().filter(data::contains).toList()))
+                new Match(
+                    match.root(), match.files().stream().filter(data::contains).toList(), false))
         .filter(match -> !match.files().isEmpty())
         .toList();
   }

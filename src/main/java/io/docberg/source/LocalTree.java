@@ -22,7 +22,16 @@ import java.util.function.Predicate;
  * cannot list a name with a colon.
  */
 final class LocalTree implements FileTree {
+  /** What Java puts in a name for bytes that are not UTF-8. */
+  static final char UNDECODED = '\uFFFD';
+
   private static final String SCHEME = "file:";
+
+  static DocbergException undecodable(String path) {
+    return DocbergException.data(
+        "Cannot read %s: its name is not valid UTF-8. Rename it, or send it to standard input."
+            .formatted(path));
+  }
 
   static boolean holds(String uri) {
     return uri.startsWith(SCHEME);
@@ -62,6 +71,9 @@ final class LocalTree implements FileTree {
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(pathOf(folder))) {
       for (Path path : paths) {
         if (wanted.test(path.getFileName().toString())) {
+          if (path.toString().indexOf(UNDECODED) >= 0 && !Path.of(path.toString()).equals(path)) {
+            throw undecodable(path.toString());
+          }
           children.add(entry(path));
         }
       }

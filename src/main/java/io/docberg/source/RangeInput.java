@@ -1,33 +1,37 @@
 package io.docberg.source;
 
-import io.docberg.error.DocbergException;
 import io.docberg.source.gzip.GzipStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.PushbackInputStream;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The decompressed bytes of a range, as one part, or as one for each data entry of a zip archive.
+ * The decompressed bytes of a range, as one part, or as one for each data member of an archive.
  *
  * <p>A damaged or changed file fails with a {@link DocbergException}; an IOException is storage's.
  */
 public final class RangeInput implements Closeable {
-  private static final int SMALLEST_BUFFER = 512;
-  private static final int LARGEST_BUFFER = 128 << 10;
-
   private final Storage storage;
   private final FileRange range;
   private final LongConsumer storedBytesRead;
+  private final LeftOut leftOut = new LeftOut();
+
+  /** Set if the members come from a copy of the archive. */
+  private final @Nullable Iterator<Unpacked.Held> copied;
+
   private @Nullable StoredBytes stored;
-  private @Nullable ZipEntries entries;
-  private @Nullable Part part;
-  private Codec codec = Codec.NONE;
+  private @Nullable DataMembers members;
+
+  /** The text of a range that is only a piece of its file. */
+  private @Nullable InputStream piece;
+
+  private boolean started;
   private boolean finished;
   private long reported;
   private volatile ReadProof proof = ReadProof.NONE;
@@ -36,6 +40,10 @@ public final class RangeInput implements Closeable {
     this.storage = storage;
     this.range = range;
     this.storedBytesRead = storedBytesRead;
+    this.copied =
+        ArchiveCopy.find(range.file().selection())
+            .map(held -> DataMembers.inOrder(held, range))
+            .orElse(null);
   }
 
   /**
@@ -43,41 +51,30 @@ public final class RangeInput implements Closeable {
    * that its checksum is still compared.
    */
   public Optional<InputStream> nextPart() throws IOException {
+    return nextMember().map(Unpacked::content);
+  }
+
+  Optional<Unpacked> nextMember() throws IOException {
     if (finished) {
       return Optional.empty();
     }
-    if (part != null) {
-      part.skipRest();
-      part.content.close();
-      part = null;
-    }
-    boolean isFirstPart = stored == null;
-    if (stored == null) {
-      stored = StoredBytes.open(storage, range.file(), firstStoredByte());
-      codec =
-          switch (range.extent().kind()) {
-            case WHOLE_FILE -> stored.detectCodec(range.format());
-            case PLAIN_RANGE -> Codec.NONE;
-            case GZIP_RANGE -> Codec.GZIP;
-          };
-    }
-    Optional<InputStream> content = Optional.empty();
+    Optional<Unpacked> member;
     try {
-      if (codec == Codec.ZIP) {
-        content = openEntry(stored);
-      } else if (isFirstPart) {
-        content = Optional.of(openExtent(stored));
-      }
+      member = started ? following() : first();
     } catch (IOException failure) {
-      throw stored.explain(codec, failure);
+      throw explain(failure);
     }
-    if (content.isEmpty()) {
-      finish();
-      return Optional.empty();
+    if (member.isEmpty()) {
+      finished = true;
+      range.file().requireUnchanged(storage);
+      report(range.start() + range.length());
     }
-    boolean ahead = range.hasSpareCore() && codec != Codec.NONE;
-    part = new Part(ahead ? ReadAhead.start(content.get()) : content.get(), stored);
-    return Optional.of(part);
+    return member.map(found -> found.with(new Part(found.content())));
+  }
+
+  /** The line on the members that were left out, if any were. */
+  Optional<String> leftOut() {
+    return leftOut.line(" of " + range.file().displayName());
   }
 
   /**
@@ -86,38 +83,63 @@ public final class RangeInput implements Closeable {
    * checked.
    */
   public ReadProof proof() throws IOException {
-    if (stored == null && range.format().isColumnar()) {
-      finish();
-    }
     while (!finished) {
-      nextPart();
+      nextMember();
     }
     return proof;
   }
 
-  private long firstStoredByte() {
+  private Optional<Unpacked> first() throws IOException {
+    started = true;
     Extent extent = range.extent();
-    return extent.kind() == Extent.ExtentKind.GZIP_RANGE
-        ? extent.inflateFrom().bit() / 8
-        : extent.start();
+    boolean whole = extent.kind() == Extent.ExtentKind.WHOLE_FILE;
+    if (copied != null) {
+      return following();
+    } else if (range.format().isColumnar()
+        && (!whole || FileName.parse(range.file().name()).isPlain())) {
+      return Optional.of(own(InputStream.nullInputStream()));
+    }
+    boolean gzip = extent.kind() == Extent.ExtentKind.GZIP_RANGE;
+    stored =
+        StoredBytes.open(
+            storage, range.file(), gzip ? extent.inflateFrom().bit() / 8 : extent.start());
+    if (whole) {
+      members = new DataMembers(range, stored, leftOut);
+      return following();
+    }
+    piece = gzip ? openGzipRange(stored, extent) : openPlainRange(stored, extent);
+    // The planner has seen that the file begins as JSON does.
+    return Optional.of(own(piece));
   }
 
-  private InputStream openExtent(StoredBytes bytes) throws IOException {
-    Extent extent = range.extent();
-    return switch (extent.kind()) {
-      case WHOLE_FILE -> codec.decode(bytes, bufferSize());
-      case PLAIN_RANGE -> {
-        bytes.stopAt(extent.end());
-        yield new RecordRange(bytes, () -> bytes.stopAt(Long.MAX_VALUE), range.isFirst());
-      }
-      case GZIP_RANGE -> openGzipRange(bytes, extent);
-    };
+  private Optional<Unpacked> following() throws IOException {
+    if (copied != null) {
+      return copied.hasNext() ? Optional.of(copied.next().open()) : Optional.empty();
+    } else if (piece != null) {
+      piece.transferTo(OutputStream.nullOutputStream());
+    }
+    return members == null ? Optional.empty() : members.next();
+  }
+
+  private Unpacked own(InputStream content) {
+    return new Unpacked("", Unpacked.Rooting.UNKNOWN, true, range.format(), Head.NONE, content);
+  }
+
+  private InputStream openPlainRange(StoredBytes bytes, Extent extent) {
+    bytes.stopAt(extent.end());
+    return new RecordRange(bytes, () -> bytes.stopAt(Long.MAX_VALUE), range.isFirst());
   }
 
   private InputStream openGzipRange(StoredBytes bytes, Extent extent) throws IOException {
-    GzipStream text = new GzipStream(bytes, bufferSize(), extent.inflateFrom());
+    GzipStream text =
+        new GzipStream(bytes, Unpacker.bufferSize(range.length()), extent.inflateFrom());
+    Layer.Label label = range.file().gzipLabel();
     text.stopAt(extent.start());
-    text.discard();
+    try {
+      text.discard();
+    } catch (IOException failure) {
+      throw label.explain(failure);
+    }
     // Only a stream without a stop insists on a trailer.
     text.stopAt(extent.end() < range.file().size() ? extent.end() : Long.MAX_VALUE);
     Runnable liftEnd =
@@ -125,32 +147,12 @@ public final class RangeInput implements Closeable {
           proof = new ReadProof(text.checksums());
           text.stopAt(Long.MAX_VALUE);
         };
-    return new RecordRange(text, liftEnd, range.isFirst());
+    InputStream records = new Layer(label, new RecordRange(text, liftEnd, range.isFirst()));
+    return range.hasSpareCore() ? ReadAhead.start(records) : records;
   }
 
-  /** An entry may be compressed itself, as in a zip of {@code .json.gz} files. */
-  private Optional<InputStream> openEntry(StoredBytes bytes) throws IOException {
-    if (entries == null) {
-      entries = new ZipEntries(bytes, bufferSize());
-    }
-    Optional<InputStream> entry = entries.next();
-    if (entry.isEmpty()) {
-      return entry;
-    }
-    PushbackInputStream content = new PushbackInputStream(entry.get(), Codec.HEAD_LENGTH);
-    return Optional.of(Codec.detect(content, range.format()).decode(content, bufferSize()));
-  }
-
-  private int bufferSize() {
-    return range.file().isStandardInput()
-        ? LARGEST_BUFFER
-        : (int) Math.max(SMALLEST_BUFFER, Math.min(LARGEST_BUFFER, range.length()));
-  }
-
-  private void finish() throws IOException {
-    finished = true;
-    range.file().requireUnchanged(storage);
-    report(range.start() + range.length());
+  private IOException explain(IOException failure) {
+    return stored == null ? failure : stored.explain(failure);
   }
 
   /** Counts only the range's own range, so that all ranges add up to the files' sizes. */
@@ -166,18 +168,16 @@ public final class RangeInput implements Closeable {
   @Override
   public void close() throws IOException {
     // In this order, from the outermost stream in, and each even if another fails.
-    IOUtils.close(part == null ? null : part.content, entries, stored);
+    IOUtils.close(piece, members, stored);
   }
 
   /** A part as its reader sees it: with progress, explained failures and no closing. */
   private final class Part extends BulkInputStream {
     private final InputStream content;
-    private final StoredBytes bytes;
     private boolean ended;
 
-    Part(InputStream content, StoredBytes bytes) {
+    Part(InputStream content) {
       this.content = content;
-      this.bytes = bytes;
     }
 
     @Override
@@ -186,17 +186,13 @@ public final class RangeInput implements Closeable {
       try {
         count = ended ? -1 : content.read(into, offset, length);
       } catch (IOException failure) {
-        throw bytes.explain(codec, failure);
+        throw explain(failure);
       }
       ended = count < 0;
-      report(bytes.position());
-      return count;
-    }
-
-    void skipRest() throws IOException {
-      if (!ended) {
-        transferTo(OutputStream.nullOutputStream());
+      if (stored != null) {
+        report(stored.position());
       }
+      return count;
     }
   }
 }

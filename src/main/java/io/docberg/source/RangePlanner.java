@@ -3,7 +3,10 @@ package io.docberg.source;
 import io.docberg.error.DocbergException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /**
@@ -23,6 +26,9 @@ public final class RangePlanner {
   private static final int FEWEST_CLUSTER_CORES = 8;
 
   private record Piece(SourceFile file, Extent extent, long work) {}
+
+  /** The format of each file that is cut although its name tells another. */
+  private final Map<SourceFile, FileFormat> shownFormats = new HashMap<>();
 
   private final JavaSparkContext spark;
   private final Storage storage;
@@ -46,11 +52,15 @@ public final class RangePlanner {
   public static ReadPlan plan(
       JavaSparkContext spark, Storage storage, List<SourceFile> files, RangePolicy policy) {
     if (!spark.isLocal() && files.stream().anyMatch(SourceFile::isStandardInput)) {
-      throw DocbergException.usage(
-          "Cannot read standard input on a cluster: only the driver has it. Name a file, or leave out --master.");
+      throw standardInputOnCluster();
     }
     int cores = Math.max(spark.defaultParallelism(), spark.isLocal() ? 1 : FEWEST_CLUSTER_CORES);
     return plan(spark, storage, files, policy, cores);
+  }
+
+  static DocbergException standardInputOnCluster() {
+    return DocbergException.usage(
+        "Cannot read standard input on a cluster: only the driver has it. Name a file, or leave out --master.");
   }
 
   static ReadPlan plan(
@@ -80,12 +90,15 @@ public final class RangePlanner {
             policy.rangeSize().orElseGet(() -> evenSplitSize(file)),
             divideUp(file.size(), MOST_SPLITS_OF_A_FILE));
     List<Extent> whole = List.of(Extent.whole(file));
-    if (file.size() <= rangeSize) {
+    if (file.size() <= rangeSize || !file.selection().isWholeFile()) {
       return whole;
     }
     FileFormat format = policy.formatOf(file);
     if (format.isColumnar()) {
-      return Extent.plainRanges(file, rangeSize);
+      boolean isStored =
+          FileName.parse(file.name()).isPlain()
+              || FileOpening.read(storage, file).shown().isPresent();
+      return isStored ? Extent.plainRanges(file, rangeSize) : whole;
     }
     if (format != FileFormat.JSON || policy.jsonCuts() == RangePolicy.JsonCuts.NEVER) {
       return whole;
@@ -96,10 +109,14 @@ public final class RangePlanner {
       return whole;
     }
     FileOpening opening = FileOpening.read(storage, file);
+    if (policy.format().isEmpty() && opening.shown().filter(FileFormat::isColumnar).isPresent()) {
+      shownFormats.put(file, opening.shown().get());
+      return Extent.plainRanges(file, rangeSize);
+    }
     if (!opening.allowsCuts(policy.jsonCuts())) {
       return whole;
     }
-    if (opening.codec() == Codec.NONE) {
+    if (!opening.isWrapped()) {
       return Extent.plainRanges(file, rangeSize);
     }
     GzipRanges ranges = new GzipRanges(spark, storage, file);
@@ -136,8 +153,11 @@ public final class RangePlanner {
       for (Piece piece : pieces) {
         boolean hasSpareCore = idleCores && piece.extent().length() > ReadAhead.WORTHWHILE_SIZE;
         SourceFile file = piece.file();
+        Optional<FileFormat> format =
+            policy.format().or(() -> Optional.ofNullable(shownFormats.get(file)));
         ranges.add(
-            new FileRange(file, policy.formatOf(file), index++, piece.extent(), hasSpareCore));
+            new FileRange(
+                file, format, policy.inPathOrder(), index++, piece.extent(), hasSpareCore));
       }
       tasks.add(List.copyOf(ranges));
     }

@@ -9,8 +9,19 @@ import java.util.OptionalLong;
  * @param rangeSize the stored bytes of a range, if the user forces them
  * @param jsonCuts which JSON files may be read in several ranges
  * @param format the format of every file, if the user overrides their extensions
+ * @param inPathOrder whether an archive's members must be read in the order of their paths, as a
+ *     folder's files are, which takes a temporary copy of them
  */
-public record RangePolicy(OptionalLong rangeSize, JsonCuts jsonCuts, Optional<FileFormat> format) {
+public record RangePolicy(
+    OptionalLong rangeSize, JsonCuts jsonCuts, Optional<FileFormat> format, boolean inPathOrder) {
+  public RangePolicy(OptionalLong rangeSize, JsonCuts jsonCuts, Optional<FileFormat> format) {
+    this(rangeSize, jsonCuts, format, false);
+  }
+
+  public RangePolicy inPathOrder(boolean needed) {
+    return new RangePolicy(rangeSize, jsonCuts, format, needed);
+  }
+
   /** Which JSON files may be cut between records. */
   public enum JsonCuts {
     /** None: the reader needs each file from its first byte. */
@@ -21,7 +32,7 @@ public record RangePolicy(OptionalLong rangeSize, JsonCuts jsonCuts, Optional<Fi
     OBJECTS_AND_ARRAYS
   }
 
-  public FileFormat formatOf(SourceFile file) {
+  FileFormat formatOf(SourceFile file) {
     return format.orElseGet(() -> FileFormat.of(file));
   }
 }

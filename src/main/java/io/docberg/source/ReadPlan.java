@@ -45,7 +45,9 @@ public record ReadPlan(List<List<FileRange>> tasks) {
     byFile.forEach(
         (file, checksums) -> {
           if (!RangeChecksums.agree(checksums)) {
-            throw file.damaged("the gzip stream is corrupt (" + GzipStream.CHECKSUM_MISMATCH + ")");
+            throw SourceFile.damaged(
+                file.displayName(),
+                "the gzip stream is corrupt (" + GzipStream.CHECKSUM_MISMATCH + ")");
           }
         });
   }

@@ -1,21 +1,48 @@
 package io.docberg.source;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /**
- * One file as it was when it was listed. The three components together are its identity.
+ * One file as it was when it was listed. The first three components together are its identity.
  *
  * @param uri the absolute URI as Hadoop prints it, without percent-encoding; {@code -} for standard
  *     input
  * @param size the stored size in bytes; 0 for standard input
  * @param version the ETag, else the modification time in milliseconds
+ * @param selection what is taken of it
  */
-public record SourceFile(String uri, long size, String version) implements Serializable {
+public record SourceFile(String uri, long size, String version, MemberChoice selection)
+    implements Serializable {
   public static final SourceFile STANDARD_INPUT = new SourceFile("-", 0, "");
+
+  public SourceFile(String uri, long size, String version) {
+    this(uri, size, version, MemberChoice.WHOLE_FILE);
+  }
+
+  /**
+   * The URIs of the files that an {@link OpenRange#origin} can belong to: itself, or an archive.
+   */
+  public static List<String> holdersOf(String origin) {
+    List<String> uris = new ArrayList<>(List.of(origin));
+    for (int at = origin.indexOf(Unpacked.INSIDE);
+        at >= 0;
+        at = origin.indexOf(Unpacked.INSIDE, at + 1)) {
+      uris.add(origin.substring(0, at));
+    }
+    return uris;
+  }
+
+  /** A file's name or URI, followed by {@code !/} and that of a member unless that is empty. */
+  public static String nameOf(String file, String member) {
+    return Unpacked.within(file, member);
+  }
 
   public Path path() {
     return new Path(uri);
@@ -43,7 +70,7 @@ public record SourceFile(String uri, long size, String version) implements Seria
   }
 
   void requireSameAs(Optional<SourceFile> current) {
-    if (current.isEmpty() || !equals(current.get())) {
+    if (current.isEmpty() || !taking(MemberChoice.WHOLE_FILE).equals(current.get())) {
       throw DocbergException.other(
           "Cannot read %s: the file %s after it was listed. Run again when nothing is writing there."
               .formatted(displayName(), current.isEmpty() ? "vanished" : "changed"),
@@ -51,8 +78,17 @@ public record SourceFile(String uri, long size, String version) implements Seria
     }
   }
 
-  DocbergException damaged(String reason) {
-    return DocbergException.data(
-        "Cannot read %s: %s. Fetch the file again and rerun.", displayName(), reason);
+  SourceFile taking(MemberChoice members) {
+    return new SourceFile(uri, size, version, members);
+  }
+
+  Layer.Label gzipLabel() {
+    return new Layer.Label(displayName(), "gzip stream");
+  }
+
+  /** The failure of a file or member whose bytes are not as they were written. */
+  public static DocbergException damaged(String name, String reason) {
+    return DocbergException.damagedFile(
+        name, reason, Message.of("Fetch the file again and rerun."));
   }
 }

@@ -1,10 +1,7 @@
 package io.docberg.source;
 
-import io.docberg.error.DocbergException;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredBytes extends BulkInputStream {
   private final Storage storage;
   private final SourceFile file;
-  private final PushbackInputStream stream;
+  private final InputStream stream;
   private final AtomicLong position;
   private long limit = Long.MAX_VALUE;
   private volatile @Nullable IOException storageFailure;
@@ -24,7 +21,7 @@ final class StoredBytes extends BulkInputStream {
   private StoredBytes(Storage storage, SourceFile file, InputStream stream, long position) {
     this.storage = storage;
     this.file = file;
-    this.stream = new PushbackInputStream(stream, Codec.HEAD_LENGTH);
+    this.stream = stream;
     this.position = new AtomicLong(position);
   }
 
@@ -36,6 +33,11 @@ final class StoredBytes extends BulkInputStream {
     return new StoredBytes(storage, file, stream, position);
   }
 
+  /** The bytes of a stream that stands for a file from its start. */
+  static StoredBytes of(Storage storage, SourceFile file, InputStream stream) {
+    return new StoredBytes(storage, file, stream, 0);
+  }
+
   /** The position in the file of the next byte; any thread may ask. */
   long position() {
     return position.get();
@@ -44,11 +46,6 @@ final class StoredBytes extends BulkInputStream {
   /** Makes the stream end at a position of the file, until it is given a later one. */
   void stopAt(long end) {
     limit = end;
-  }
-
-  /** The codec that the next bytes show; they stay unread. */
-  Codec detectCodec(FileFormat format) throws IOException {
-    return Codec.detect(stream, format);
   }
 
   @Override
@@ -71,7 +68,7 @@ final class StoredBytes extends BulkInputStream {
    * Finds the cause of a failure to read or decompress. Throws if the file has changed or is
    * damaged, and returns the exception to throw if storage is at fault.
    */
-  IOException explain(Codec codec, IOException failure) {
+  IOException explain(IOException failure) {
     IOException ofStorage = storageFailure;
     try {
       file.requireUnchanged(storage);
@@ -81,18 +78,22 @@ final class StoredBytes extends BulkInputStream {
     if (ofStorage != null) {
       return ofStorage;
     }
-    String reason = DocbergException.rootCause(failure);
-    boolean cut =
-        failure instanceof EOFException
-            || reason.startsWith("Truncated")
-            || reason.startsWith("Unexpected end");
-    throw file.damaged(
-        "the %s stream %s"
-            .formatted(codec.label(), cut ? "ends early" : "is corrupt (" + reason + ")"));
+    if (failure instanceof Layer.Broken broken) {
+      throw broken.asDamage();
+    }
+    return failure;
   }
 
   @Override
   public void close() throws IOException {
     stream.close();
+  }
+
+  /** Throws what storage threw, if it has failed. */
+  void requireSoundStorage() throws IOException {
+    IOException failure = storageFailure;
+    if (failure != null) {
+      throw failure;
+    }
   }
 }

@@ -177,10 +177,7 @@ public final class Tasks {
               .filter(
                   found -> thrown instanceof Final || found.fault() != DocbergException.Fault.OTHER)
               .orElseThrow(() -> thrown);
-      // Its causes need not be serializable.
-      DocbergException bare = new DocbergException(failure.fault(), failure.message(), null);
-      bare.setStackTrace(failure.getStackTrace());
-      return Utils.serialize(bare);
+      return Utils.serialize(failure.withoutCauses());
     }
   }
 }

@@ -37,6 +37,7 @@ final class ViewsBeforeFiles extends Rule<LogicalPlan> {
   }
 
   private LogicalPlan qualified(LogicalPlan node) {
+    ViewWrites.refuse(session, node);
     if (node instanceof UnresolvedRelation relation && namesView(relation.multipartIdentifier())) {
       String catalog = session.sessionState().catalogManager().currentCatalog().name();
       UnresolvedRelation view =

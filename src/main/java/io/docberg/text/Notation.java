@@ -24,14 +24,14 @@ public record Notation(boolean csv, Comma comma, String dateFormat) implements S
   /** JSON, and the text of a Parquet or ORC value. */
   public static final Notation PLAIN = new Notation(false, Comma.UNSETTLED, "");
 
-  private static final Pattern DECIMAL_COMMA =
+  static final Pattern DECIMAL_COMMA =
       Pattern.compile("[-+]?(\\d+|[1-9]\\d{0,2}([.\\h]\\d{3}){1,12})(,\\d+)?([eE][-+]?\\d+)?");
-  private static final Pattern GROUPING_COMMA =
+  static final Pattern GROUPING_COMMA =
       Pattern.compile("[-+]?[1-9]\\d{0,2}(,\\d{3}){1,12}(\\.\\d+)?");
-  private static final Pattern LOCAL_DATE =
+  static final Pattern LOCAL_DATE =
       Pattern.compile(
           "(\\d\\d?)([/.-])(\\d\\d?)\\2(\\d{4}|(?<=/)\\d\\d)( \\d\\d?:\\d\\d(:\\d\\d)?( [AP]M)?)?");
-  private static final int LONGEST_VALUE = 80;
+  static final int LONGEST_VALUE = 80;
 
   /** What a comma in a number means. */
   public enum Comma {

@@ -1,6 +1,5 @@
 package io.docberg.source;
 
-import com.github.luben.zstd.ZstdOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,19 +8,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.IntSupplier;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
-import java.util.zip.GZIPOutputStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import org.tukaani.xz.LZMA2Options;
-import org.tukaani.xz.XZOutputStream;
 
 /** Compresses test data as the tools that users have would. */
 final class Compressed {
@@ -62,38 +53,8 @@ final class Compressed {
 
   private Compressed() {}
 
-  static byte[] with(Codec codec, byte[] text) throws IOException {
-    ByteArrayOutputStream stored = new ByteArrayOutputStream();
-    switch (codec) {
-      case NONE -> stored.write(text);
-      case GZIP -> write(new GZIPOutputStream(stored), text);
-      case ZSTD -> write(new ZstdOutputStream(stored).setChecksum(true), text);
-      case BZIP2 -> write(new BZip2CompressorOutputStream(stored, 1), text);
-      case XZ -> write(new XZOutputStream(stored, new LZMA2Options(0)), text);
-      case ZIP -> stored.write(zip(List.of(Map.entry("a.json", text))));
-    }
-    return stored.toByteArray();
-  }
-
-  static byte[] zip(List<Map.Entry<String, byte[]>> entries) throws IOException {
-    ByteArrayOutputStream stored = new ByteArrayOutputStream();
-    try (ZipOutputStream zip = new ZipOutputStream(stored)) {
-      for (Map.Entry<String, byte[]> entry : entries) {
-        zip.putNextEntry(new ZipEntry(entry.getKey()));
-        zip.write(entry.getValue());
-      }
-    }
-    return stored.toByteArray();
-  }
-
   static byte[] concat(byte[] first, byte[] second) {
     return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
-  }
-
-  private static void write(OutputStream compressor, byte[] text) throws IOException {
-    try (compressor) {
-      compressor.write(text);
-    }
   }
 
   private static byte[] members(byte[] text, IntSupplier size, IntSupplier level, String header) {

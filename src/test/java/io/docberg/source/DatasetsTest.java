@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,10 +17,10 @@ class DatasetsTest {
   @TempDir Path folder;
 
   private static List<String> find(Object... sources) {
-    return Datasets.find(Reads.STORAGE, Arrays.stream(sources).map(String::valueOf).toList())
-        .stream()
-        .map(dataset -> dataset.name() + "=" + dataset.files().size())
-        .toList();
+    return new Datasets(Reads.STORAGE, Optional.empty(), false, warning -> {})
+        .find(Arrays.stream(sources).map(String::valueOf).toList()).stream()
+            .map(dataset -> dataset.name() + "=" + dataset.files().size())
+            .toList();
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
+import io.docberg.testing.Wrapping;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,18 +42,18 @@ class RangeInputTest {
   }
 
   @ParameterizedTest
-  @EnumSource(Codec.class)
-  void tellsTheCodecByContent(Codec codec) throws IOException {
+  @EnumSource(names = "HADOOP.*", mode = EnumSource.Mode.MATCH_NONE)
+  void tellsTheCodecByContent(Wrapping codec) throws IOException {
     for (String name : List.of("a.GZ", "a.json", "a", "a.bson")) {
-      assertThat(Reads.whole(Reads.write(folder.resolve(name), Compressed.with(codec, TEXT))))
+      assertThat(Reads.whole(Reads.write(folder.resolve(name), codec.of(TEXT))))
           .containsExactly(TEXT);
     }
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"GZIP", "ZSTD", "BZIP2", "XZ"})
-  void readsEveryMemberOfAStreamThatNeverHasBytesAvailable(Codec codec) throws IOException {
-    byte[] member = Compressed.with(codec, TEXT);
+  @EnumSource(names = {"GZIP", "ZSTD", "BZIP2", "XZ", "LZ4", "SNAPPY", "JAVA_SNAPPY", "DEFLATE"})
+  void readsEveryMemberOfAStreamThatNeverHasBytesAvailable(Wrapping codec) throws IOException {
+    byte[] member = codec.of(TEXT);
     InputStream trickle =
         new ByteArrayInputStream(Compressed.concat(member, member)) {
           @Override
@@ -66,24 +67,25 @@ class RangeInputTest {
           }
         };
 
-    assertThat(codec.decode(trickle, 512).readAllBytes()).isEqualTo(Compressed.concat(TEXT, TEXT));
+    assertThat(Codec.valueOf(codec.name()).decode(trickle, 512).readAllBytes())
+        .isEqualTo(Compressed.concat(TEXT, TEXT));
   }
 
   @ParameterizedTest
-  @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
-  void failsOnAStreamCutAnywhere(Codec codec) throws IOException {
-    byte[] stored = Compressed.with(codec, TEXT);
-    for (int length = codec == Codec.GZIP ? 2 : 10; length < stored.length; length++) {
+  @EnumSource(names = {"GZIP", "ZSTD", "BZIP2", "XZ", "LZ4", "DEFLATE", "ZIP"})
+  void failsOnAStreamCutAnywhere(Wrapping codec) throws IOException {
+    byte[] stored = codec.of(TEXT);
+    for (int length = codec == Wrapping.GZIP ? 2 : 10; length < stored.length; length++) {
       SourceFile file = write(Arrays.copyOf(stored, length));
       Reads.assertFails(Fault.DATA, () -> Reads.whole(file))
-          .hasMessageContainingAll("data.json", codec.label());
+          .hasMessageMatching("(?i).*data.json.*" + codec + ".*");
     }
   }
 
   @ParameterizedTest
-  @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
-  void neverGivesOtherTextForAFlippedByte(Codec codec) throws IOException {
-    byte[] stored = Compressed.with(codec, TEXT);
+  @EnumSource(names = {"GZIP", "ZSTD", "BZIP2", "XZ", "LZ4", "DEFLATE", "ZIP"})
+  void neverGivesOtherTextForAFlippedByte(Wrapping codec) throws IOException {
+    byte[] stored = codec.of(TEXT);
     for (int position = 10; position < stored.length; position++) {
       byte[] flipped = stored.clone();
       flipped[position] ^= 0x24;
@@ -98,18 +100,17 @@ class RangeInputTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"GZIP", "ZSTD", "BZIP2", "XZ"})
-  void failsOnTrailingBytes(Codec codec) throws IOException {
+  @EnumSource(names = {"GZIP", "ZSTD", "BZIP2", "XZ", "LZ4", "SNAPPY", "JAVA_SNAPPY", "DEFLATE"})
+  void failsOnTrailingBytes(Wrapping codec) throws IOException {
     for (String trailing : List.of("x", "{\"id\":\"appended later\"}\n")) {
-      SourceFile file =
-          write(Compressed.concat(Compressed.with(codec, TEXT), trailing.getBytes(UTF_8)));
+      SourceFile file = write(Compressed.concat(codec.of(TEXT), trailing.getBytes(UTF_8)));
       Reads.assertFails(Fault.DATA, () -> Reads.whole(file));
     }
   }
 
   @Test
   void checksTheTrailerOfAPartThatWasNotReadToItsEnd() throws IOException {
-    byte[] stored = Compressed.with(Codec.GZIP, TEXT);
+    byte[] stored = Wrapping.GZIP.of(TEXT);
     stored[stored.length - 6]++;
     try (RangeInput input =
         Reads.plan(write(stored), 1 << 20).ranges().get(0).open(Reads.STORAGE, bytes -> {})) {
@@ -122,13 +123,13 @@ class RangeInputTest {
   void givesEachDataEntryOfAZipAsAPart() throws IOException {
     byte[] other = "[1]".getBytes(UTF_8);
     byte[] zip =
-        Compressed.zip(
+        Wrapping.ZIP.of(
             List.of(
                 Map.entry("d/", new byte[0]),
                 Map.entry("d/a.json", TEXT),
                 Map.entry("__MACOSX/d/._a.json", TEXT),
                 Map.entry("d/.DS_Store", TEXT),
-                Map.entry("b.json.gz", Compressed.with(Codec.GZIP, other))));
+                Map.entry("b.json.gz", Wrapping.GZIP.of(other))));
 
     assertThat(Reads.whole(write(zip))).containsExactly(TEXT, other);
   }
@@ -171,7 +172,7 @@ class RangeInputTest {
     InputStream original = System.in;
     System.setIn(
         new SequenceInputStream(
-            new ByteArrayInputStream(Compressed.with(Codec.GZIP, noise), 0, 3000),
+            new ByteArrayInputStream(Wrapping.GZIP.of(noise), 0, 3000),
             new BrokenInputStream(reset) {
               @Override
               public void close() {}
@@ -189,7 +190,7 @@ class RangeInputTest {
   @Test
   void readsAheadToTheSameBytesAndFailuresAndCanBeLeftEarly() throws IOException {
     byte[] text = new String(TEXT, UTF_8).repeat(50_000).getBytes(UTF_8);
-    byte[] stored = Compressed.with(Codec.GZIP, text);
+    byte[] stored = Wrapping.GZIP.of(text);
     SourceFile file = write(stored);
     ReadPlan plan = Reads.planOf(file, List.of(Extent.whole(file)), true);
 

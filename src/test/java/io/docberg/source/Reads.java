@@ -35,7 +35,8 @@ final class Reads {
   }
 
   static List<SourceFile> list(Object... sources) {
-    return Listing.list(STORAGE, Arrays.stream(sources).map(String::valueOf).toList());
+    return Listing.list(
+        STORAGE, Arrays.stream(sources).map(String::valueOf).toList(), warning -> {});
   }
 
   static SourceFile write(Path path, byte[] content) throws IOException {
@@ -65,7 +66,7 @@ final class Reads {
                 index ->
                     List.of(
                         new FileRange(
-                            file, FileFormat.of(file), index, extents.get(index), readAhead)))
+                            file, Optional.empty(), false, index, extents.get(index), readAhead)))
             .toList());
   }
 

@@ -34,7 +34,7 @@ class S3SourcesIT {
   }
 
   private List<SourceFile> list(String key) {
-    return Listing.list(storage, List.of("s3a://" + BUCKET + "/" + key));
+    return Listing.list(storage, List.of("s3a://" + BUCKET + "/" + key), warning -> {});
   }
 
   private byte[] read(SourceFile file) throws IOException {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.docberg.source.Compressed.Gzip;
 import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
+import io.docberg.testing.Wrapping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +63,7 @@ class SplitSizeTest {
     }
     Files.write(
         folder.resolve("part-10.json.gz"),
-        Compressed.with(Codec.GZIP, export.lines("part-10.json.gz", 300_000)));
+        Wrapping.GZIP.of(export.lines("part-10.json.gz", 300_000)));
     Files.write(folder.resolve("part-11.json"), export.lines("part-11.json", 100_000));
     Files.write(folder.resolve("part-12.json.gz"), Gzip.BEST.of(export.pretty(300_000), random));
     Files.write(folder.resolve("part-13.json.gz"), Gzip.BEST.of(export.giant(300_000), random));

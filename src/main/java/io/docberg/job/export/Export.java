@@ -166,7 +166,7 @@ public final class Export {
               : (files, path) -> JsonWriter.ofRows(files.create(path), schema);
       case PARQUET -> (files, path) -> ParquetRowWriter.open(files, path, schema);
       case ORC -> (files, path) -> OrcRowWriter.open(files, path, schema);
-      case BSON -> throw new IllegalArgumentException("No request has this format");
+      case BSON, AVRO -> throw new IllegalArgumentException("No request has this format");
     };
   }
 

@@ -24,9 +24,9 @@ public record ExportRequest(
     S3Access s3) {
 
   public ExportRequest {
-    if (format == FileFormat.BSON) {
+    if (format == FileFormat.BSON || format == FileFormat.AVRO) {
       throw DocbergException.usage(
-          "Cannot export BSON: the formats are csv, json, parquet and orc.");
+          "Cannot export %s: the formats are csv, json, parquet and orc.", format);
     } else if (escapeFormulas && format != FileFormat.CSV) {
       throw DocbergException.usage(
           "Cannot export: %s is for CSV only. Leave it out.", option("escape-formulas"));

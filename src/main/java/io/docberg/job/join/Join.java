@@ -65,7 +65,7 @@ public final class Join {
         context,
         request,
         (storage, folder) -> {
-          List<SourceFile> files = Listing.list(storage, List.of(path));
+          List<SourceFile> files = Listing.list(storage, List.of(path), context.reporter()::warn);
           folder.spare(() -> files.stream().map(SourceFile::uri));
           return Portions.ofChunks(
               context.spark(),

@@ -11,7 +11,7 @@ import io.docberg.layout.document.DocumentSource;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.document.Masks;
 import io.docberg.layout.typed.TypedLayout;
-import io.docberg.source.RangePolicy;
+import io.docberg.source.Glance;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.table.Action;
@@ -127,16 +127,15 @@ record LayoutChoice(
   }
 
   private Mapping.Kind kindOfFiles() {
-    RangePolicy policy = request.policy();
-    Map<Boolean, List<SourceFile>> byKind =
-        files.stream()
-            .collect(Collectors.partitioningBy(file -> policy.formatOf(file).holdsDocuments()));
-    List<SourceFile> documents = byKind.getOrDefault(true, List.of());
-    List<SourceFile> tabular = byKind.getOrDefault(false, List.of());
+    Map<Boolean, List<Glance>> byKind =
+        Glance.at(storage, files, request.format()).stream()
+            .collect(Collectors.partitioningBy(file -> file.format().holdsDocuments()));
+    List<Glance> documents = byKind.getOrDefault(true, List.of());
+    List<Glance> tabular = byKind.getOrDefault(false, List.of());
     if (!documents.isEmpty() && !tabular.isEmpty()) {
       throw DocbergException.usage(
           "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with %s.",
-          table, documents.get(0).displayName(), tabular.get(0).displayName(), option("layout"));
+          table, documents.get(0).name(), tabular.get(0).name(), option("layout"));
     }
     return tabular.isEmpty() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
   }

@@ -3,6 +3,7 @@ package io.docberg.job.load;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.IngestRequest;
 import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
@@ -36,7 +37,8 @@ public final class Load {
           "Cannot use %s: that is the table's name.", option("view", table));
     }
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      return run(context, storage, request, Listing.list(storage, request.sources()), table, view);
+      List<SourceFile> files = Listing.list(storage, request.sources(), context.reporter()::warn);
+      return run(context, storage, request, request.into(table, files), view);
     }
   }
 
@@ -44,16 +46,16 @@ public final class Load {
       JobContext context,
       Storage storage,
       LoadRequest request,
-      List<SourceFile> files,
-      TableName table,
+      IngestRequest ingest,
       Optional<TableName> view) {
+    TableName table = ingest.table();
     Ingestion.Outcome outcome =
         new Ingestion(
                 context.spark(),
                 context.reporter(),
                 storage,
-                request.into(table, files),
-                new LayoutChoice(context, storage, request, table, files))
+                ingest,
+                new LayoutChoice(context, storage, request, table, ingest.files()))
             .run();
     Receipt receipt = Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId());
     if (request.dryRun()) {

@@ -17,7 +17,7 @@ public final class LoadCommand {
   public static final Command COMMAND =
       new Command(
           "load",
-          "Load JSON, BSON, CSV, Parquet or ORC files into Iceberg tables.",
+          "Load JSON, BSON, CSV, Parquet, ORC or Avro files into Iceberg tables.",
           Optional.of(ReadOptions.SOURCES),
           LoadOptions.ALL,
           List.of(

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.error.Message;
+import io.docberg.ingest.IngestRequest;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
@@ -13,6 +14,8 @@ import io.docberg.source.Dataset;
 import io.docberg.source.Datasets;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.table.Action;
+import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import java.util.Collections;
 import java.util.Comparator;
@@ -29,6 +32,7 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.iceberg.expressions.Expressions;
 
 /** Loads a whole export: a table and a view for each dataset, several datasets at a time. */
 public final class NamespaceLoad {
@@ -50,8 +54,19 @@ public final class NamespaceLoad {
       LoadRequest request,
       Function<String, TableName> namespace,
       Consumer<Result> results) {
-    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      List<Dataset> datasets = Datasets.find(storage, request.sources());
+    try (Storage storage = new Storage(context.hadoop().get(), request.s3());
+        Datasets export =
+            new Datasets(
+                storage,
+                request.format(),
+                context.spark().sparkContext().isLocal(),
+                context.reporter()::warn)) {
+      List<Dataset> datasets = export.find(request.sources());
+      if (datasets.isEmpty()) {
+        throw DocbergException.usage(
+            "Cannot load %s: it holds no data file. Check the path.",
+            String.join(", ", request.sources()));
+      }
       requireRoomForRejects(datasets);
       Summary summary = new Summary(datasets, results);
       // One dataset plans or commits on the driver while another's tasks have the cores.
@@ -77,6 +92,9 @@ public final class NamespaceLoad {
         pool.shutdownNow();
         Uninterruptibles.awaitTerminationUninterruptibly(pool);
       }
+      if (request.action() == Action.OVERWRITE) {
+        warnOfGoneDatasets(context, datasets, namespace);
+      }
       requireNone(summary.finish(), datasets.size(), request.dryRun());
     }
   }
@@ -90,10 +108,45 @@ public final class NamespaceLoad {
     TableName table = namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
     Optional<TableName> view = Optional.of(namespace.apply(dataset.name()));
     try {
-      LoadResult result = Load.run(context, storage, request, dataset.files(), table, view);
+      IngestRequest ingest = request.into(table, dataset.files());
+      // An empty collection is an empty table, unless that would cost rows.
+      boolean harmless = request.action() == Action.OVERWRITE && hasNoRows(context, request, table);
+      LoadResult result =
+          Load.run(context, storage, request, harmless ? ingest.allowingEmpty() : ingest, view);
       return new DatasetResult(dataset.name(), table, Optional.of(result), result.refusal());
     } catch (DocbergException failure) {
       return new DatasetResult(dataset.name(), table, Optional.empty(), Optional.of(failure));
+    }
+  }
+
+  private static boolean hasNoRows(JobContext context, LoadRequest request, TableName name) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    return catalogs
+        .find(name)
+        .map(
+            table ->
+                catalogs.version(table, request.branch()).files(Expressions.alwaysTrue()).isEmpty())
+        .orElse(true);
+  }
+
+  private static void warnOfGoneDatasets(
+      JobContext context, List<Dataset> datasets, Function<String, TableName> namespace) {
+    Set<String> loaded =
+        datasets.stream()
+            .map(dataset -> dataset.name() + DocumentTable.RAW_SUFFIX)
+            .collect(Collectors.toSet());
+    Catalogs catalogs = new Catalogs(context.spark());
+    if (loaded.stream().map(namespace).allMatch(table -> catalogs.find(table).isEmpty())) {
+      return; // There may be no such namespace.
+    }
+    for (TableName table : catalogs.siblings(namespace.apply(DocumentTable.RAW_SUFFIX))) {
+      if (table.name().endsWith(DocumentTable.RAW_SUFFIX) && !loaded.contains(table.name())) {
+        context
+            .reporter()
+            .warn(
+                "The export has no dataset for %s, which keeps its rows. Drop it if the dataset is gone for good."
+                    .formatted(table));
+      }
     }
   }
 

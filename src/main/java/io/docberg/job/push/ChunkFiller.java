@@ -18,6 +18,7 @@ import io.docberg.output.remote.RejectsFile;
 import io.docberg.records.DocumentReader;
 import io.docberg.source.FileRange;
 import io.docberg.source.OpenRange;
+import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -68,10 +69,14 @@ final class ChunkFiller implements Closeable {
     try {
       for (UnsentFiles.Item item : items) {
         FileSink sink = new FileSink(item);
-        FileRange whole = FileRange.whole(item.file(), item.format());
+        FileRange whole = FileRange.whole(item.file(), request.input().format());
         try (OpenRange open =
             new OpenRange(whole, storage, bytes -> reportProgress(bytes, totalBytes))) {
-          reader.read(open, sink, sink);
+          while (open.nextMember()) {
+            sink.enter(open.member());
+            reader.read(open, sink, sink);
+          }
+          open.leftOut().ifPresent(reporter::warn);
           open.finish();
         }
         sink.mark(true);
@@ -164,9 +169,17 @@ final class ChunkFiller implements Closeable {
   private final class FileSink implements RejectSink, RejectSink.Taker<Document> {
     private final UnsentFiles.Item item;
     private long number;
+    private String member = "";
+    private long numberBeforeMember;
 
     private FileSink(UnsentFiles.Item item) {
       this.item = item;
+    }
+
+    /** The records that follow are those of this member of the file. */
+    void enter(String next) {
+      member = next;
+      numberBeforeMember = number;
     }
 
     @Override
@@ -191,10 +204,12 @@ final class ChunkFiller implements Closeable {
     @Override
     public void reject(long offset, Message reason, byte[] raw) throws IOException {
       if (++number > item.mark().records()) {
-        rejects.add(item.file().uri(), number, offset, reason.toString(), raw);
+        long inMember = number - numberBeforeMember;
+        rejects.add(
+            SourceFile.nameOf(item.file().uri(), member), inMember, offset, reason.toString(), raw);
         recordsRead++;
         if (++rejected <= RejectSamples.COUNT) {
-          firstRejects.add(RejectSamples.line(item.file(), number, offset, reason));
+          firstRejects.add(RejectSamples.line(item.file(), member, inMember, offset, reason));
         }
       }
     }

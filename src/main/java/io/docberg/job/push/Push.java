@@ -40,7 +40,7 @@ public final class Push {
   private static PushReceipt push(PushRequest request, Storage storage, Reporter reporter)
       throws IOException {
     Instant started = Instant.now();
-    List<SourceFile> files = Listing.list(storage, request.input().sources());
+    List<SourceFile> files = Listing.list(storage, request.input().sources(), reporter::warn);
     files.forEach(file -> UnsentFiles.formatOf(file, request.input()));
     PushRequest.Warehouse warehouse = request.warehouse();
     Driver driver = JdbcDrivers.find(warehouse.jdbcUrl(), warehouse.jdbcDriver());

@@ -56,7 +56,8 @@ public final class Register {
       throw DocbergException.usage("Cannot register standard input. Name the files.");
     }
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      List<SourceFile> files = Listing.list(storage, List.of(request.path()));
+      List<SourceFile> files =
+          Listing.listToRegister(storage, request.path(), context.reporter()::warn);
       Register register = new Register(context, storage, request);
       return Committer.untilDone(request.table(), () -> register.commit(files));
     } catch (Committer.UnknownOutcome e) {

@@ -6,6 +6,7 @@ import io.docberg.spark.EmbeddedCatalog;
 import io.docberg.spark.S3Defaults;
 import io.docberg.table.copied.CopiedWarehouse;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -54,12 +55,18 @@ public final class SqliteCatalog extends JdbcCatalog {
       Class.forName(JDBC.class.getName());
       initializeBesideOthers(name, jdbc);
       refuseIfCopied(new CopiedWarehouse(database, location));
-    } catch (IOException | ClassNotFoundException | SQLException | UncheckedSQLException e) {
+    } catch (IOException
+        | ClassNotFoundException
+        | SQLException
+        | UncheckedSQLException
+        | UnsatisfiedLinkError e) {
       throw DocbergException.other(
           e,
           "Cannot open the catalog %s: %s. Check that its folder can be written.",
           database,
-          e instanceof IOException ? e : DocbergException.rootCause(e));
+          e instanceof FileSystemException denied && denied.getReason() == null
+              ? denied.getFile() + " cannot be made"
+              : DocbergException.rootCause(e));
     }
   }
 

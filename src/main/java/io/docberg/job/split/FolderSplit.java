@@ -49,7 +49,7 @@ public final class FolderSplit {
       JobContext context, SplitRequest request, Storage storage, OutputFolder folder)
       throws IOException {
     Stopwatch stopwatch = new Stopwatch();
-    List<SourceFile> files = Listing.list(storage, request.sources());
+    List<SourceFile> files = Listing.list(storage, request.sources(), context.reporter()::warn);
     folder.spare(() -> files.stream().map(SourceFile::uri));
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(context.spark().sparkContext());
     ReadPlan plan = RangePlanner.plan(spark, storage, files, request.policy());

@@ -28,6 +28,11 @@ public final class TableSplit {
     }
 
     @Override
+    public boolean offersMerge() {
+      return false;
+    }
+
+    @Override
     public RowSource rows(Schema schema, Map<String, String> properties) {
       return source;
     }
@@ -56,7 +61,7 @@ public final class TableSplit {
           new IngestRequest(
               table,
               branch,
-              Listing.list(storage, request.sources()),
+              Listing.list(storage, request.sources(), context.reporter()::warn),
               request.policy(),
               request.action(),
               Optional.empty(),

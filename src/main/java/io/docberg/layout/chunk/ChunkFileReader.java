@@ -34,7 +34,7 @@ public final class ChunkFileReader extends AbstractIterator<Chunk> {
   public ChunkFileReader(Storage storage, SourceFile file) {
     this.storage = storage;
     this.file = file;
-    this.input = FileRange.whole(file, FileFormat.JSON).open(storage, bytes -> {});
+    this.input = FileRange.whole(file, Optional.of(FileFormat.JSON)).open(storage, bytes -> {});
   }
 
   /** The chunks, to be gone through once. */

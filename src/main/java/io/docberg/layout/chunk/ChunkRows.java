@@ -15,6 +15,7 @@ import io.docberg.layout.RowSource;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularDocuments;
 import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,8 +37,8 @@ public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, 
   @Override
   public RangeReader open(RowSink sink) {
     return range -> {
-      Cutter cutter = new Cutter(range.range().file(), sink);
-      if (range.range().format().holdsDocuments()) {
+      Cutter cutter = new Cutter(range, sink);
+      if (range.format().holdsDocuments()) {
         new DocumentReader(reading, Optional.of(cutter)).read(range, cutter::cut, sink);
       } else {
         new TabularDocuments(reading, csv, (document, id) -> cutter.cut(document))
@@ -54,10 +55,13 @@ public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, 
     private final RowSink sink;
     private long documents;
 
-    Cutter(SourceFile file, RowSink sink) {
+    Cutter(OpenRange open, RowSink sink) {
+      SourceFile file = open.range().file();
       this.identity =
-          file.isStandardInput() ? runId : file.uri() + "\n" + file.size() + "\n" + file.version();
-      this.splitter = new Splitter(file.uri(), limit, reading);
+          file.isStandardInput()
+              ? runId + open.member()
+              : open.origin() + "\n" + file.size() + "\n" + file.version();
+      this.splitter = new Splitter(open.origin(), limit, reading);
       this.sink = sink;
     }
 

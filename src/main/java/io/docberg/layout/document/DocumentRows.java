@@ -7,6 +7,7 @@ import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Variants;
 import io.docberg.records.columnar.FolderValue;
+import io.docberg.source.OpenRange;
 import io.docberg.table.merge.Sequence;
 import java.io.IOException;
 import java.util.BitSet;
@@ -39,7 +40,7 @@ record DocumentRows(
     Maker rows = new Maker(sink);
     RangeReader documents = source.open(rows, sink);
     return range -> {
-      rows.begin(range.range().file().uri());
+      rows.begin(range);
       documents.read(range);
     };
   }
@@ -65,10 +66,10 @@ record DocumentRows(
       this.misfits = sink::countMisfit;
     }
 
-    void begin(String file) {
-      sortableFile = source.log() == null ? "" : Sequence.ofFile(file);
+    void begin(OpenRange file) {
+      sortableFile = source.log() == null ? "" : Sequence.ofFile(file.origin());
       if (columns != null) {
-        Map<String, Optional<String>> folders = FolderValue.anywhereIn(file);
+        Map<String, Optional<String>> folders = FolderValue.anywhereIn(file.unpackedUri());
         columns.fillFromFolders(key -> folders.getOrDefault(key, Optional.empty()), values);
       }
     }
@@ -105,6 +106,11 @@ record DocumentRows(
         sink.warn(
             Message.of(
                 "A document is too large for VARIANT, or has a string, key or number that is. It is whole in the table, but null in the view; `docberg split` cuts such documents."));
+      }
+      if (document.hasHalfSurrogate()) {
+        sink.warn(
+            Message.of(
+                "A document has half of a surrogate pair in a string. It is whole in the table, but the view shows ? in its place."));
       }
       return text;
     }

@@ -72,10 +72,14 @@ public record DocumentSource(
           Plain plain = new Plain(taker);
           var records =
               log == null ? plain : new Events(log.open(reading.wrappers(), rejects::warn), taker);
-          DocumentReader reader = new DocumentReader(settings);
+          // A hint may quote a key, and is of no use where the kind of record is known.
+          DocumentReader reader =
+              log == null && masks.isEmpty()
+                  ? new DocumentReader(settings).withHints()
+                  : new DocumentReader(settings);
           return range -> {
             plain.suspicious = refusesEvents;
-            if (range.range().format().holdsDocuments()) {
+            if (range.format().holdsDocuments()) {
               reader.read(range, document -> records.take(document, Optional.empty()), rejects);
             } else {
               new TabularDocuments(settings, csv, records).read(range, rejects);
@@ -99,7 +103,9 @@ public record DocumentSource(
     try (storage) {
       for (FileRange range : ranges) {
         try (OpenRange open = new OpenRange(range, storage, bytes -> Tasks.stopIfCancelled())) {
-          reader.read(open);
+          while (open.nextMember()) {
+            reader.read(open);
+          }
         }
       }
       return sample.paths();

@@ -58,13 +58,13 @@ public record Masks(List<String> dropped, List<String> hashed, String secret)
     Discreet discreet = new Discreet(sink);
     RowSource.RangeReader reader = readers.apply(discreet);
     return range -> {
-      discreet.file = range.range().file().displayName();
+      discreet.file = range.displayName();
       try {
         reader.read(range);
       } catch (DocbergException e) {
         throw e.fault() == DocbergException.Fault.OTHER
             ? e
-            : new DocbergException(e.fault(), e.message().withoutTextsBut(discreet.file), null);
+            : e.reworded(e.message().withoutTextsBut(discreet.file));
       }
     };
   }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -56,7 +57,7 @@ public record TypedLayout(
     if (existing.isPresent() && !addColumns) {
       return TableDefinition.of(existing.get());
     }
-    TypedSchema schemas = new TypedSchema(spark, storage, reading, csv);
+    TypedSchema schemas = new TypedSchema(spark, storage, reading, csv, warnings);
     Schema stored = existing.map(Table::schema).orElseGet(Schema::new);
     ReservedNames names =
         new ReservedNames(
@@ -71,6 +72,9 @@ public record TypedLayout(
                 : schemas.infer(plan),
             stored,
             warnings);
+    if (existing.isPresent()) {
+      tellAdded(stored, schema);
+    }
     TableDefinition table = new TableDefinition(schema, Map.of());
     table = existing.isPresent() ? table : arrangement.addTo(table);
     if (TypeUtil.find(schema, Type::isVariantType) == null) {
@@ -81,6 +85,28 @@ public record TypedLayout(
           "Cannot add a VARIANT column: it needs format version 3. Set the table's 'format-version' to 3, or add the column as a string.");
     }
     return table.with(TableProperties.FORMAT_VERSION, String.valueOf(VARIANT_FORMAT_VERSION));
+  }
+
+  /** Names each new column or member, but not those inside one that is new itself. */
+  private void tellAdded(Schema stored, Schema widened) {
+    Map<Integer, Integer> parents = TypeUtil.indexParents(widened.asStruct());
+    IntPredicate isNew = id -> stored.findField(id) == null;
+    List<String> added =
+        TypeUtil.indexById(widened.asStruct()).keySet().stream()
+            .filter(
+                id -> isNew.test(id) && !(parents.containsKey(id) && isNew.test(parents.get(id))))
+            .sorted()
+            .map(
+                id ->
+                    widened.findColumnName(id) + " (" + Misfit.describe(widened.findType(id)) + ")")
+            .toList();
+    if (!added.isEmpty()) {
+      warnings.accept(
+          "This load adds the "
+              + (added.size() == 1 ? "column " : "columns ")
+              + String.join(", ", added)
+              + ".");
+    }
   }
 
   private static void requireSparkTypes(Schema schema) {

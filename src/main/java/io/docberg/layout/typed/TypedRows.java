@@ -21,10 +21,9 @@ import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularInput;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.FileFormat;
-import io.docberg.source.FileRange;
 import io.docberg.source.OpenRange;
 import java.io.IOException;
-import java.util.function.Function;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.iceberg.Schema;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -33,20 +32,20 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
 
   @Override
   public RangeReader open(RowSink sink) {
-    DocumentReader documents = new DocumentReader(settings);
+    DocumentReader documents = new DocumentReader(settings).withHints();
     return range -> {
       try {
         read(range, documents, sink);
       } catch (Misfit misfit) {
-        throw unknownColumn(range.range(), misfit.path());
+        throw unknownColumn(range, misfit.path());
       }
     };
   }
 
   private void read(OpenRange open, DocumentReader documents, RowSink sink) throws IOException {
     StructBuilder rows = new StructBuilder(schema.asStruct());
-    FolderColumns.supply(open.range().file(), rows);
-    switch (open.range().format()) {
+    FolderColumns.supply(open, rows);
+    switch (open.format()) {
       case JSON, BSON -> {
         documents.read(open, taker(jsonConverter(rows), rows, sink), sink);
       }
@@ -55,14 +54,18 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
               .readCsv(
                   open,
                   sink,
-                  file -> taker(new CsvConverter(file, rows, csv.notation())::convert, rows, sink));
-      case PARQUET, ORC ->
+                  file ->
+                      taker(
+                          new CsvConverter(file, rows, csv.notation(), sink::note)::convert,
+                          rows,
+                          sink));
+      case PARQUET, ORC, AVRO ->
           TabularInput.readColumnar(
-              open, sink, source -> taker(ColumnarConverter.rows(source, rows), rows, sink));
+              open, sink, source -> taker(ColumnarConverter.rows(source, rows)::apply, rows, sink));
     }
   }
 
-  private Function<Document, InternalRow> jsonConverter(StructBuilder rows) {
+  private IOFunction<Document, InternalRow> jsonConverter(StructBuilder rows) {
     StructDecoder decoder = new StructDecoder(schema.asStruct(), rows);
     JsonText json = new JsonText();
     return document -> {
@@ -76,7 +79,7 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
 
   /** A misfit costs its record, unless it is a column that the table lacks. */
   private static <R> Taker<R> taker(
-      Function<R, InternalRow> converter, StructBuilder rows, RowSink sink) {
+      IOFunction<R, InternalRow> converter, StructBuilder rows, RowSink sink) {
     return record -> {
       try {
         sink.row(converter.apply(record), rows.lacking());
@@ -89,10 +92,10 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
     };
   }
 
-  private static DocbergException unknownColumn(FileRange range, String path) {
+  private static DocbergException unknownColumn(OpenRange range, String path) {
     return DocbergException.data(
         "Cannot load %s: the table has no column %s. Pass %s to add it%s.",
-        range.file().displayName(),
+        range.displayName(),
         path.replaceAll("\\[\\d+]", ""),
         option("add-columns"),
         range.format() == FileFormat.CSV

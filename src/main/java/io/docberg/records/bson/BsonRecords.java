@@ -143,9 +143,9 @@ public final class BsonRecords {
   }
 
   private DocbergException broken(String problem) {
-    return DocbergException.data(
-        "Cannot read %s: the BSON document at byte %d %s."
-            + " Fetch the file again, or check that it is a mongodump collection and no archive.",
-        name, offset, problem);
+    return DocbergException.damagedFile(
+        name,
+        "the BSON document at byte %d %s".formatted(offset, problem),
+        Message.of("Fetch the file again, or check that it is a mongodump collection."));
   }
 }

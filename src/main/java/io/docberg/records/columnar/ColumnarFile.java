@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
-/** An open Parquet or ORC file. */
+/** An open Parquet, ORC or Avro file. */
 public interface ColumnarFile extends Closeable {
   /**
    * The metadata key that marks a column of nanosecond timestamps, which Spark has no type for and

@@ -8,26 +8,28 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.hadoop.fs.Path;
 
 /** Tells a damaged file, which no retry mends, from storage that failed to deliver it. */
 final class Damage {
   private static final List<String> DECODERS =
-      List.of("org.apache.parquet.", "shaded.parquet.", "org.apache.orc.", "com.github.luben.");
+      List.of(
+          "org.apache.parquet.",
+          "shaded.parquet.",
+          "org.apache.orc.",
+          "org.apache.avro.",
+          "com.github.luben.");
 
   private Damage() {}
 
   /** The failure to throw for what a format's reader threw. */
-  static DocbergException explain(Path file, String format, Exception thrown) {
+  static DocbergException explain(String file, String format, Exception thrown) {
     if (DocbergException.find(thrown).isPresent() || !isDamage(thrown)) {
       return DocbergException.explain("read " + file, thrown);
     }
-    return new DocbergException(
-        DocbergException.Fault.DATA,
-        Message.of(
-            "Cannot read %s: it is not %s, or it is damaged (%s). Check %s, or fetch the file again.",
-            file, format, DocbergException.rootCause(thrown), option("file-format")),
-        thrown);
+    return DocbergException.damagedFile(
+        file,
+        "it is not %s, or it is damaged".formatted(format),
+        Message.of("Check %s, or fetch the file again.", option("file-format")));
   }
 
   private static boolean isDamage(Throwable thrown) {

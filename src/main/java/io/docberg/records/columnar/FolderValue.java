@@ -1,5 +1,6 @@
 package io.docberg.records.columnar;
 
+import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +17,16 @@ import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
 public record FolderValue(String column, Optional<String> value) {
   /** Those of the folders directly above a file, outermost first. */
   public static List<FolderValue> of(SourceFile file) {
-    List<String> folders = foldersOf(file.uri());
+    return above(file.uri());
+  }
+
+  /** The same for the member being read, with the folders in its archive. */
+  public static List<FolderValue> of(OpenRange open) {
+    return above(open.unpackedUri());
+  }
+
+  private static List<FolderValue> above(String uri) {
+    List<String> folders = foldersOf(uri);
     int first = folders.size();
     while (first > 0 && folders.get(first - 1).indexOf('=') > 0) {
       first--;

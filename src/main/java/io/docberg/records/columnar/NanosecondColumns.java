@@ -35,8 +35,8 @@ final class NanosecondColumns {
         String name = String.join(".", column.getPath());
         if (column.getPath().length > 1 || column.getMaxRepetitionLevel() > 0) {
           throw DocbergException.data(
-              "Cannot read %s: the nested column %s counts nanoseconds. Write it in microseconds.",
-              footer.path(), name);
+              "Cannot read %s: the nested column %s counts nanoseconds. Write it in microseconds."
+                  .formatted(footer.name(), name));
         }
         int index = stored.fieldIndex(name);
         boolean utc = timestamp.isAdjustedToUTC();

@@ -1,12 +1,11 @@
 package io.docberg.records.columnar;
 
 import io.docberg.error.DocbergException;
+import io.docberg.source.OpenRange;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
@@ -28,7 +27,7 @@ public final class OrcRows implements ColumnarFile {
   private static final int MAX_BATCH_ROWS = 1024;
   private static final long BATCH_BYTES = 16 << 20;
 
-  private final Path path;
+  private final String name;
   private final Reader file;
   private final Reader.Options range;
   private final StructType schema;
@@ -36,25 +35,28 @@ public final class OrcRows implements ColumnarFile {
   private @Nullable OrcMapreduceRecordReader<OrcStruct> reader;
   private InternalRow row = InternalRow.empty();
 
-  private OrcRows(Path path, Reader file, long start, long end) {
-    this.path = path;
+  private OrcRows(String name, Reader file, long start, long end) {
+    this.name = name;
     this.file = file;
     this.range = file.options().range(start, end - start);
     if (!(sparkType(file.getSchema()) instanceof StructType columns)) {
-      throw DocbergException.data("Cannot read " + path + ": its rows have no named columns.");
+      throw DocbergException.data("Cannot read " + name + ": its rows have no named columns.");
     }
     this.schema = columns;
     this.deserializer = new OrcDeserializer(schema, IntStream.range(0, schema.size()).toArray());
   }
 
-  /** Opens a file of {@code size} bytes for the stripes that start in a range of them. */
-  public static OrcRows open(FileSystem fileSystem, Path path, long size, long start, long end) {
+  /** Opens a file for the stripes that start in its range. */
+  public static OrcRows open(OpenRange.Seekable file) {
     try {
       OrcFile.ReaderOptions options =
-          OrcFile.readerOptions(new Configuration(false)).filesystem(fileSystem).maxLength(size);
-      return new OrcRows(path, OrcFile.createReader(path, options), start, end);
+          OrcFile.readerOptions(new Configuration(false))
+              .filesystem(file.fileSystem())
+              .maxLength(file.size());
+      return new OrcRows(
+          file.name(), OrcFile.createReader(file.path(), options), file.start(), file.end());
     } catch (IOException | RuntimeException e) {
-      throw Damage.explain(path, "ORC", e);
+      throw Damage.explain(file.name(), "ORC", e);
     }
   }
 
@@ -76,7 +78,7 @@ public final class OrcRows implements ColumnarFile {
       case UNION ->
           throw DocbergException.data(
               "Cannot read "
-                  + path
+                  + name
                   + ": it has a column of type "
                   + type
                   + ". Write it as a struct.");
@@ -106,7 +108,7 @@ public final class OrcRows implements ColumnarFile {
       row = deserializer.deserialize(reader.getCurrentValue());
       return true;
     } catch (IOException | InterruptedException | RuntimeException e) {
-      throw Damage.explain(path, "ORC", e);
+      throw Damage.explain(name, "ORC", e);
     }
   }
 

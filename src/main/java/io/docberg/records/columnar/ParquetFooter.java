@@ -3,18 +3,28 @@ package io.docberg.records.columnar;
 import io.docberg.error.DocbergException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.Footer;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
@@ -22,10 +32,11 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
 
 /** A Parquet file's footer, with the row groups of one range of bytes. */
-public record ParquetFooter(Path path, ParquetMetadata metadata) {
+public record ParquetFooter(String name, ParquetMetadata metadata) {
 
   /** A file on a given file system, where Parquet's own class would look one up by its path. */
-  record StoredInput(FileSystem fileSystem, Path path, long size) implements InputFile {
+  record StoredInput(String name, FileSystem fileSystem, Path path, long size)
+      implements InputFile {
     @Override
     public long getLength() {
       return size;
@@ -44,7 +55,7 @@ public record ParquetFooter(Path path, ParquetMetadata metadata) {
 
   /** Reads the footer of a file of {@code size} bytes, with all its row groups. */
   public static ParquetFooter read(FileSystem fileSystem, Path path, long size) throws IOException {
-    StoredInput input = new StoredInput(fileSystem, path, size);
+    StoredInput input = new StoredInput(path.toString(), fileSystem, path, size);
     try (SeekableInputStream stream = input.newStream()) {
       return read(input, stream, 0, size);
     }
@@ -53,11 +64,15 @@ public record ParquetFooter(Path path, ParquetMetadata metadata) {
   static ParquetFooter read(StoredInput input, SeekableInputStream stream, long start, long end) {
     try {
       return new ParquetFooter(
-          input.path(),
+          input.name(),
           ParquetFileReader.readFooter(
               input, HadoopReadOptions.builder(settings()).withRange(start, end).build(), stream));
+    } catch (ParquetCryptoRuntimeException e) {
+      throw DocbergException.data(
+          "Cannot read %s: it uses Parquet's encryption. Write it without."
+              .formatted(input.name()));
     } catch (IOException | RuntimeException e) {
-      throw Damage.explain(input.path(), "Parquet", e);
+      throw Damage.explain(input.name(), "Parquet", e);
     }
   }
 
@@ -81,15 +96,55 @@ public record ParquetFooter(Path path, ParquetMetadata metadata) {
   public StructType sparkSchema() {
     try {
       return ParquetFileFormat.readSchemaFromFooter(
-          new Footer(path, metadata), new ParquetToSparkSchemaConverter(settings()));
+          new Footer(new Path("parquet"), metadata), new ParquetToSparkSchemaConverter(settings()));
     } catch (Exception e) {
       // Scala throws this checked exception without declaring it.
       if (e instanceof AnalysisException) {
         throw DocbergException.data(
-            "Cannot read %s: Spark cannot read one of its columns (%s). Write that column as text.",
-            path, DocbergException.rootCause(e));
+            "Cannot read %s: Spark cannot read one of its columns (%s). Write that column as text."
+                .formatted(name, DocbergException.rootCause(e)));
       }
-      throw Damage.explain(path, "Parquet", e);
+      throw Damage.explain(name, "Parquet", e);
     }
+  }
+
+  /** Spark 2 wrote days before 1582 in the Julian calendar, and says so in the footer. */
+  RebaseSpec dates() {
+    return DataSourceUtils.datetimeRebaseSpec(
+        metadata.getFileMetaData().getKeyValueMetaData()::get, "CORRECTED");
+  }
+
+  RebaseSpec int96Times() {
+    return DataSourceUtils.int96RebaseSpec(
+        metadata.getFileMetaData().getKeyValueMetaData()::get, "CORRECTED");
+  }
+
+  void requireKnownCodecs() {
+    Optional<CompressionCodecName> lacking =
+        chunks()
+            .map(ColumnChunkMetaData::getCodec)
+            .filter(
+                codec -> codec == CompressionCodecName.BROTLI || codec == CompressionCodecName.LZO)
+            .findFirst();
+    if (lacking.isPresent()) {
+      throw DocbergException.data(
+          "Cannot read %s: it is Parquet compressed with %s, which Spark cannot read. Write it with zstd, snappy or gzip."
+              .formatted(name, lacking.get() == CompressionCodecName.LZO ? "LZO" : "Brotli"));
+    }
+  }
+
+  /** Whether Spark's vectorized reader knows how each column is encoded. */
+  boolean suitsVectors() {
+    return chunks()
+        .noneMatch(
+            chunk ->
+                chunk.getEncodings().contains(Encoding.BYTE_STREAM_SPLIT)
+                    || (chunk.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BINARY
+                        && chunk.getPrimitiveType().getLogicalTypeAnnotation()
+                            instanceof DecimalLogicalTypeAnnotation));
+  }
+
+  private Stream<ColumnChunkMetaData> chunks() {
+    return metadata.getBlocks().stream().flatMap(group -> group.getColumns().stream());
   }
 }

@@ -1,10 +1,9 @@
 package io.docberg.records.columnar;
 
+import io.docberg.source.OpenRange;
 import java.io.IOException;
-import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -14,7 +13,6 @@ import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.types.StructType;
@@ -38,10 +36,8 @@ public final class ParquetRows implements ColumnarFile {
     this.stored = footer.sparkSchema().asNullable();
     this.nanoseconds = new NanosecondColumns(footer, stored);
 
-    // Spark 2 wrote days before 1582 in the Julian calendar, and says so in the footer.
-    Map<String, String> notes = footer.metadata().getFileMetaData().getKeyValueMetaData();
-    RebaseSpec dates = DataSourceUtils.datetimeRebaseSpec(notes::get, "CORRECTED");
-    RebaseSpec int96 = DataSourceUtils.int96RebaseSpec(notes::get, "CORRECTED");
+    RebaseSpec dates = footer.dates();
+    RebaseSpec int96 = footer.int96Times();
     this.reader =
         new VectorizedParquetRecordReader(
             null,
@@ -53,13 +49,19 @@ public final class ParquetRows implements ColumnarFile {
             batchRows(footer));
   }
 
-  /** Opens a file of {@code size} bytes for the row groups centered in a range of them. */
-  public static ParquetRows open(FileSystem fileSystem, Path path, long size, long start, long end)
-      throws IOException {
-    ParquetFooter.StoredInput input = new ParquetFooter.StoredInput(fileSystem, path, size);
+  /** Opens a file for the row groups centered in its range. */
+  public static ColumnarFile open(OpenRange.Seekable file) throws IOException {
+    ParquetFooter.StoredInput input =
+        new ParquetFooter.StoredInput(file.name(), file.fileSystem(), file.path(), file.size());
     SeekableInputStream stream = input.newStream();
     try {
-      return new ParquetRows(stream, ParquetFooter.read(input, stream, start, end));
+      ParquetFooter footer = ParquetFooter.read(input, stream, file.start(), file.end());
+      footer.requireKnownCodecs();
+      if (footer.suitsVectors()) {
+        return new ParquetRows(stream, footer);
+      }
+      stream.close();
+      return new ParquetRecords(input, footer, file.start(), file.end());
     } catch (RuntimeException e) {
       stream.close();
       throw e;
@@ -88,7 +90,7 @@ public final class ParquetRows implements ColumnarFile {
       }
       return reader.nextKeyValue();
     } catch (IOException | InterruptedException | RuntimeException e) {
-      throw Damage.explain(footer.path(), "Parquet", e);
+      throw Damage.explain(footer.name(), "Parquet", e);
     }
   }
 

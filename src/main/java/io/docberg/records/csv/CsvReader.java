@@ -4,6 +4,7 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.source.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,12 +16,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads one CSV file: finds its delimiter and its header, then checks each record against them. */
-public final class CsvReader {
+public final class CsvReader implements AutoCloseable {
   private static final Pattern SEPARATOR_LINE =
       Pattern.compile("\"?sep=([\\t -~])\"?(?:\r\n|\r|\n)", Pattern.CASE_INSENSITIVE);
   private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v]+$");
@@ -30,12 +33,17 @@ public final class CsvReader {
   private final String file;
   private final CsvLayout layout;
   private final CsvScanner scanner;
+  private final byte[] head;
+  private final Spool spool = new Spool();
+  private int titleRows;
+  private long firstRecordAt;
   private List<String> names = List.of();
   private int headerFields;
   private boolean quotedHeader;
   private long recordNumber;
 
-  private CsvReader(String file, CsvLayout layout, CsvScanner scanner) {
+  private CsvReader(String file, CsvLayout layout, CsvScanner scanner, byte[] head) {
+    this.head = head;
     this.file = file;
     this.layout = layout;
     this.scanner = scanner;
@@ -67,15 +75,70 @@ public final class CsvReader {
     InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), text);
     CsvReader reader =
         new CsvReader(
-            file, layout, new CsvScanner(whole, sample.delimiter(), layout.maxRecordBytes()));
-    reader.refuseTitleRows(sample);
-    reader.readHeader(skipRows + (declared ? 1 : 0));
+            file, layout, new CsvScanner(whole, sample.delimiter(), layout.maxRecordBytes()), head);
+    if (layout.skipRows().isEmpty()) {
+      reader.titleRows = sample.certainTitleRows();
+      reader.refuseTitleRows(reader.titleRows == 0 ? sample.titleRows() : OptionalInt.empty());
+    }
+    reader.readHeader(skipRows + reader.titleRows + (declared ? 1 : 0));
+    reader.firstRecordAt = reader.scanner.nextOffset();
     return reader;
   }
 
-  private void refuseTitleRows(CsvSample sample) {
-    OptionalInt titleRows =
-        layout.skipRows().isPresent() ? OptionalInt.empty() : sample.titleRows();
+  /** The line on the rows above the header, if they were passed over unasked. */
+  public Optional<Message> note() {
+    return titleRows == 0
+        ? Optional.empty()
+        : Optional.of(
+            Message.of(
+                "Took row %d as the header, and passed over what is above it. %s starts at the first row.",
+                titleRows + 1, option("skip-rows", 0)));
+  }
+
+  boolean isCommaSeparated() {
+    return scanner.delimiter() == ',';
+  }
+
+  /** Whether a field near the start of the file can hold a comma. */
+  boolean headMayHoldCommas() {
+    return ArrayUtils.contains(head, (byte) (isCommaSeparated() ? '"' : ','));
+  }
+
+  /** Shows the sound records near the start of the file. */
+  void lookAtHead(Consumer<CsvScanner> viewer) throws IOException {
+    int end =
+        head.length < CsvSample.BYTES ? head.length : ArrayUtils.lastIndexOf(head, (byte) '\n');
+    if (firstRecordAt < end) {
+      lookAt(
+          new ByteArrayInputStream(head, (int) firstRecordAt, end - (int) firstRecordAt), viewer);
+    }
+  }
+
+  /** Shows the sound records from the current one to the last, and stays at the current one. */
+  void lookAhead(Consumer<CsvScanner> viewer) throws IOException {
+    lookAt(scanner.fork(spool), viewer);
+  }
+
+  private void lookAt(InputStream text, Consumer<CsvScanner> viewer) throws IOException {
+    CsvReader other = new CsvReader(file, layout, scanner.alike(text), head);
+    other.names = names;
+    try {
+      while (other.scanner.next()) {
+        if (other.fault().isEmpty()) {
+          viewer.accept(other.scanner);
+        }
+      }
+    } catch (CsvScanner.RecordTooLong ignored) {
+      // The reading itself will come to that record, and can say where it is.
+    }
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+
+  private void refuseTitleRows(OptionalInt titleRows) {
     if (titleRows.isPresent()) {
       throw failure(
           "the first row has fewer names than the rows below have values, and row %d looks like"

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -14,6 +15,10 @@ import java.util.stream.IntStream;
 record CsvSample(byte delimiter, List<Row> rows) {
   static final int BYTES = 1 << 18;
   private static final int ROWS = 60;
+
+  /** A name such as {@code #}, {@code #id} or {@code # of items} is no comment. */
+  private static final Pattern COMMENT = Pattern.compile("(#+|//) (?!of )|##");
+
   private static final String COMMON_DELIMITERS = ",;\t|";
 
   /**
@@ -22,8 +27,9 @@ record CsvSample(byte delimiter, List<Row> rows) {
    * @param index the number of rows above it, blank ones included
    * @param filled the number of fields up to the last that holds something
    * @param couldBeHeader whether it has a name, and no number, in each of its filled fields
+   * @param isComment whether it begins as a comment does
    */
-  record Row(int index, int fields, int filled, boolean couldBeHeader) {}
+  record Row(int index, int fields, int filled, boolean couldBeHeader, boolean isComment) {}
 
   static CsvSample of(byte[] head, int from, byte delimiter, int skipRows) throws IOException {
     CsvScanner scanner =
@@ -35,11 +41,17 @@ record CsvSample(byte delimiter, List<Row> rows) {
       }
       int filled = scanner.filledCount();
       if (scanner.fault().isPresent()) {
-        rows.add(new Row(index, 1, 1, false));
+        rows.add(new Row(index, 1, 1, false, false));
       } else if (filled > 0) {
         boolean names =
             IntStream.range(0, filled).mapToObj(scanner::text).allMatch(CsvSample::isName);
-        rows.add(new Row(index, scanner.fieldCount(), filled, names));
+        rows.add(
+            new Row(
+                index,
+                scanner.fieldCount(),
+                filled,
+                names,
+                COMMENT.matcher(scanner.text(0)).lookingAt()));
       }
     }
     return new CsvSample(delimiter, rows);
@@ -102,5 +114,38 @@ record CsvSample(byte delimiter, List<Row> rows) {
       }
     }
     return found;
+  }
+
+  /** The number of rows above the header, if it is beyond doubt that they hold no data; else 0. */
+  int certainTitleRows() {
+    int comments = (int) rows.stream().takeWhile(Row::isComment).count();
+    if (comments > 0 && comments < rows.size() - 1) {
+      CsvSample rest = new CsvSample(delimiter, rows.subList(comments, rows.size()));
+      if (rest.titleRows().isEmpty() && rest.hasHeaderOverValues(0)) {
+        return rows.get(comments).index();
+      }
+    }
+    int above = titleRows().orElse(0);
+    int header = (int) rows.stream().takeWhile(row -> row.index() < above).count();
+    if (header == 0) {
+      return 0;
+    }
+    List<Row> titles = rows.subList(0, header);
+    int width = rows.get(header).filled();
+    // One name over "Smith, John" is a header, so a lone title needs something to set it apart.
+    boolean setApart =
+        width > 2 || header < above || titles.get(0).fields() == width || comments > 0;
+    boolean single = titles.stream().allMatch(row -> row.filled() == 1 || row.isComment());
+    // Rows as wide as the header are data, whatever they hold.
+    boolean narrow = titles.stream().allMatch(row -> row.filled() < width || row.isComment());
+    boolean few =
+        titles.stream().allMatch(row -> row.filled() == 1 || row.couldBeHeader()) || header < above;
+    return (single && setApart) || (narrow && few && hasHeaderOverValues(header)) ? above : 0;
+  }
+
+  /** Whether a row is all names, and none of those below it is. */
+  private boolean hasHeaderOverValues(int row) {
+    return rows.get(row).couldBeHeader()
+        && rows.stream().skip(row + 1L).noneMatch(Row::couldBeHeader);
   }
 }

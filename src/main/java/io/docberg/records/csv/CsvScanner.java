@@ -1,7 +1,10 @@
 package io.docberg.records.csv;
 
+import io.docberg.source.Spool;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
@@ -16,7 +19,7 @@ public final class CsvScanner {
   static final int MAX_FIELDS = 10_000;
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final InputStream input;
+  private InputStream input;
   private final byte delimiter;
   private final int maxRecordBytes;
   private boolean spaceAfterDelimiter;
@@ -58,6 +61,30 @@ public final class CsvScanner {
   /** From now on, one space after a delimiter belongs to the delimiter. */
   void skipSpaceAfterDelimiter() {
     spaceAfterDelimiter = true;
+  }
+
+  /** A scanner of other text that is laid out as this one's. */
+  CsvScanner alike(InputStream text) {
+    CsvScanner other = new CsvScanner(text, delimiter, maxRecordBytes);
+    other.spaceAfterDelimiter = spaceAfterDelimiter;
+    return other;
+  }
+
+  /** The text from the current record on. What is not fetched yet goes to the spool, for both. */
+  InputStream fork(Spool spool) throws IOException {
+    Spool.Kept rest = spool.newEntry().append(input);
+    input = rest.open();
+    return new SequenceInputStream(
+        new ByteArrayInputStream(buffer, start, limit - start), rest.open());
+  }
+
+  byte delimiter() {
+    return delimiter;
+  }
+
+  /** Where the next record starts in the text. */
+  long nextOffset() {
+    return bufferOffset + next;
   }
 
   /** Moves to the next record, blank ones included; false at the end of the text. */

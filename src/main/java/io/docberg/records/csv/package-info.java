@@ -1,2 +1,2 @@
-/** CSV to records. May use: text. */
+/** CSV to records. May use: source, text. */
 package io.docberg.records.csv;

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Inflates gzip (RFC 1952) of any number of members, from the file's start or from a block within
- * it. Unlike the JDK's stream it never consults {@code available()}, and it refuses trailing bytes.
+ * it. Unlike the JDK's stream it never consults {@code available()}, and it refuses trailing bytes
+ * other than zeros.
  *
  * <p>Damage is reported as an {@link EOFException} or a {@link ZipException}, which this class
  * raises for nothing else.
@@ -177,6 +178,13 @@ public final class GzipStream extends InputStream {
     inflater.reset();
     crc.reset();
     memberLength = 0;
+    boolean padded = false;
+    for (; hasInput() && buffer[next] == 0; next++) {
+      padded = true; // BSD tar fills its last block so when it writes to a pipe.
+    }
+    if (padded && hasInput()) {
+      throw new ZipException("other bytes follow its end");
+    }
     state = hasInput() ? State.BEFORE_HEADER : State.ENDED;
   }
 

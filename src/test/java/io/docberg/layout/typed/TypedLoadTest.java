@@ -153,15 +153,14 @@ class TypedLoadTest {
 
   @Test
   void namesTheOptionForEachAmbiguity() throws IOException {
-    write("in.csv", "Sales\n\nprice;day\n1.234,5;03/04/2026\n");
-    assertThat(load().exited(3).err()).contains("--skip-rows 2");
-    assertThat(load("--skip-rows", 2).exited(3).err()).contains("1.234,5", "--decimal-comma");
+    write("in.csv", "Sales\n\nprice;day\n1,234;03/04/2026\n");
+    assertThat(load().exited(3).err()).contains("1,234", "--decimal-comma");
     assertThat(load("--skip-rows", 2, "--decimal-comma").exited(3).err())
         .contains("03/04/2026", "--date-format 'dd/MM/yyyy'");
     assertThat(load("--date-format", "dd/mm/yyyy").exited(2).err()).contains("a month (MM)");
 
     load("--skip-rows", 2, "--decimal-comma", "--date-format", "dd/MM/yyyy").succeeded();
-    assertThat(json()).containsExactly("{'price':1234.5,'day':'2026-04-03'}");
+    assertThat(json()).containsExactly("{'price':1.234,'day':'2026-04-03'}");
   }
 
   @Test

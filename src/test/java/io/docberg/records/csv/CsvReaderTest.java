@@ -87,15 +87,15 @@ class CsvReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "Sales report\n\n",
-        "Sales report,,\n,,\n",
-        "\"Q1\" sales\nby region\n",
-        "made by,made on,\nAnn,2026-01-01,\n"
-      })
-  void asksToSkipTitleRows(String title) throws IOException {
-    String text = title + "id,name,city\n1,Ann,Oslo\n2,Bo,Rome\n";
+  @ValueSource(strings = {"Sales report\n\n", "Sales report,,\n,,\n", "\"Q1\" sales\nby region\n"})
+  void passesOverTitleRows(String title) throws IOException {
+    assertThat(read(title + "id,name,city\n1,Ann,Oslo\n2,Bo,Rome\n"))
+        .containsExactly("id|name|city", "1|Ann|Oslo", "2|Bo|Rome");
+  }
+
+  @Test
+  void asksBeforeSkippingRowsThatMayBeData() throws IOException {
+    String text = "made by,made on,\nAnn,2026-01-01,\nid,name,city\n1,Ann,Oslo\n2,Bo,Rome\n";
     assertThatThrownBy(() -> read(text)).hasMessageContaining("--skip-rows 2");
     assertThat(read(text.getBytes(UTF_8), new CsvLayout(Optional.empty(), Optional.of(2), 1000)))
         .containsExactly("id|name|city", "1|Ann|Oslo", "2|Bo|Rome");

@@ -2,7 +2,7 @@ package io.docberg.layout.typed.convert;
 
 import io.docberg.error.DocbergException;
 import io.docberg.records.columnar.FolderValue;
-import io.docberg.source.SourceFile;
+import io.docberg.source.OpenRange;
 import io.docberg.text.Notation;
 import java.nio.charset.StandardCharsets;
 
@@ -11,7 +11,7 @@ public final class FolderColumns {
   private FolderColumns() {}
 
   /** Supplies the values to the table's columns of those names, for records that lack them. */
-  public static void supply(SourceFile file, StructBuilder rows) {
+  public static void supply(OpenRange file, StructBuilder rows) {
     for (FolderValue folder : FolderValue.of(file)) {
       try {
         rows.find(folder.column()).ifPresent(column -> supply(folder, column, rows));

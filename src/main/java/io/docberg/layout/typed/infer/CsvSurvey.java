@@ -1,6 +1,7 @@
 package io.docberg.layout.typed.infer;
 
 import io.docberg.error.Message;
+import io.docberg.records.csv.ColumnForms;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
 import io.docberg.text.Notation;
@@ -8,21 +9,24 @@ import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 
 /** Notes the values of one CSV file in an {@link InferredType}. */
 final class CsvSurvey {
   private final CsvReader csv;
   private final String file;
-  private final Notation notation;
+  private final ColumnForms forms;
   private final NumberText number = new NumberText();
-  private final TimeText time;
+  private final TimeText[] times;
 
   CsvSurvey(CsvReader csv, String file, Notation notation) {
     this.csv = csv;
     this.file = file;
-    this.notation = notation;
-    this.time = new TimeText(notation);
+    this.forms = new ColumnForms(csv, notation, field -> true, note -> {});
+    this.times = new TimeText[csv.names().size()];
+    Arrays.fill(times, new TimeText(notation));
   }
 
   void addTo(InferredType records) throws IOException {
@@ -40,26 +44,51 @@ final class CsvSurvey {
         if (columns[field] == null && record.from(field) < record.to(field)) {
           columns[field] = records.member(csv.name(field));
         }
-        if (columns[field] != null && !columns[field].isSettled() && !record.isNull(field)) {
+        if (columns[field] != null && isWorthALook(columns[field]) && !record.isNull(field)) {
           add(record, field, columns[field].scalars());
         }
       }
     }
   }
 
-  private void add(CsvScanner record, int field, InferredScalar scalars) {
+  /** A column that is text already is still looked at while it may be mostly numbers or dates. */
+  private static boolean isWorthALook(InferredType column) {
+    return !column.isSettled() || (!column.isStored() && column.scalars().strays().mayBeFew());
+  }
+
+  private void add(CsvScanner record, int field, InferredScalar scalars) throws IOException {
+    if (!scalars.isText() && forms.beforeNumber(field)) {
+      takeForms();
+    }
     byte[] text = record.bytes(field);
     int from = Notation.skipPadding(text, record.from(field), record.to(field));
     int to = Notation.dropPadding(text, from, record.to(field));
     if (from == to) {
       if (record.isQuoted(field) && !record.isAllQuoted()) {
-        scalars.add(ValueKind.TEXT);
+        addText("\"\"", field, scalars);
       }
-    } else if (notation.hasDateFormat() && time.scan(text, from, to)) {
+    } else if (addValue(text, from, to, field, scalars)) {
+      scalars.strays().addValue();
+    } else if (!scalars.isText() && forms.afterMisfit(field)) {
+      takeForms();
+      add(record, field, scalars);
+    } else if (scalars.isText() && forms.needsSettling(field)) {
+      scalars.strays().addValue();
+    } else {
+      addWord(record.text(field).strip(), field, scalars);
+    }
+  }
+
+  /** Notes a number or a date, and gives false for anything else. */
+  private boolean addValue(byte[] text, int from, int to, int field, InferredScalar scalars) {
+    Notation notation = forms.of(field);
+    TimeText time = times[field];
+    if (notation.hasDateFormat() && time.scan(text, from, to)) {
       scalars.add(time.kind());
     } else if (notation.scan(number, text, from, to)) {
       if (number.isCode()) {
         scalars.add(ValueKind.TEXT);
+        scalars.strays().giveUp();
       } else {
         scalars.add(number);
       }
@@ -68,11 +97,29 @@ final class CsvSurvey {
     } else if (NumberText.nonFinite(text, from, to) != null) {
       scalars.add(ValueKind.NON_FINITE);
     } else {
-      addWord(record.text(field).strip(), field, scalars);
+      return false;
     }
+    return true;
+  }
+
+  private void takeForms() {
+    Arrays.setAll(times, field -> new TimeText(forms.of(field)));
+  }
+
+  private void addText(String word, int field, InferredScalar scalars) {
+    scalars.add(ValueKind.TEXT);
+    scalars
+        .strays()
+        .addWord(
+            word,
+            () ->
+                Message.of(
+                    "Column %s is text because of %s (%s, record %,d), though it also holds numbers or dates. To have such records rejected instead, create the table first.",
+                    csv.name(field), StringUtils.abbreviate(word, 60), file, csv.recordNumber()));
   }
 
   private void addWord(String word, int field, InferredScalar scalars) {
+    Notation notation = forms.of(field);
     Optional<Message> commaRemedy = notation.commaRemedy(word);
     Optional<Message> remedy = commaRemedy.or(() -> notation.dateRemedy(word));
     if (remedy.isPresent()) {
@@ -87,9 +134,11 @@ final class CsvSurvey {
               word,
               csv.recordNumber(),
               remedy.get()));
+    } else if (word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false")) {
+      scalars.add(ValueKind.BOOLEAN);
+      scalars.strays().giveUp();
     } else {
-      boolean truth = word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false");
-      scalars.add(truth ? ValueKind.BOOLEAN : ValueKind.TEXT);
+      addText(word, field, scalars);
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.docberg.layout.typed.infer;
 
 import io.docberg.records.columnar.FolderValue;
-import io.docberg.source.SourceFile;
+import io.docberg.source.OpenRange;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;
@@ -12,7 +12,7 @@ final class FolderSurvey {
   private FolderSurvey() {}
 
   /** Notes the folders as columns, which hold integers, dates or text. */
-  static void add(SourceFile file, InferredType records) {
+  static void add(OpenRange file, InferredType records) {
     for (FolderValue folder : FolderValue.of(file)) {
       InferredScalar scalars = records.member(folder.column()).scalars();
       folder.value().ifPresent(value -> addValue(value.getBytes(StandardCharsets.UTF_8), scalars));

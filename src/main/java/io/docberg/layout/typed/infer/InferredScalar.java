@@ -19,8 +19,13 @@ final class InferredScalar implements Serializable {
 
   private final ValueRange range = new ValueRange();
   private final Set<Type> declared = new HashSet<>();
+  private final Strays strays = new Strays();
   private boolean observed;
   private @Nullable Message doubt;
+
+  Strays strays() {
+    return strays;
+  }
 
   boolean isEmpty() {
     return range.kind() == ValueKind.NONE;
@@ -78,6 +83,7 @@ final class InferredScalar implements Serializable {
   void merge(InferredScalar other) {
     range.addAll(other.range);
     declared.addAll(other.declared);
+    strays.merge(other.strays);
     observed |= other.observed;
     doubt = doubt == null ? other.doubt : doubt;
   }

@@ -154,6 +154,13 @@ final class InferredType implements Serializable {
         .findFirst();
   }
 
+  /** A warning for each of this record's new columns that a few values have made text. */
+  List<Message> strays() {
+    return members.values().stream()
+        .flatMap(member -> member.inferred().scalars.strays().warning().stream())
+        .toList();
+  }
+
   /** The type, with {@code ids} numbering whatever is new in it. */
   Type type(TypeUtil.NextID ids) {
     if (stored != null) {

@@ -28,9 +28,11 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
     try (storage) {
       for (FileRange range : ranges) {
         try (OpenRange open = new OpenRange(range, storage, bytes -> Tasks.stopIfCancelled())) {
-          add(open, documents, records);
+          while (open.nextMember()) {
+            add(open, documents, records);
+            FolderSurvey.add(open, records);
+          }
         }
-        FolderSurvey.add(range.file(), records);
       }
     }
     return records;
@@ -38,17 +40,17 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
 
   private void add(OpenRange open, DocumentReader documents, InferredType records)
       throws IOException {
-    String name = open.range().file().displayName();
-    switch (open.range().format()) {
+    String name = open.displayName();
+    switch (open.format()) {
       case JSON, BSON -> {
         JsonSurvey survey = new JsonSurvey();
         documents.read(open, document -> survey.add(document, records), RejectSink.UNHEARD);
       }
       case CSV ->
           new TabularInput(settings, csv)
-              .forEachCsvFile(
+              .openCsv(
                   open, (file, offset) -> new CsvSurvey(file, name, csv.notation()).addTo(records));
-      case PARQUET, ORC -> {
+      case PARQUET, ORC, AVRO -> {
         if (open.range().isFirst()) {
           ColumnarSurvey.add(TabularInput.columnarSchema(open), records);
         }

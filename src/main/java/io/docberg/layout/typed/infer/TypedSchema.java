@@ -13,6 +13,7 @@ import io.docberg.spark.Tasks;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -21,7 +22,11 @@ import org.apache.spark.sql.SparkSession;
 
 /** Finds the schema that holds every record of a source. This takes a pass over the source. */
 public record TypedSchema(
-    SparkSession spark, Storage storage, ReadSettings settings, CsvDialect csv) {
+    SparkSession spark,
+    Storage storage,
+    ReadSettings settings,
+    CsvDialect csv,
+    Consumer<String> warnings) {
 
   /** The columns of a new table. */
   public Schema infer(ReadPlan plan) {
@@ -47,6 +52,7 @@ public record TypedSchema(
     if (doubt.isPresent()) {
       throw DocbergException.data("%s", doubt.get());
     }
+    records.strays().forEach(warning -> warnings.accept(warning.toString()));
     AtomicInteger lastId = new AtomicInteger(table.highestFieldId());
     Types.StructType columns = records.type(lastId::incrementAndGet).asStructType();
     try {

@@ -1,0 +1,2 @@
+/** Avro container files to rows. May use: source, text. */
+package io.docberg.records.avro;

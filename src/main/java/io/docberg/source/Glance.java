@@ -1,0 +1,107 @@
+package io.docberg.source;
+
+import io.docberg.error.DocbergException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.TeeInputStream;
+
+/**
+ * What a look at the start of a file shows: the file itself, or one of an archive's first members.
+ *
+ * @param name for messages
+ */
+public record Glance(String name, FileFormat format, boolean isMember) {
+  /** Of so many files whose names tell nothing, the first stand for the rest. */
+  private static final int MOST_FILES = 8;
+
+  private static final long MOST_STORED_BYTES = 16 << 20;
+  private static final long MOST_MEMBER_BYTES = 2 << 20;
+
+  /**
+   * The formats of files, for choosing a kind of table. Only a name that leaves doubt costs a read.
+   */
+  public static List<Glance> at(
+      Storage storage, List<SourceFile> files, Optional<FileFormat> forced) {
+    List<Glance> glances = new ArrayList<>();
+    int looks = 0;
+    for (SourceFile file : files) {
+      FileName name = FileName.parse(file.name());
+      if (forced.isPresent() || (name.told().isPresent() && file.selection().isWholeFile())) {
+        glances.add(new Glance(file.displayName(), forced.orElse(name.format()), false));
+      } else if (looks++ < MOST_FILES) {
+        glances.addAll(into(storage, file));
+      }
+    }
+    return glances;
+  }
+
+  static List<Glance> into(Storage storage, SourceFile file) {
+    Optional<Stream<Unpacked.Held>> copied = ArchiveCopy.find(file.selection());
+    if (copied.isPresent()) {
+      return copied
+          .get()
+          .map(
+              held ->
+                  new Glance(Unpacked.within(file.displayName(), held.name()), held.format(), true))
+          .toList();
+    } else if (!file.selection().isWholeFile()) {
+      return file.selection().members().stream()
+          .map(
+              member ->
+                  new Glance(
+                      Unpacked.within(file.displayName(), member),
+                      FileName.parse(member).format(),
+                      true))
+          .toList();
+    }
+    InputStream pipe = System.in;
+    ByteArrayOutputStream taken = new ByteArrayOutputStream();
+    try (StoredBytes stored =
+        file.isStandardInput()
+            ? StoredBytes.of(
+                storage, file, new TeeInputStream(CloseShieldInputStream.wrap(pipe), taken))
+            : StoredBytes.open(storage, file, 0)) {
+      return look(file, stored);
+    } catch (IOException failure) {
+      throw DocbergException.explain("read " + file.displayName(), failure);
+    } finally {
+      if (file.isStandardInput()) {
+        System.setIn(
+            new SequenceInputStream(
+                new ByteArrayInputStream(taken.toByteArray()), CloseShieldInputStream.wrap(pipe)));
+      }
+    }
+  }
+
+  private static List<Glance> look(SourceFile file, StoredBytes stored) throws IOException {
+    List<Glance> glances = new ArrayList<>();
+    stored.stopAt(MOST_STORED_BYTES);
+    FileRange range = new FileRange(file, Optional.empty(), false, 0, Extent.whole(file), false);
+    try (Unpacker members = new Unpacker(range, stored, new LeftOut())) {
+      for (long left = MOST_MEMBER_BYTES; left > 0; ) {
+        Unpacked member = members.next().orElse(null);
+        if (member == null) {
+          break;
+        }
+        boolean inArchive = !member.name().isEmpty();
+        glances.add(
+            new Glance(
+                Unpacked.within(file.displayName(), member.name()), member.format(), inArchive));
+        left = inArchive ? left - Head.LENGTH - IOUtils.skip(member.content(), left) : 0;
+      }
+    } catch (Layer.Broken broken) {
+      // The look has ended, or has met damage, which the read will report.
+      stored.requireSoundStorage();
+    }
+    return glances;
+  }
+}
