@@ -1,6 +1,7 @@
 """Every suite, by name."""
 
 from harness.suites import (
+    archives,
     changes,
     columns,
     commits,
@@ -16,6 +17,7 @@ from harness.suites import (
 DEFAULT = [
     *documents.SUITES,
     *ranges.SUITES,
+    *archives.SUITES,
     *memory.SUITES,
     *exports.SUITES,
     *typed.SUITES,
