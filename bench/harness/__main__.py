@@ -69,7 +69,7 @@ def run(suites: list[Suite], data: Data, rounds: int, results: Path) -> bool:
     reports = [report(suite, measured, data.scale) for suite in suites]
     for each in reports:
         each.save(results)
-        print(f"\n## {each.suite}\n\n{each.markdown}")
+        print(f"\n## {each.suite}\n\n{each.markdown()}")
     return all(each.passed for each in reports)
 
 

@@ -1,4 +1,4 @@
-"""Puts reports into docs/performance.md, each between its suite's markers, and draws the chart."""
+"""Puts reports into docs/performance.md, between its markers, and draws the chart."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from harness.programs import PROJECT
-from harness.report import Report
+from harness.report import RATIO_HEADER, Report, table
 
 PAGE = PROJECT / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
@@ -17,13 +17,27 @@ CHARTED_SUITES = ("orders", "events")
 def publish(reports: Sequence[Report]) -> None:
     text = PAGE.read_text()
     for report in reports:
-        start, end = f"<!-- {report.suite} -->", f"<!-- /{report.suite} -->"
-        before, _, after = re.split(f"{start}|{end}", text)
-        text = f"{before}{start}\n{report.markdown}\n{end}{after}"
-    PAGE.write_text(text)
+        text = re.sub(between(report.suite), f"{report.runs}\n\n{report.conditions}", text)
+    PAGE.write_text(re.sub(between("ratios"), lambda old: ratios(old[0], reports), text))
     charted = [report for name in CHARTED_SUITES for report in reports if report.suite == name]
     if charted:
         draw(charted)
+
+
+def between(marker: str) -> re.Pattern[str]:
+    return re.compile(f"(?<=<!-- {marker} -->\n).*(?=\n<!-- /{marker} -->)", re.DOTALL)
+
+
+def ratios(old: str, reports: Sequence[Report]) -> str:
+    """The page's table, with new rows for the suites that have a report."""
+    suites: dict[str, list[list[str]]] = {}
+    for line in old.splitlines()[2:]:
+        suite, *cells = (cell.strip() for cell in line.strip("|").split("|"))
+        suites.setdefault(suite, []).append(cells)
+    for report in reports:
+        suites[report.suite] = [[*cells, str(report.rounds)] for cells in report.verdicts]
+    rows = [[suite, *cells] for suite, verdicts in suites.items() for cells in verdicts]
+    return table(["Suite", *RATIO_HEADER, "Rounds"], rows)
 
 
 def draw(reports: Sequence[Report]) -> None:

@@ -12,7 +12,9 @@ from harness.model import Suite, Target, Trial
 from harness.programs import CORES, Failure
 from harness.rounds import Measurements
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+RATIO_HEADER = ["Ratio", "Measured", "Target", "Verdict"]
 
 # The figures that some trials have beside their time and size. All are seconds.
 DETAILS = {
@@ -27,10 +29,17 @@ DETAILS = {
 @dataclass(frozen=True)
 class Report:
     suite: str
-    markdown: str
+    runs: str
+    verdicts: list[list[str]]
+    conditions: str
+    rounds: int
     seconds: dict[str, float]
     passed: bool
     version: int = FORMAT_VERSION
+
+    def markdown(self) -> str:
+        parts = self.runs, table(RATIO_HEADER, self.verdicts), self.conditions
+        return "\n\n".join(part for part in parts if part)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
@@ -45,17 +54,15 @@ def saved_reports(folder: Path) -> list[Report]:
 def report(suite: Suite, measured: Measurements, scale: float) -> Report:
     succeeded = [trial for trial in suite.trials if trial not in measured.failures]
     verdicts = [verdict(target, measured) for target in suite.targets]
-    parts = [
+    return Report(
+        suite.name,
         table(
             ["Run", "Median s", "Each run", "CPU s", "Output MB", "Within it, s"],
             [trial_row(trial, measured) for trial in suite.trials],
         ),
-        table(["Ratio", "Measured", "Target", "Verdict"], verdicts),
+        verdicts,
         conditions(suite, scale),
-    ]
-    return Report(
-        suite.name,
-        "\n\n".join(part for part in parts if part),
+        max((len(measured.runs[trial]) for trial in succeeded), default=0),
         {trial.name: measured.median(trial, "seconds") for trial in succeeded},
         len(succeeded) == len(suite.trials) and all(row[-1] == "met" for row in verdicts),
     )

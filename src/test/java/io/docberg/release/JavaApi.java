@@ -1,5 +1,6 @@
 package io.docberg.release;
 
+import io.docberg.job.alter.Alter;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.export.Export;
@@ -13,6 +14,7 @@ import io.docberg.job.load.Load;
 import io.docberg.job.load.LoadOptions;
 import io.docberg.job.load.NamespaceLoad;
 import io.docberg.job.load.tabular.CsvOptions;
+import io.docberg.job.maintain.Maintain;
 import io.docberg.job.profile.Profile;
 import io.docberg.job.push.Push;
 import io.docberg.job.query.Query;
@@ -58,6 +60,8 @@ final class JavaApi {
           Flatten.class,
           Push.class,
           Query.class,
+          Alter.class,
+          Maintain.class,
           LoadOptions.class,
           ReadOptions.class,
           StorageOptions.class,
