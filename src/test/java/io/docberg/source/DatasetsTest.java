@@ -3,7 +3,9 @@ package io.docberg.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.error.DocbergException.Fault;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -85,7 +87,13 @@ class DatasetsTest {
   }
 
   @Test
-  void refusesStandardInput() {
-    Reads.assertFails(Fault.USAGE, () -> find("-")).hasMessageContaining("--table");
+  void refusesStandardInputThatIsNoArchive() {
+    InputStream original = System.in;
+    System.setIn(new ByteArrayInputStream(new byte[] {'{', '}'}));
+    try {
+      Reads.assertFails(Fault.USAGE, () -> find("-")).hasMessageContaining("--table");
+    } finally {
+      System.setIn(original);
+    }
   }
 }

@@ -54,7 +54,9 @@ class LoadFilesTest {
             "rows_written",
             "rejected",
             "superseded",
-            "seconds");
+            "seconds",
+            "misfits",
+            "rows_deleted");
     assertThat(counts(receipt)).containsExactly(1, 0, 200, 200, 0, 0);
     Table table = loads.iceberg().orElseThrow();
     assertThat(TableUtil.formatVersion(table)).isEqualTo(2);
