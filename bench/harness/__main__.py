@@ -83,7 +83,8 @@ def main() -> int:
         publish(reports)
         print(f"Wrote {len(reports)} results from {results} to {PAGE}")
         return 0
-    suites = [ALL[name] for name in arguments.suites] or DEFAULT
+    # In their own order, as some leave a table that an earlier one could not use.
+    suites = [suite for name, suite in ALL.items() if name in arguments.suites] or DEFAULT
     for trial in trials_of(suites):
         data.get(trial.source)
     return 0 if arguments.make_data or run(suites, data, arguments.runs, results) else 1

@@ -40,7 +40,11 @@ public final class FieldMasker {
     length = document.length();
     copied = 0;
     masked.text.clear();
-    value(0, root);
+    if (document.isOrdinary() && document.keys > 0) {
+      object(0, root, document);
+    } else {
+      value(0, root);
+    }
     copyUpTo(length);
     masked.underscoreIdAt =
         document.isOrdinary() ? locate(document.underscoreIdAt, "_id") : Document.UNKNOWN;
@@ -75,20 +79,25 @@ public final class FieldMasker {
     } else if (json[start] != 'n' && hashed.contains(place)) {
       return hash(start);
     }
-    return json[start] == '{' ? object(start, place) : JsonText.valueEnd(json, start, length);
+    return json[start] == '{' ? object(start, place, null) : JsonText.valueEnd(json, start, length);
   }
 
-  private int object(int start, Place place) {
+  /** Takes the document if this is its top-level object, whose members then need no walk. */
+  private int object(int start, Place place, @Nullable Document noted) {
     boolean keptOne = false;
     int at = start + 1;
-    while (json[at] != '}') {
+    for (int key = 0; json[at] != '}'; key++) {
       int value = JsonText.stringEnd(json, at) + 1;
       Place member = place.member(json, at + 1, value - 2, elsewhere);
       boolean drops = member != elsewhere && dropped.contains(member);
-      int end =
-          member == elsewhere || drops
-              ? JsonText.valueEnd(json, value, length)
-              : value(value, member);
+      int end;
+      if (member != elsewhere && !drops) {
+        end = value(value, member);
+      } else if (noted != null) {
+        end = (key + 1 < noted.keys ? noted.keyStarts[key + 1] : length) - 1;
+      } else {
+        end = JsonText.valueEnd(json, value, length);
+      }
       int next = json[end] == ',' ? end + 1 : end;
       if (drops) {
         // With the comma before it, or else the one after it.
