@@ -93,6 +93,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
+    <dependency>
       <groupId>org.mongodb</groupId>
       <artifactId>bson</artifactId>
       <version>5.15.0</version>
@@ -269,7 +274,7 @@
             <configuration>
               <includeScope>compile</includeScope>
               <excludeGroupIds>
-                org.apache.iceberg,info.picocli,org.mongodb,software.amazon
+                org.apache.iceberg,info.picocli,org.mongodb,org.yaml,software.amazon
               </excludeGroupIds>
               <excludeArtifactIds>hadoop-aws,sqlite-jdbc,wildfly-openssl,reactive-streams,rocksdbjni</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
@@ -351,6 +356,7 @@
                   <include>org.xerial:sqlite-jdbc</include>
                   <include>info.picocli:picocli</include>
                   <include>org.mongodb:bson</include>
+                  <include>org.yaml:snakeyaml</include>
                   <include>org.apache.hadoop:hadoop-aws</include>
                   <include>software.amazon.*:*</include>
                   <include>org.reactivestreams:reactive-streams</include>
@@ -360,6 +366,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>io.docberg.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml</pattern>
+                  <shadedPattern>io.docberg.shaded.yaml</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.bson</pattern>
