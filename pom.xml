@@ -21,6 +21,9 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <spark.version>4.1.2</spark.version>
+    <!-- Each Spark version adds src/{main,test}/spark-MAJOR and spark-MINOR, where they exist. -->
+    <spark.major>4</spark.major>
+    <spark.minor>4.1</spark.minor>
     <iceberg.version>1.12.0</iceberg.version>
     <hadoop.version>3.4.2</hadoop.version>
     <!-- From 2.30 the SDK sends checksums that older S3 stores refuse. -->
@@ -205,6 +208,37 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <id>shims</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/main/spark-${spark.major}</source>
+                <source>src/main/spark-${spark.minor}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <execution>
+            <id>tests-of-shims</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/test/spark-${spark.major}</source>
+                <source>src/test/spark-${spark.minor}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
