@@ -28,6 +28,8 @@
     <hadoop.version>3.4.2</hadoop.version>
     <!-- From 2.30 the SDK sends checksums that older S3 stores refuse. -->
     <aws.version>2.29.52</aws.version>
+    <!-- The tag of the integration tests that only .ci/run runs. -->
+    <slow.tests>slow</slow.tests>
     <test.jvm>
       -Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m
       @${project.basedir}/conf/jvm.options
@@ -149,6 +151,39 @@
       <artifactId>sts</artifactId>
       <version>${aws.version}</version>
     </dependency>
+    <dependency>
+      <!-- With ssooidc, for profiles that sign in with SSO. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sso</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>ssooidc</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Iceberg's default HTTP client needs a newer SDK. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>glue</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Iceberg's client factory names KMS and DynamoDB. -->
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>dynamodb</artifactId>
+      <version>${aws.version}</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -266,6 +301,7 @@
           <argLine>${test.jvm}</argLine>
           <!-- These tests mostly wait for a JVM to start, which leaves a core idle. -->
           <forkCount>2</forkCount>
+          <excludedGroups>${slow.tests}</excludedGroups>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
@@ -422,7 +458,16 @@
                     <!-- Iceberg's runtime carries these unshaded, and Spark has them. -->
                     <exclude>org/locationtech/**</exclude>
                     <exclude>parquet.thrift</exclude>
+                    <exclude>software/amazon/awssdk/services/glue/paginators/**</exclude>
+                    <exclude>software/amazon/awssdk/services/glue/*Async*</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>software.amazon.awssdk:dynamodb</artifact>
+                  <includes>
+                    <include>software/amazon/awssdk/services/dynamodb/DynamoDb*Client.class</include>
+                    <include>software/amazon/awssdk/services/dynamodb/DynamoDb*ClientBuilder.class</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>
