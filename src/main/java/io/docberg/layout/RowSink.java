@@ -1,6 +1,7 @@
 package io.docberg.layout;
 
 import io.docberg.error.Message;
+import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.RejectSink;
 import java.io.IOException;
@@ -23,6 +24,9 @@ public interface RowSink extends RejectSink {
 
   /** Takes one of a record's several rows. */
   void part(InternalRow row) throws IOException;
+
+  /** Hears of the document in the row that it has just taken. */
+  default void noteDocument(Document document) {}
 
   /** Counts a value that a column could not hold, and that is null in the row. */
   default void countMisfit(String column) {}

@@ -33,9 +33,7 @@ final class Glob {
     Glob glob = new Glob(tree, wanted);
     if (WILDCARD.matcher(uri).find()) {
       for (String pattern : GlobExpander.expand(uri)) {
-        Matcher wildcard = WILDCARD.matcher(pattern);
-        String base =
-            FileTree.parent(wildcard.find() ? pattern.substring(0, wildcard.start()) : pattern);
+        String base = fixedPart(pattern);
         Optional<Entry> start = tree.find(base);
         if (start.isPresent()) {
           glob.match(start.get(), List.of(pattern.substring(base.length()).split("/+", 0)));
@@ -43,6 +41,12 @@ final class Glob {
       }
     }
     return glob.matches;
+  }
+
+  /** The folder above the first wildcard, with its closing slash. */
+  static String fixedPart(String pattern) {
+    Matcher wildcard = WILDCARD.matcher(pattern);
+    return FileTree.parent(wildcard.find() ? pattern.substring(0, wildcard.start()) : pattern);
   }
 
   private void match(Entry entry, List<String> segments) throws IOException {

@@ -24,6 +24,10 @@ final class LeftOut {
   private static final Pattern UNFINISHED =
       Pattern.compile("\\.((tmp|part|crdownload|_COPYING_)$|inprogress)", Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern ASKED =
+      Pattern.compile(
+          "[.{,*]((tmp|part|crdownload|_COPYING_)($|[,}*])|inprogress)", Pattern.CASE_INSENSITIVE);
+
   private record Omitted(int count, String example) {}
 
   private final Map<String, Omitted> byReason = new TreeMap<>();
@@ -50,6 +54,50 @@ final class LeftOut {
       add("still being written", name);
     }
     return !unfinished;
+  }
+
+  /**
+   * Whether a file is wanted and finished. A glob asks for unfinished files only by their mark, so
+   * that {@code events*} does not load a file before its rename and again after.
+   *
+   * @param path the names that lead to it from its source
+   */
+  boolean takes(List<String> path, FileFilter filter, boolean takesUnfinished) {
+    String name = path.get(path.size() - 1);
+    if (filter.takesAll()) {
+      return takesUnfinished || isFinished(name);
+    } else if (isExcluded(path, filter)) {
+      return false;
+    } else if (!filter.includes().isEmpty() && filter.including(path).findAny().isEmpty()) {
+      add("not included", name);
+      return false;
+    }
+    return takesUnfinished
+        || filter.including(path).anyMatch(glob -> ASKED.matcher(glob.toString()).find())
+        || isFinished(name);
+  }
+
+  /** The same for a member of an archive, named as {@link Unpacked} names it. */
+  boolean takesMember(String member, FileFilter filter) {
+    int inner = member.lastIndexOf(Unpacked.INSIDE);
+    return inner < 0
+        ? takes(pathOf(member), filter, false)
+        : takes(
+            pathOf(member.substring(inner + Unpacked.INSIDE.length())),
+            filter.within(pathOf(member.substring(0, inner).replace(Unpacked.INSIDE, "/"))),
+            false);
+  }
+
+  boolean isExcluded(List<String> path, FileFilter filter) {
+    boolean excluded = filter.isExcluded(path);
+    if (excluded) {
+      add("excluded", path.get(path.size() - 1));
+    }
+    return excluded;
+  }
+
+  static List<String> pathOf(String relative) {
+    return List.of(relative.split("/", -1));
   }
 
   void addLink(String name) {

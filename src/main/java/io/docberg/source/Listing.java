@@ -1,37 +1,30 @@
 package io.docberg.source;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.source.FileTree.Entry;
-import java.io.IOException;
-import java.net.URI;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 
-/** Turns the sources that a user names (files, folders, globs and {@code -}) into files. */
+/** The files that a user's sources stood for at one moment. */
 public final class Listing {
-  private static final Pattern HAS_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
-
   /** A file or folder that a source names or matches, with the data files that it stands for. */
   record Match(Entry root, List<SourceFile> files, boolean isNamedFile) {}
 
-  private Listing() {}
+  private final List<Match> matches;
+
+  Listing(List<Match> matches) {
+    this.matches = matches;
+  }
 
   /** Every data file of the sources, once, in natural order. Each source must match a file. */
   public static List<SourceFile> list(
       Storage storage, List<String> sources, Consumer<String> warnings) {
-    return filesOf(matches(storage, sources, warnings));
+    return of(storage, sources, FileFilter.ALL, warnings).files();
   }
 
   /**
@@ -39,163 +32,82 @@ public final class Listing {
    */
   public static List<SourceFile> listToRegister(
       Storage storage, String source, Consumer<String> warnings) {
-    return filesOf(found(storage, List.of(source), warnings, first -> {}));
+    return new SourceSearch(storage, FileFilter.ALL)
+        .run(List.of(source), warnings, first -> {}, Listing::refuse)
+        .files();
   }
 
-  private static List<SourceFile> filesOf(List<Match> matches) {
+  /**
+   * The files that a filter leaves of the sources. {@code warnings} gets one line on those that
+   * were left out, even if no others are found.
+   */
+  public static Listing of(
+      Storage storage, List<String> sources, FileFilter filter, Consumer<String> warnings) {
+    Listing found = search(storage, sources, filter, warnings, Listing::refuse);
+    if (found.matches.isEmpty()) {
+      throw DocbergException.usage(
+          "Cannot read %s: %s leaves no file.",
+          String.join(", ", sources), Message.option("exclude"));
+    }
+    return found;
+  }
+
+  /** The same for sources that may still be empty or missing, which is worth a warning. */
+  public static Listing soFar(
+      Storage storage, List<String> sources, FileFilter filter, Consumer<String> warnings) {
+    return search(
+        storage,
+        sources,
+        filter,
+        warnings,
+        (source, reason) -> warnings.accept("Waiting for " + source + ": " + reason + "."));
+  }
+
+  private static Listing search(
+      Storage storage,
+      List<String> sources,
+      FileFilter filter,
+      Consumer<String> warnings,
+      BiConsumer<String, String> whenEmpty) {
+    return new SourceSearch(storage, filter)
+        .run(sources, warnings, first -> TableFolders.refuseIcebergData(storage, first), whenEmpty);
+  }
+
+  private static void refuse(String source, String reason) {
+    throw DocbergException.usage("Cannot read %s: %s. Check the path.", source, reason);
+  }
+
+  /** Each file once, in natural order. */
+  public List<SourceFile> files() {
     Set<SourceFile> files = new TreeSet<>(NaturalOrder.FILES);
     matches.forEach(match -> files.addAll(match.files()));
     return List.copyOf(files);
   }
 
-  /**
-   * {@code warnings} gets one line on the files that were left out, even if no others are found.
-   */
+  /** The files as they were found, which spares their sorting. Two sources may share one. */
+  public List<SourceFile> unordered() {
+    return matches.stream().flatMap(match -> match.files().stream()).toList();
+  }
+
+  /** The listing of just some of these files. */
+  public Listing only(Predicate<SourceFile> wanted) {
+    return new Listing(
+        matches.stream()
+            .map(
+                match ->
+                    new Match(
+                        match.root(),
+                        match.files().stream().filter(wanted).toList(),
+                        match.isNamedFile()))
+            .filter(match -> !match.files().isEmpty())
+            .toList());
+  }
+
+  List<Match> matches() {
+    return matches;
+  }
+
   static List<Match> matches(Storage storage, List<String> sources, Consumer<String> warnings) {
-    return found(
-        storage, sources, warnings, first -> TableFolders.refuseIcebergData(storage, first));
-  }
-
-  /** {@code check} sees the first match of each source that is not a file named outright. */
-  private static List<Match> found(
-      Storage storage, List<String> sources, Consumer<String> warnings, Consumer<Match> check) {
-    LeftOut leftOut = new LeftOut();
-    List<Match> all = new ArrayList<>();
-    try {
-      for (String source : sources) {
-        List<Match> matches = matches(storage, source, leftOut);
-        if (!matches.get(0).isNamedFile()) {
-          check.accept(matches.get(0));
-        }
-        all.addAll(matches);
-      }
-      return all;
-    } finally {
-      leftOut.line("").ifPresent(warnings);
-    }
-  }
-
-  private static List<Match> matches(Storage storage, String source, LeftOut leftOut) {
-    if (source.equals(SourceFile.STANDARD_INPUT.uri())) {
-      SourceFile input = SourceFile.STANDARD_INPUT;
-      return List.of(new Match(new Entry(input, false), List.of(input), true));
-    }
-    if (source.isEmpty()) {
-      throw DocbergException.usage("Cannot read an empty path. Name a file, a folder or a glob.");
-    }
-    try {
-      return search(storage, source, leftOut);
-    } catch (AccessDeniedException denied) {
-      // The local file system's message is the bare path; S3A's gives a reason.
-      throw denied.getReason() == null
-          ? DocbergException.other(
-              "Cannot list " + denied.getFile() + ": permission denied.", denied)
-          : DocbergException.explain("list " + source, denied);
-    } catch (NoSuchFileException missing) {
-      throw DocbergException.other(
-          "Cannot read %s: it is a broken link, or it vanished while %s was listed."
-              .formatted(missing.getFile(), source),
-          missing);
-    } catch (IOException failure) {
-      throw DocbergException.explain("list " + source, failure);
-    }
-  }
-
-  private static List<Match> search(Storage storage, String source, LeftOut leftOut)
-      throws IOException {
-    String uri = absolute(storage, source);
-    FileTree tree = FileTree.of(storage, uri);
-    Optional<Entry> literal = tree.find(uri);
-    if (literal.isEmpty() && LocalTree.holds(source)) {
-      literal = tree.find(percentDecoded(uri));
-    }
-    if (literal.isPresent() && !literal.get().isFolder()) {
-      Entry file = tree.canonical(literal.get());
-      return List.of(new Match(file, List.of(file.file()), true));
-    } else if (literal.isEmpty()
-        && LocalTree.holds(uri)
-        && source.indexOf(LocalTree.UNDECODED) >= 0) {
-      throw LocalTree.undecodable(source);
-    }
-    Predicate<String> wanted =
-        name -> {
-          TableFolders.refuseLog(source, name);
-          return leftOut.mayHoldData(name);
-        };
-    // A glob such as *.tmp asks for those files.
-    boolean takesUnfinished =
-        literal.isEmpty() && LeftOut.saysUnfinished(uri.substring(uri.lastIndexOf('/') + 1));
-    List<Match> matches = new ArrayList<>();
-    for (Entry found :
-        literal.isPresent() ? List.of(literal.get()) : expand(tree, uri, source, wanted)) {
-      Entry root = tree.canonical(found);
-      List<SourceFile> files =
-          root.isFolder() ? tree.filesUnder(root.file().uri(), wanted) : List.of(root.file());
-      matches.add(
-          new Match(
-              root,
-              files.stream()
-                  .filter(file -> takesUnfinished || leftOut.isFinished(file.name()))
-                  .toList(),
-              false));
-    }
-    TableFolders.refuseAround(
-        tree, source, matches.stream().flatMap(match -> match.files().stream()).toList());
-    List<Match> withData = withoutDumpMetadata(matches);
-    if (withData.isEmpty()) {
-      throw DocbergException.usage(
-          "Cannot read %s: %s. Check the path.",
-          source, matches.isEmpty() ? "no file matches it" : "it holds no data file");
-    }
-    return withData;
-  }
-
-  private static List<Entry> expand(
-      FileTree tree, String uri, String source, Predicate<String> wanted) throws IOException {
-    try {
-      return Glob.expand(tree, uri, wanted);
-    } catch (RuntimeException malformed) {
-      // Hadoop reports a bad pattern with a class that its client jar relocates.
-      if (!malformed.getClass().getSimpleName().equals("PatternSyntaxException")) {
-        throw malformed;
-      }
-      throw DocbergException.usage(
-          "Cannot read %s: no file has that name, and it is not a valid glob. Check the path.",
-          source);
-    }
-  }
-
-  private static List<Match> withoutDumpMetadata(List<Match> matches) {
-    Set<SourceFile> data =
-        new HashSet<>(
-            DumpFolders.withoutMetadata(
-                matches.stream().flatMap(match -> match.files().stream()).toList()));
-    return matches.stream()
-        .map(
-            match ->
-                new Match(
-                    match.root(), match.files().stream().filter(data::contains).toList(), false))
-        .filter(match -> !match.files().isEmpty())
-        .toList();
-  }
-
-  /** A path without a scheme is on Hadoop's default file system, as it is for Spark. */
-  private static String absolute(Storage storage, String source) throws IOException {
-    if (HAS_SCHEME.matcher(source).lookingAt()) {
-      return new Path(source).toString();
-    }
-    FileSystem standard = storage.fileSystem(new Path("/"));
-    return standard.getUri().getScheme().equals("file")
-        ? LocalTree.uriOf(Paths.get(source))
-        : standard.makeQualified(new Path(null, null, source)).toString();
-  }
-
-  /** What a {@code file:} URI means if a program wrote it, with {@code %20} for a space. */
-  private static String percentDecoded(String uri) {
-    try {
-      return new Path(URI.create(uri)).toString();
-    } catch (IllegalArgumentException notEncoded) {
-      return uri;
-    }
+    return of(storage, sources, FileFilter.ALL, warnings).matches;
   }
 }

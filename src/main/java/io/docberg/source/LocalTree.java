@@ -74,7 +74,14 @@ final class LocalTree implements FileTree {
           if (path.toString().indexOf(UNDECODED) >= 0 && !Path.of(path.toString()).equals(path)) {
             throw undecodable(path.toString());
           }
-          children.add(entry(path));
+          try {
+            children.add(entry(path));
+          } catch (NoSuchFileException gone) {
+            // In a folder that is being filled, temporary files are renamed all the time.
+            if (Files.isSymbolicLink(path) || !LeftOut.saysUnfinished(path.toString())) {
+              throw gone;
+            }
+          }
         }
       }
     }

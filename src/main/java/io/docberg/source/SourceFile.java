@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One file as it was when it was listed. The first three components together are its identity.
@@ -17,13 +18,15 @@ import org.apache.hadoop.fs.Path;
  * @param size the stored size in bytes; 0 for standard input
  * @param version the ETag, else the modification time in milliseconds
  * @param selection what is taken of it
+ * @param filter which members the user wants, should it be an archive
  */
-public record SourceFile(String uri, long size, String version, MemberChoice selection)
+public record SourceFile(
+    String uri, long size, String version, MemberChoice selection, FileFilter filter)
     implements Serializable {
   public static final SourceFile STANDARD_INPUT = new SourceFile("-", 0, "");
 
   public SourceFile(String uri, long size, String version) {
-    this(uri, size, version, MemberChoice.WHOLE_FILE);
+    this(uri, size, version, MemberChoice.WHOLE_FILE, FileFilter.ALL);
   }
 
   /**
@@ -70,7 +73,7 @@ public record SourceFile(String uri, long size, String version, MemberChoice sel
   }
 
   void requireSameAs(Optional<SourceFile> current) {
-    if (current.isEmpty() || !taking(MemberChoice.WHOLE_FILE).equals(current.get())) {
+    if (current.isEmpty() || !isSameAs(current.get())) {
       throw DocbergException.other(
           "Cannot read %s: the file %s after it was listed. Run again when nothing is writing there."
               .formatted(displayName(), current.isEmpty() ? "vanished" : "changed"),
@@ -79,7 +82,19 @@ public record SourceFile(String uri, long size, String version, MemberChoice sel
   }
 
   SourceFile taking(MemberChoice members) {
-    return new SourceFile(uri, size, version, members);
+    return new SourceFile(uri, size, version, members, filter);
+  }
+
+  SourceFile filteredBy(FileFilter members) {
+    return members.equals(filter) ? this : new SourceFile(uri, size, version, selection, members);
+  }
+
+  /** Whether both are one version of one file, whatever is taken of it. */
+  public boolean isSameAs(@Nullable SourceFile other) {
+    return other != null
+        && size == other.size
+        && version.equals(other.version)
+        && uri.equals(other.uri);
   }
 
   Layer.Label gzipLabel() {

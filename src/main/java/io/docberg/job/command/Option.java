@@ -67,6 +67,13 @@ public record Option<T>(
     return of(name, label, help, Values::names);
   }
 
+  /** An option that may be given many times. Its text has a line for each value. */
+  public static <T> Option<List<T>> repeated(
+      String name, String label, String help, Function<String, T> parser) {
+    return of(
+        name, label + "...", help, text -> Stream.of(text.split("\n", -1)).map(parser).toList());
+  }
+
   /** One of an enum's constants, in any letter case. */
   public static <E extends Enum<E>> Option<E> choice(String name, Class<E> type, String help) {
     return choice(name, Arrays.asList(type.getEnumConstants()), help);
@@ -96,6 +103,15 @@ public record Option<T>(
 
   public boolean isFlag() {
     return label.isEmpty();
+  }
+
+  public boolean isRepeated() {
+    return label.matches(".*\\w\\.\\.\\.");
+  }
+
+  /** The text of a list of values. */
+  public String join(List<String> values) {
+    return String.join(isRepeated() ? "\n" : ",", values);
   }
 
   /** The name on the command line. */

@@ -1,0 +1,74 @@
+package io.docberg.job.load;
+
+import io.docberg.ingest.Mishaps;
+import io.docberg.job.command.Arguments;
+import io.docberg.job.command.Option;
+import io.docberg.job.command.Values;
+import io.docberg.source.FileFilter;
+import io.docberg.source.PathGlob;
+import java.time.Duration;
+import java.util.List;
+
+/** The options for loads that nobody looks after. */
+public final class UnattendedOptions {
+  public static final Option<List<PathGlob>> INCLUDE =
+      Option.repeated(
+          "include",
+          "GLOB",
+          "Load only the files with such a name or, if it has a /, such a path under the source.",
+          PathGlob::new);
+  public static final Option<List<PathGlob>> EXCLUDE =
+      Option.repeated("exclude", "GLOB", "Leave out such files, even if included.", PathGlob::new);
+  public static final Option<Mishaps.ChangedFiles> CHANGED_FILES =
+      Option.choice(
+              "changed-files",
+              Mishaps.ChangedFiles.class,
+              "What an append does with a loaded file that has changed. To replace needs --lineage.")
+          .orElse("fail");
+  public static final Option<Mishaps.DamagedFiles> DAMAGED_FILES =
+      Option.choice(
+              "damaged-files",
+              Mishaps.DamagedFiles.class,
+              "Whether a file that cannot be read as a whole stops the load, or waits until it changes.")
+          .orElse("fail");
+  public static final Option<Mishaps.OnDrift> ON_DRIFT =
+      Option.choice(
+              "on-drift",
+              Mishaps.OnDrift.class,
+              "What to do about a path, or a kind of value there, that the table has not had.")
+          .orElse("ignore");
+  public static final Option<Duration> WATCH =
+      Option.of(
+          "watch",
+          "DURATION",
+          "List the sources again at this interval, such as 1m, and load what is new, until stopped.",
+          UnattendedOptions::interval);
+  public static final Option<String> OPTIONS_FILE =
+      Option.text(
+          "options-file",
+          "FILE",
+          "A local YAML file of sources, options, and options for single datasets.");
+
+  static final List<Option<?>> ALL =
+      List.of(INCLUDE, EXCLUDE, CHANGED_FILES, DAMAGED_FILES, ON_DRIFT, WATCH, OPTIONS_FILE);
+
+  private UnattendedOptions() {}
+
+  static FileFilter filter(Arguments arguments) {
+    return new FileFilter(
+        arguments.find(INCLUDE).orElse(List.of()), arguments.find(EXCLUDE).orElse(List.of()));
+  }
+
+  static Mishaps mishaps(Arguments arguments) {
+    return new Mishaps(
+        arguments.get(CHANGED_FILES), arguments.get(DAMAGED_FILES), arguments.get(ON_DRIFT));
+  }
+
+  private static Duration interval(String text) {
+    Duration interval = Values.duration(text);
+    if (interval.isZero()) {
+      throw new IllegalArgumentException("at least 1s");
+    }
+    return interval;
+  }
+}
