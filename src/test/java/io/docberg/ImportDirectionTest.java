@@ -28,7 +28,8 @@ class ImportDirectionTest {
   /** From the top. Packages of one layer do not use each other. */
   private static final List<Set<String>> LAYERS =
       List.of(
-          Set.of("cli", "sql"),
+          Set.of("cli"),
+          Set.of("sql", "http"),
           Set.of("job"),
           Set.of("ingest"),
           Set.of("layout"),

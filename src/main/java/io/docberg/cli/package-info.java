@@ -1,4 +1,5 @@
 /**
- * The command line: a thin door that parses words and prints results. May use: job, source, spark.
+ * The command line: a thin door that parses words and prints results. May use: http, job, source,
+ * spark.
  */
 package io.docberg.cli;

@@ -4,12 +4,15 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
-import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
@@ -17,12 +20,11 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SizeEstimator;
-import scala.collection.Iterator;
 
 /** Runs SQL statements in order, up to the first that fails, and streams their rows. */
 public final class Query {
@@ -36,6 +38,11 @@ public final class Query {
 
   private Query() {}
 
+  /** Takes all the rows of one statement that has columns. */
+  private interface AnswerTaker {
+    void take(StructType schema, Iterator<Map<String, Object>> rows, boolean last);
+  }
+
   private record TableRow(Map<String, Object> fields, TextTable table) implements Result {
     @Override
     public String text() {
@@ -45,14 +52,30 @@ public final class Query {
 
   /** Hands over each row as a result, and each table's header and count as one without fields. */
   public static void run(JobContext context, String script, Consumer<Result> results) {
+    runEach(context.session(), script, (schema, rows, last) -> print(schema, rows, results));
+  }
+
+  /** Runs every statement to its end, and hands over the rows of the last alone. */
+  public static void lastRows(
+      SparkSession spark, String script, Consumer<Map<String, Object>> taker) {
+    runEach(
+        () -> spark,
+        script,
+        (schema, rows, last) -> rows.forEachRemaining(last ? taker : row -> {}));
+  }
+
+  private static void runEach(Supplier<SparkSession> session, String script, AnswerTaker taker) {
     List<String> statements = Statements.split(script);
     if (statements.isEmpty()) {
       throw DocbergException.usage("Cannot run SQL: the text holds no statement.");
     }
-    SparkSession spark = context.spark();
+    SparkSession spark = session.get();
     for (int index = 0; index < statements.size(); index++) {
       try {
-        answer(spark.sql(statements.get(index)), results);
+        if (Thread.interrupted()) {
+          throw DocbergException.cancelled(new InterruptedException());
+        }
+        answer(spark.sql(statements.get(index)), index == statements.size() - 1, taker);
       } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
         String what = statements.size() == 1 ? "the statement" : "statement " + (index + 1);
         throw DocbergException.find(e).orElseGet(() -> explain("run " + what, e));
@@ -60,7 +83,7 @@ public final class Query {
     }
   }
 
-  private static void answer(Dataset<Row> answer, Consumer<Result> results) throws IOException {
+  private static void answer(Dataset<Row> answer, boolean last, AnswerTaker taker) {
     StructType schema = answer.schema();
     if (schema.isEmpty()) {
       return;
@@ -68,11 +91,28 @@ public final class Query {
     ZoneId zone =
         DateTimeUtils.getZoneId(answer.sparkSession().conf().get("spark.sql.session.timeZone"));
     PlainValues values = new PlainValues(zone);
-    Iterator<InternalRow> rows = answer.queryExecution().executedPlan().executeToIterator();
+    // Without this, tasks would not see what the script has set.
+    SQLExecution.withSQLConfPropagated(
+        answer.queryExecution().sparkSession(),
+        () -> {
+          var rows = answer.queryExecution().executedPlan().executeToIterator();
+          taker.take(
+              schema,
+              Stream.generate(() -> rows)
+                  .takeWhile(left -> left.hasNext())
+                  .map(left -> Uncheck.apply(values::of, left.next(), schema))
+                  .iterator(),
+              last);
+          return answer;
+        });
+  }
+
+  private static void print(
+      StructType schema, Iterator<Map<String, Object>> rows, Consumer<Result> results) {
     List<Map<String, Object>> sample = new ArrayList<>();
     long sampleBytes = 0;
     while (sample.size() < SAMPLE_ROWS && sampleBytes < SAMPLE_BYTES && rows.hasNext()) {
-      Map<String, Object> row = values.of(rows.next(), schema);
+      Map<String, Object> row = rows.next();
       sample.add(row);
       sampleBytes += SizeEstimator.estimate(row);
     }
@@ -81,7 +121,7 @@ public final class Query {
     sample.forEach(row -> results.accept(new TableRow(row, table)));
     long count = sample.size();
     for (; rows.hasNext(); count++) {
-      results.accept(new TableRow(values.of(rows.next(), schema), table));
+      results.accept(new TableRow(rows.next(), table));
     }
     results.accept(Result.caption(count == 1 ? "(1 row)" : "(" + count + " rows)"));
   }

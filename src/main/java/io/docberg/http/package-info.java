@@ -1,0 +1,2 @@
+/** SQL over HTTP: a thin door that runs each request in a session of its own. May use: job. */
+package io.docberg.http;
