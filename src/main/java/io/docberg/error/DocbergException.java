@@ -38,22 +38,22 @@ public final class DocbergException extends RuntimeException {
 
   private final Fault fault;
   private final Message message;
-  private final boolean damagedFile;
+  private final @Nullable String damagedName;
 
   public DocbergException(Fault fault, String message, @Nullable Throwable cause) {
     this(fault, Message.of(message), cause);
   }
 
   public DocbergException(Fault fault, Message message, @Nullable Throwable cause) {
-    this(fault, message, cause, false);
+    this(fault, message, cause, null);
   }
 
   private DocbergException(
-      Fault fault, Message message, @Nullable Throwable cause, boolean damagedFile) {
+      Fault fault, Message message, @Nullable Throwable cause, @Nullable String damagedName) {
     super(message.toString(), cause);
     this.fault = fault;
     this.message = message;
-    this.damagedFile = damagedFile;
+    this.damagedName = damagedName;
   }
 
   public static DocbergException usage(String message) {
@@ -89,7 +89,7 @@ public final class DocbergException extends RuntimeException {
             "Cannot read %s: %s.%s%s",
             file, reason, remedy.equals(Message.EMPTY) ? "" : " ", remedy),
         null,
-        true);
+        file);
   }
 
   public static DocbergException other(String message, @Nullable Throwable cause) {
@@ -153,9 +153,9 @@ public final class DocbergException extends RuntimeException {
         : message.strip().lines().findFirst().orElseThrow();
   }
 
-  /** Whether this is a {@link #damagedFile}. */
-  public boolean isDamagedFile() {
-    return damagedFile;
+  /** The file or member that is damaged, as messages name it, if this is a {@link #damagedFile}. */
+  public Optional<String> damagedName() {
+    return Optional.ofNullable(damagedName);
   }
 
   /** The same failure without its causes, which need not be serializable. */
@@ -165,7 +165,7 @@ public final class DocbergException extends RuntimeException {
 
   /** The same kind of failure in other words, without its causes. */
   public DocbergException reworded(Message words) {
-    DocbergException bare = new DocbergException(fault, words, null, damagedFile);
+    DocbergException bare = new DocbergException(fault, words, null, damagedName);
     bare.setStackTrace(getStackTrace());
     return bare;
   }
@@ -185,7 +185,7 @@ public final class DocbergException extends RuntimeException {
   }
 
   public DocbergException followedBy(Message line) {
-    return new DocbergException(fault, Message.of("%s\n%s", message, line), this, damagedFile);
+    return new DocbergException(fault, Message.of("%s\n%s", message, line), this, damagedName);
   }
 
   /** What a failure without a message says by its type, such as "closed channel". */

@@ -70,29 +70,53 @@ public final class Datasets implements AutoCloseable {
     this.warnings = warnings;
   }
 
-  /** The datasets of the sources, by name. Two that would share a name are refused. */
+  /** The datasets of all files of the sources. */
   public List<Dataset> find(List<String> sources) {
+    return find(
+        Listing.of(storage, sources, FileFilter.ALL, warnings),
+        failure -> {
+          throw failure;
+        });
+  }
+
+  /**
+   * The datasets of a listing, by name. Two that would share a name are refused.
+   *
+   * @param damaged hears of an archive of datasets that is damaged, and may throw that
+   */
+  public List<Dataset> find(Listing listing, Consumer<DocbergException> damaged) {
     Set<SourceFile> divided = new HashSet<>();
-    for (Match match : Listing.matches(storage, sources, warnings)) {
+    for (Match match : listing.matches()) {
       FileTree.Entry root = match.root();
       for (SourceFile file : match.files()) {
-        if (holdsDatasets(root, file)) {
-          if (divided.add(file)) {
+        try {
+          if (!holdsDatasets(root, file)) {
+            addWhole(root, file);
+          } else if (divided.add(file)) {
             addMembers(file);
           }
-        } else if (file.isStandardInput()) {
-          throw DocbergException.usage(
-              "Cannot load standard input with %s: it is no archive, so it has no names. Use %s.",
-              option("namespace"), option("table"));
-        } else if (root.isFolder()) {
-          String folder = FileTree.child(root.file().uri(), "");
-          add(originOf(folder, file.uri().substring(folder.length())), file);
-        } else {
-          add(new DatasetSource(file.uri(), false, FileName.parse(file.name())), file);
+        } catch (DocbergException failure) {
+          if (failure.damagedName().isEmpty()) {
+            throw failure;
+          }
+          damaged.accept(failure);
         }
       }
     }
     return finish();
+  }
+
+  private void addWhole(FileTree.Entry root, SourceFile file) {
+    if (file.isStandardInput()) {
+      throw DocbergException.usage(
+          "Cannot load standard input with %s: it is no archive, so it has no names. Use %s.",
+          option("namespace"), option("table"));
+    } else if (root.isFolder()) {
+      String folder = FileTree.child(root.file().uri(), "");
+      add(originOf(folder, file.uri().substring(folder.length())), file);
+    } else {
+      add(new DatasetSource(file.uri(), false, FileName.parse(file.name())), file);
+    }
   }
 
   /**

@@ -203,8 +203,7 @@ final class Unpacker implements Closeable {
               .toList();
       String inner = Unpacked.within(name, path.isEmpty() ? "-" : String.join("/", path));
       boolean isCollection = entry.kind() == Archive.EntryKind.COLLECTION;
-      if (!range.file().selection().reaches(inner)
-          || !(isCollection || isData(path, entry.kind()))) {
+      if (!range.file().selection().reaches(inner) || !isData(inner, path, entry.kind())) {
         return Optional.empty();
       }
       Opened member = new Opened(inner, inner.substring(inner.lastIndexOf('/') + 1), namedFormat);
@@ -218,7 +217,10 @@ final class Unpacker implements Closeable {
           container == Container.ZIP ? member.push(content, entry.size()) : content, entry.size());
     }
 
-    private boolean isData(List<String> path, Archive.EntryKind kind) {
+    private boolean isData(String inner, List<String> path, Archive.EntryKind kind) {
+      if (kind == Archive.EntryKind.COLLECTION) {
+        return range.file().filter().takesAll() || passesFilter(inner);
+      }
       TableFolders.refuse(label.name(), path);
       if (path.isEmpty()
           || !path.stream().allMatch(part -> part.equals("..") || leftOut.mayHoldData(part))) {
@@ -227,7 +229,13 @@ final class Unpacker implements Closeable {
         leftOut.addLink(String.join("/", path));
         return false;
       }
-      return leftOut.isFinished(path.get(path.size() - 1));
+      return passesFilter(inner);
+    }
+
+    private boolean passesFilter(String inner) {
+      // A dataset's members were judged when it was found.
+      return !range.file().selection().isWholeFile()
+          || leftOut.takesMember(inner, range.file().filter());
     }
 
     void drain() throws IOException {

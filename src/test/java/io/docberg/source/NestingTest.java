@@ -87,7 +87,7 @@ class NestingTest {
     try {
       assertThat(read(name, bytes)).as("%s %s", name, what).isEqualTo(RECORDS);
     } catch (DocbergException failure) {
-      assertThat(failure.isDamagedFile()).as("%s %s: %s", name, what, failure).isTrue();
+      assertThat(failure.damagedName()).as("%s %s: %s", name, what, failure).isPresent();
       assertThat(failure.getMessage()).doesNotContain("Exception");
     }
   }
