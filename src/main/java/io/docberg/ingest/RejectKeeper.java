@@ -1,6 +1,5 @@
 package io.docberg.ingest;
 
-import io.docberg.error.DocbergException;
 import io.docberg.ingest.Tally.Origin;
 import io.docberg.json.RejectSink;
 import io.docberg.source.SourceFile;
@@ -26,9 +25,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /** Numbers a load's rejects within their files, and commits them to the rejects table. */
 final class RejectKeeper {
@@ -44,13 +41,10 @@ final class RejectKeeper {
       Ledger ledger) {
     Catalogs catalogs = new Catalogs(spark);
     TableName name = RejectsTable.nameFor(load.name());
-    Optional<Boolean> fits = catalogs.find(name).map(RejectsTable::fits);
-    if (tally.rejected() == 0 && !fits.orElse(false)) {
+    if (tally.rejected() > 0) {
+      RejectsTable.require(catalogs, load.name());
+    } else if (catalogs.find(name).filter(RejectsTable::fits).isEmpty()) {
       return;
-    } else if (!fits.orElse(true)) {
-      throw DocbergException.usage(
-          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two.",
-          load.name(), name);
     }
     TableDefinition definition = RejectsTable.definition(load.table());
     Committer.untilDone(
@@ -119,24 +113,17 @@ final class RejectKeeper {
     long offset = reject.getLong(2);
     // Each load's standard input is a file of its own, so its rejects replace no others.
     Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();
-    @Nullable Object[] values = {
-      UTF8String.fromString(loadId),
-      UTF8String.fromString(
-          SourceFile.nameOf(
-              file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5))),
-      origin.records() + reject.getLong(1),
-      offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
-      reject.getUTF8String(3),
-      // The rejects of a table with masked fields have no bytes.
-      reject.getBinary(4).length == 0 ? null : reject.getBinary(4),
-      file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null)
-    };
-    InternalRow row = new GenericInternalRow(table.columns().size());
-    for (int index = 0; index < values.length; index++) {
-      row.update(
-          table.columns().indexOf(table.findField(RejectsTable.SCHEMA.columns().get(index).name())),
-          values[index]);
-    }
-    return row;
+    return RejectsTable.row(
+        table,
+        UTF8String.fromString(loadId),
+        UTF8String.fromString(
+            SourceFile.nameOf(
+                file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5))),
+        origin.records() + reject.getLong(1),
+        offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
+        reject.getUTF8String(3),
+        // The rejects of a table with masked fields have no bytes.
+        reject.getBinary(4).length == 0 ? null : reject.getBinary(4),
+        file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null));
   }
 }

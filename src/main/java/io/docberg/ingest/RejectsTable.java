@@ -2,7 +2,9 @@ package io.docberg.ingest;
 
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
+import io.docberg.error.DocbergException;
 import io.docberg.source.SourceFile;
+import io.docberg.table.Catalogs;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
@@ -29,6 +32,8 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** The table beside a table that keeps its bad records. Each belongs to one version of a file. */
@@ -67,10 +72,36 @@ public final class RejectsTable {
                     : table.schema().findType(column.name()).equals(column.type()));
   }
 
-  static TableDefinition definition(Table loaded) {
+  /** The rejects table of a table, if there is one. Refuses another kind of table of that name. */
+  static Optional<Table> require(Catalogs catalogs, TableName table) {
+    TableName name = nameFor(table);
+    Optional<Table> found = catalogs.find(name);
+    if (found.isPresent() && !fits(found.get())) {
+      throw DocbergException.usage(
+          "Cannot keep the rejects of %s: %s is another kind of table. Rename one of the two.",
+          table, name);
+    }
+    return found;
+  }
+
+  static TableDefinition definition() {
     return TableDefinition.withWideColumn(SCHEMA, "raw", 2)
-        .asSecretAs(loaded)
         .altering(table -> table.updateProperties().set(VERSION, "2").commit());
+  }
+
+  static TableDefinition definition(Table loaded) {
+    return definition().asSecretAs(loaded);
+  }
+
+  /** A row for a rejects table with these columns, from values in the order of {@link #SCHEMA}. */
+  static InternalRow row(Schema table, @Nullable Object... values) {
+    InternalRow row = new GenericInternalRow(table.columns().size());
+    for (int index = 0; index < values.length; index++) {
+      row.update(
+          table.columns().indexOf(table.findField(SCHEMA.columns().get(index).name())),
+          values[index]);
+    }
+    return row;
   }
 
   static String versionOf(LoadedFile file) {
