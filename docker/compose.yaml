@@ -7,7 +7,7 @@ name: docberg
 
 services:
   minio:
-    image: minio/minio:RELEASE.2025-01-20T14-49-07Z
+    image: quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z
     # A folder that is there at the first start becomes a bucket.
     entrypoint: ["sh", "-c", "mkdir -p /data/landing && exec minio server /data --console-address :9001"]
     environment:

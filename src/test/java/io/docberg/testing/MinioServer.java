@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.MinIOContainer;
+import org.testcontainers.utility.DockerImageName;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -24,6 +25,8 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3Configuration;
 import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.presigner.S3Presigner;
+import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.services.sts.model.Credentials;
 
 /**
  * A real MinIO on loopback: the {@code minio} program if it is on PATH, else a container if this
@@ -31,7 +34,7 @@ import software.amazon.awssdk.services.s3.presigner.S3Presigner;
  */
 public final class MinioServer implements AutoCloseable {
   public static final String REGION = "us-east-1";
-  private static final String IMAGE = "minio/minio:RELEASE.2025-01-20T14-49-07Z";
+  private static final String IMAGE = "quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z";
   private static final Map<String, String> QUIET =
       Map.of("MINIO_UPDATE", "off", "MINIO_BROWSER", "off");
 
@@ -137,6 +140,26 @@ public final class MinioServer implements AutoCloseable {
         .toList();
   }
 
+  /** Keys with a session token, for an hour, that reach only the objects under a prefix. */
+  public Credentials temporaryKeys(String bucket, String prefix) {
+    String policy =
+        """
+        {"Version": "2012-10-17", "Statement": [
+          {"Effect": "Allow", "Action": "s3:*", "Resource": "arn:aws:s3:::%1$s/%2$s*"},
+          {"Effect": "Allow", "Action": "s3:ListBucket", "Resource": "arn:aws:s3:::%1$s",
+           "Condition": {"StringLike": {"s3:prefix": "%2$s*"}}}]}"""
+            .formatted(bucket, prefix);
+    try (StsClient sts =
+        StsClient.builder()
+            .endpointOverride(URI.create(endpoint()))
+            .region(Region.of(REGION))
+            .credentialsProvider(credentials())
+            .httpClientBuilder(ApacheHttpClient.builder())
+            .build()) {
+      return sts.assumeRole(request -> request.policy(policy).durationSeconds(3600)).credentials();
+    }
+  }
+
   /** A URL to which anyone may PUT this object for a while. */
   public URI presignPut(String bucket, String key, Duration validity) {
     try (S3Presigner presigner =
@@ -199,7 +222,10 @@ public final class MinioServer implements AutoCloseable {
     PortBinding loopback =
         new PortBinding(Ports.Binding.bindIpAndPort("127.0.0.1", port), ExposedPort.tcp(9000));
     MinIOContainer container =
-        new MinIOContainer(IMAGE).withUserName(accessKey).withPassword(secretKey).withEnv(QUIET);
+        new MinIOContainer(DockerImageName.parse(IMAGE).asCompatibleSubstituteFor("minio/minio"))
+            .withUserName(accessKey)
+            .withPassword(secretKey)
+            .withEnv(QUIET);
     container.withExposedPorts(9000);
     container.withCreateContainerCmdModifier(
         create -> create.getHostConfig().withPortBindings(loopback));
