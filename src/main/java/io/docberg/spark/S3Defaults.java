@@ -1,24 +1,30 @@
 package io.docberg.spark;
 
+import java.io.IOException;
+import java.net.URI;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
 
 /**
  * What docberg adds to Hadoop's defaults for S3, so that the habits of the AWS tools carry over.
  */
 public final class S3Defaults {
   private static final String PROVIDERS = "fs.s3a.aws.credentials.provider";
+  private static final String SCHEME = "fs.s3.impl";
 
-  /** Hadoop's own chain, with {@code ~/.aws/credentials} before the instance's role. */
-  private static final String USUAL_PLACES =
-      String.join(
-          ",",
-          "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider",
-          "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-          "software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsProvider",
-          "software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider",
-          "org.apache.hadoop.fs.s3a.auth.IAMInstanceCredentialsProvider");
+  private static final String KEYS_IN_SETTINGS =
+      "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider,";
+  private static final String DEFAULT_CHAIN =
+      "software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider";
+
+  /** Before Hadoop 3.4, S3A runs on version 1 of the SDK. */
+  private static final String OLD_DEFAULT_CHAIN =
+      "com.amazonaws.auth.DefaultAWSCredentialsProviderChain";
 
   private S3Defaults() {}
 
@@ -29,10 +35,33 @@ public final class S3Defaults {
 
   /** Changes only what the user has left unset. */
   public static void addTo(Configuration configuration) {
-    configuration.setIfUnset("fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem");
+    missingFrom(configuration).forEach(configuration::set);
+  }
+
+  /** The defaults for what the user has left unset. */
+  public static Map<String, String> missingFrom(Configuration configuration) {
+    Map<String, String> missing = new HashMap<>();
+    if (configuration.get(SCHEME) == null) {
+      missing.put(SCHEME, "org.apache.hadoop.fs.s3a.S3AFileSystem");
+    }
     String[] sources = configuration.getPropertySources(PROVIDERS);
     if (sources != null && Arrays.asList(sources).contains("core-default.xml")) {
-      configuration.set(PROVIDERS, USUAL_PLACES);
+      boolean old = configuration.get(PROVIDERS).contains("com.amazonaws.");
+      missing.put(PROVIDERS, KEYS_IN_SETTINGS + (old ? OLD_DEFAULT_CHAIN : DEFAULT_CHAIN));
     }
+    return missing;
+  }
+
+  /**
+   * A file system outside Hadoop's cache, for the caller to close. The SDK has one default chain
+   * for the whole process, which S3A would close too, and which could then renew no keys.
+   */
+  public static FileSystem open(URI uri, Configuration configuration) throws IOException {
+    FileSystem opened = FileSystem.newInstance(uri, configuration);
+    if (configuration.get(PROVIDERS, "").contains(DEFAULT_CHAIN)
+        && opened instanceof S3AFileSystem s3) {
+      s3.shareCredentials("the default chain outlives this file system");
+    }
+    return opened;
   }
 }

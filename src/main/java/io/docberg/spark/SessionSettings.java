@@ -3,10 +3,13 @@ package io.docberg.spark;
 import io.docberg.error.DocbergException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that a Spark session starts with: the user's, and docberg's where the user has none.
@@ -43,6 +46,14 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
           // A task that runs out of memory then fails its job, and does not end the process
           // unheard.
           Map.entry("spark.executor.killOnFatalError.depth", "0"));
+
+  /** Without a UI, Spark's memory of past jobs would only make a long-lived process grow. */
+  private static final Map<String, String> UNWATCHED =
+      Map.of(
+          "spark.ui.retainedJobs", "10",
+          "spark.ui.retainedStages", "10",
+          "spark.ui.retainedTasks", "1000",
+          "spark.sql.ui.retainedExecutions", "10");
 
   /** Completes a request in this process. */
   public static SessionSettings of(SessionRequest request) {
@@ -91,6 +102,12 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
     if (values.containsKey(EmbeddedCatalog.KEY)) {
       values.putIfAbsent("spark.sql.defaultCatalog", "iceberg");
     }
+    List.copyOf(values.keySet()).stream()
+        .filter(key -> definesCatalog(key) && needsHttpClient(values.get(key)))
+        .forEach(key -> values.putIfAbsent(key + ".http-client.type", "urlconnection"));
+    if ("false".equals(values.get("spark.ui.enabled"))) {
+      UNWATCHED.forEach(values::putIfAbsent);
+    }
     values.putIfAbsent("spark.app.name", "docberg");
     values.merge(REDACTION, KEYS_IN_SQL, (theirs, ours) -> "(?:" + theirs + ")|" + ours);
     values.put("spark.ui.showConsoleProgress", "false");
@@ -131,6 +148,12 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
 
   private static boolean definesCatalog(String key) {
     return key.matches("spark\\.sql\\.catalog\\.[^.]+");
+  }
+
+  /** Iceberg's usual HTTP client for AWS is in a newer SDK than the jar's. */
+  private static boolean needsHttpClient(@Nullable String catalogClass) {
+    return String.valueOf(catalogClass).startsWith("org.apache.iceberg.")
+        && !Utils.classIsLoadable("software.amazon.awssdk.http.apache5.Apache5HttpClient");
   }
 
   private static String withOurExtensions(String given) {

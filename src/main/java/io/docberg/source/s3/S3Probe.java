@@ -1,6 +1,7 @@
 package io.docberg.source.s3;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.S3Defaults;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -65,7 +66,7 @@ public final class S3Probe {
   }
 
   private static boolean exists(Path path, Configuration configuration) throws IOException {
-    try (FileSystem store = FileSystem.newInstance(path.toUri(), configuration)) {
+    try (FileSystem store = S3Defaults.open(path.toUri(), configuration)) {
       // S3A takes a bucket's root for granted, without asking.
       if (path.toUri().getPath().length() <= 1) {
         return store.listStatusIterator(new Path(path, "/")).hasNext();
@@ -78,7 +79,7 @@ public final class S3Probe {
 
   private static String reason(Throwable thrown, String bucket, String store) {
     if (causedBy(thrown, NoAuthWithAWSException.class)) {
-      return "no S3 keys were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; in SQL, give s3_access_key and s3_secret_key.";
+      return "no S3 keys were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or renew the sign-in of the profile or role; in SQL, give s3_access_key and s3_secret_key.";
     } else if (causedBy(thrown, AccessDeniedException.class)) {
       return "access denied by " + store + ". Check the keys and their permissions.";
     } else if (causedBy(thrown, UnknownStoreException.class)) {
