@@ -4,9 +4,11 @@ import io.docberg.error.DocbergException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
@@ -23,9 +25,24 @@ import org.apache.spark.sql.connector.catalog.ViewCatalog;
 
 /** Iceberg tables, reached through the catalogs of a Spark session. */
 public record Catalogs(SparkSession spark) {
+  /** Marks an empty table that only keeps a name and a folder for a first commit. */
+  public static final String RESERVED = "docberg.reserved";
 
-  /** The table as it is now, not as the catalog has cached it. */
+  /** The table as it is now, not as the catalog has cached it. A reserved one is still missing. */
   public Optional<Table> find(TableName name) {
+    return findOrReserved(name).filter(table -> !isReserved(table));
+  }
+
+  public static boolean isReserved(Table table) {
+    return table instanceof HasTableOperations stored && isReserved(stored.operations().current());
+  }
+
+  /** A table that another engine has written to is reserved no longer. */
+  public static boolean isReserved(TableMetadata table) {
+    return table.properties().containsKey(RESERVED) && table.snapshots().isEmpty();
+  }
+
+  public Optional<Table> findOrReserved(TableName name) {
     Catalog catalog = iceberg(name);
     for (int tries = 1; ; tries++) {
       catalog.invalidateTable(name.identifier());
@@ -102,7 +119,11 @@ public record Catalogs(SparkSession spark) {
   }
 
   public boolean isView(TableName name) {
-    return plugin(name) instanceof ViewCatalog views && views.viewExists(name.sparkIdentifier());
+    try {
+      return plugin(name) instanceof ViewCatalog views && views.viewExists(name.sparkIdentifier());
+    } catch (UnsupportedOperationException noViews) {
+      return false;
+    }
   }
 
   /** Makes this session's next query see a commit. */

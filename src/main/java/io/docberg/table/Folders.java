@@ -11,6 +11,8 @@ import org.apache.commons.lang3.stream.Streams;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
+import software.amazon.awssdk.core.exception.SdkServiceException;
+import software.amazon.awssdk.http.HttpStatusCode;
 
 /** Folders, as far as a table's {@link FileIO} has them. */
 public final class Folders {
@@ -29,10 +31,18 @@ public final class Folders {
 
   /**
    * Whether a table or view lives in or below a folder, or did. One that was renamed or dropped
-   * keeps its files there, and the orphan removal of either of two would delete the other's.
+   * keeps its files there, and the orphan removal of either of two would delete the other's. A
+   * catalog that hands out keys for one table's folder alone keeps folders apart by itself.
    */
   public static boolean isTaken(FileIO io, String folder) {
-    return files(io, folder + "/").anyMatch(file -> file.location().endsWith(".metadata.json"));
+    try {
+      return files(io, folder + "/").anyMatch(file -> file.location().endsWith(".metadata.json"));
+    } catch (SdkServiceException e) {
+      if (e.statusCode() == HttpStatusCode.FORBIDDEN) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   /** A folder beside one that is taken. */

@@ -24,6 +24,7 @@ import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.FileIO;
 
 /** One branch of a table as it was at one moment, whatever is committed later. */
 public final class TableVersion {
@@ -46,6 +47,12 @@ public final class TableVersion {
               @Override
               public EncryptionManager encryption() {
                 return encryption;
+              }
+
+              // A catalog closes a table's own FileIO once nothing refers to that table.
+              @Override
+              public FileIO io() {
+                return live.io();
               }
             },
             live.name());

@@ -1,30 +1,34 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.version.SparkVersion;
+import io.docberg.spark.version.ViewDefinition;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchViewException;
 import org.apache.spark.sql.connector.catalog.View;
 import org.apache.spark.sql.connector.catalog.ViewCatalog;
-import org.apache.spark.sql.connector.catalog.ViewInfo;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 
 /** The view that stands for a loaded table, and shows a document table's {@code doc} as VARIANT. */
 public final class Views {
   /** Marks a view as docberg's, with the version of its definition. */
   private static final String OURS = "docberg.view-version";
+
+  private static final Optional<Obstacle> NO_VIEWS = Obstacle.of("the catalog has no views", true);
 
   private static final Pattern TABLE =
       Pattern.compile(" FROM (`(?:[^`]|``)+`)(?: WHERE doc IS NOT NULL)?$");
@@ -35,7 +39,35 @@ public final class Views {
    * @param parses whether it parses the table's {@code doc}
    * @param hidesTombstones whether it leaves out the rows whose {@code doc} is null
    */
-  public record Selection(Schema schema, boolean parses, boolean hidesTombstones) {}
+  public record Selection(Schema schema, boolean parses, boolean hidesTombstones) {
+    /** A query that does without the view. */
+    private String queryOf(TableName table) {
+      String path =
+          SparkVersion.BUILT == SparkVersion.V4_1
+              ? "doc:a.b::string"
+              : "get_json_object(doc, '$.a.b')";
+      return "SELECT "
+          + (parses ? path : "*")
+          + " FROM "
+          + table.withoutDefaultCatalog()
+          + condition();
+    }
+
+    private String condition() {
+      return hidesTombstones ? " WHERE doc IS NOT NULL" : "";
+    }
+  }
+
+  /**
+   * Why there is no view.
+   *
+   * @param lasting whether this catalog or this Spark can have no such view at all
+   */
+  private record Obstacle(String reason, boolean lasting) {
+    private static Optional<Obstacle> of(String reason, boolean lasting) {
+      return Optional.of(new Obstacle(reason, lasting));
+    }
+  }
 
   private Views() {}
 
@@ -65,7 +97,7 @@ public final class Views {
               .filter(view -> tableOf(catalogs, view).equals(Optional.of(table)))
               .toList()
           : List.of();
-    } catch (NoSuchNamespaceException absent) {
+    } catch (NoSuchNamespaceException | UnsupportedOperationException none) {
       return List.of();
     }
   }
@@ -77,68 +109,108 @@ public final class Views {
    */
   public static Optional<String> ensure(
       Catalogs catalogs, TableName view, TableName table, Selection selection) {
+    return attempt(catalogs, view, table, selection).map(Obstacle::reason);
+  }
+
+  /**
+   * Does the same after a load, and warns if there is no view.
+   *
+   * @param expected whether the user may expect the view: has named it, or has a new table. Else it
+   *     is no news that the catalog can have none.
+   * @return whether there is such a view
+   */
+  public static boolean offer(
+      Catalogs catalogs,
+      TableName view,
+      TableName table,
+      Selection selection,
+      boolean expected,
+      Consumer<String> warnings) {
+    Optional<Obstacle> obstacle = attempt(catalogs, view, table, selection);
+    obstacle
+        .filter(found -> expected || !found.lasting())
+        .ifPresent(
+            found ->
+                warnings.accept(
+                    "The view %s was not made: %s. Query the table itself: %s"
+                        .formatted(view, found.reason(), selection.queryOf(table))));
+    return obstacle.isEmpty();
+  }
+
+  private static Optional<Obstacle> attempt(
+      Catalogs catalogs, TableName view, TableName table, Selection selection) {
     StringJoiner selected = new StringJoiner(", ");
-    StructType columns = new StructType();
-    for (StructField column : SparkSchemaUtil.convert(selection.schema()).asNullable().fields()) {
+    List<Types.NestedField> shown = new ArrayList<>();
+    for (Types.NestedField column : selection.schema().columns()) {
       boolean parsed = selection.parses() && column.name().equals("doc");
-      columns = columns.add(column.name(), parsed ? DataTypes.VariantType : column.dataType());
+      shown.add(
+          Types.NestedField.optional(
+              column.fieldId(), column.name(), parsed ? Types.VariantType.get() : column.type()));
       selected.add(parsed ? "try_parse_json(doc) AS doc" : TableName.quote(column.name()));
     }
+    Schema columns = new Schema(shown);
     String sql =
-        "SELECT "
-            + selected
-            + " FROM "
-            + TableName.quote(table.name())
-            + (selection.hidesTombstones() ? " WHERE doc IS NOT NULL" : "");
+        "SELECT " + selected + " FROM " + TableName.quote(table.name()) + selection.condition();
     try {
       return define(catalogs, view, table, sql, columns);
+    } catch (UnsupportedOperationException e) {
+      return NO_VIEWS;
     } catch (AnalysisException | RuntimeException first) {
       try {
         // Another load may have made it meanwhile.
         return define(catalogs, view, table, sql, columns);
       } catch (AnalysisException | RuntimeException e) {
-        return Optional.of(DocbergException.rootCause(e));
+        return Obstacle.of(DocbergException.rootCause(e), false);
       }
     }
   }
 
-  private static Optional<String> define(
-      Catalogs catalogs, TableName view, TableName table, String sql, StructType columns)
+  private static Optional<Obstacle> define(
+      Catalogs catalogs, TableName view, TableName table, String sql, Schema columns)
       throws AnalysisException {
     if (!(catalogs.plugin(view) instanceof ViewCatalog views)) {
-      return Optional.of("the catalog has no views");
+      return NO_VIEWS;
     }
     String[] namespace = table.sparkIdentifier().namespace();
     boolean exists = views.viewExists(view.sparkIdentifier());
-    ViewInfo definition =
-        new ViewInfo(
+    boolean variant = columns.columns().stream().anyMatch(column -> column.type().isVariantType());
+    if (!exists && variant && !SparkVersion.hasVariant()) {
+      return Obstacle.of("Spark 3.5 has no VARIANT", true);
+    }
+    ViewDefinition definition =
+        new ViewDefinition(
             view.sparkIdentifier(),
             sql,
             // Without a catalog's name, the view works under whatever name a reader gives it.
             view.catalog().equals(table.catalog()) ? null : table.catalog(),
-            namespace,
+            List.of(namespace),
             columns,
-            columns.fieldNames(),
-            new String[0],
-            new String[0],
             exists ? Map.of(OURS, "1") : newProperties(catalogs, view, table));
     if (!exists) {
       if (catalogs.find(view).isPresent()) {
-        return Optional.of("a table has that name");
+        return Obstacle.of("a table has that name", false);
       }
       catalogs.createNamespace(view);
-      views.createView(definition);
+      try {
+        definition.create(views);
+      } catch (BadRequestException | IllegalArgumentException | ValidationException e) {
+        return Obstacle.of(
+            "the catalog refuses it%s (%s)"
+                .formatted(
+                    variant ? " with its VARIANT column" : "", DocbergException.rootCause(e)),
+            true);
+      }
       return Optional.empty();
     }
     View present = views.loadView(view.sparkIdentifier());
     if (!present.properties().containsKey(OURS)) {
-      return Optional.of("a view that docberg did not make has that name");
+      return Obstacle.of("a view that docberg did not make has that name", false);
     }
     if (!present.query().equals(sql)
-        || !present.schema().catalogString().equals(columns.catalogString())
+        || !definition.hasColumnsOf(present)
         || !present.currentCatalog().equals(table.catalog())
         || !Arrays.equals(present.currentNamespace(), namespace)) {
-      views.replaceView(definition, false);
+      definition.replace(views);
     }
     return Optional.empty();
   }

@@ -1,2 +1,2 @@
-/** Iceberg tables, views and catalogs, by name. May use: nothing. */
+/** Iceberg tables, views and catalogs, by name. May use: spark. */
 package io.docberg.table;

@@ -42,7 +42,8 @@ public final class Maintain {
         catalogs.siblings(namespace.apply("any")).stream()
             .filter(
                 name ->
-                    catalogs.require(name).properties().keySet().stream()
+                    catalogs.find(name).stream()
+                        .flatMap(table -> table.properties().keySet().stream())
                         .anyMatch(key -> key.startsWith("docberg.")))
             .sorted(Comparator.comparing(TableName::name))
             .toList();

@@ -1,14 +1,12 @@
 package io.docberg.table.commit;
 
-import io.docberg.error.DocbergException;
 import io.docberg.table.Catalogs;
-import io.docberg.table.Folders;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.OverwriteFiles;
@@ -21,11 +19,10 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.hadoop.HadoopTableOperations;
 import org.apache.iceberg.types.TypeUtil;
 
 /**
@@ -33,16 +30,6 @@ import org.apache.iceberg.types.TypeUtil;
  * branch or column comes into being with that commit, and not before.
  */
 public final class CommitAttempt {
-  /**
-   * Each metadata file repeats every snapshot, so old ones are most of a table's metadata. A few
-   * stay, in which the record of loaded files can follow snapshots that have just expired.
-   */
-  private static final Map<String, String> NEW_TABLE =
-      Map.of(
-          TableProperties.FORMAT_VERSION, "2",
-          TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
-          TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "5");
-
   private final Catalogs catalogs;
   private final TableName name;
   private final BaseTransaction transaction;
@@ -56,14 +43,14 @@ public final class CommitAttempt {
       Optional<String> branch,
       TableDefinition definition,
       Optional<String> folder) {
-    Optional<Table> existing = catalogs.find(name);
     this.catalogs = catalogs;
     this.name = name;
-    this.transaction =
-        (BaseTransaction)
-            existing.map(Table::newTransaction).orElseGet(() -> create(definition, folder));
+    this.transaction = (BaseTransaction) begin(definition, folder);
     this.branch = catalogs.branch(table(), branch);
-    this.base = existing.map(found -> new TableVersion(table(), this.branch));
+    this.base =
+        Optional.ofNullable(transaction.startMetadata())
+            .filter(start -> !Catalogs.isReserved(start))
+            .map(start -> new TableVersion(table(), this.branch));
     if (base.isPresent() && lacksColumnsOf(definition.schema())) {
       transaction.updateSchema().unionByNameWith(definition.schema()).commit();
     }
@@ -110,7 +97,7 @@ public final class CommitAttempt {
 
   /** Whether this would make a table among the files of another. */
   boolean wouldShareFolder() {
-    return base.isEmpty() && wouldShareFolder(transaction);
+    return Creation.wouldShareFolder(transaction);
   }
 
   /** Writes the snapshot's manifests. No reader sees it yet. */
@@ -135,7 +122,7 @@ public final class CommitAttempt {
   /** Whether the table is still as this try found it, which spares a commit that would fail. */
   boolean isCurrent() {
     try {
-      return base.isEmpty()
+      return transaction.startMetadata() == null
           || Objects.equals(
               operations().refresh().metadataFileLocation(),
               transaction.startMetadata().metadataFileLocation());
@@ -149,7 +136,7 @@ public final class CommitAttempt {
    * after a commit that took place and was reported as lost.
    */
   void swap() {
-    operations().commit(base.isEmpty() ? null : transaction.startMetadata(), pending());
+    operations().commit(transaction.startMetadata(), pending());
   }
 
   TableMetadata pending() {
@@ -160,33 +147,15 @@ public final class CommitAttempt {
     return transaction.underlyingOps();
   }
 
-  private Transaction create(TableDefinition definition, Optional<String> folder) {
-    Catalog.TableBuilder builder =
-        catalogs
-            .build(name, definition.schema())
-            .withPartitionSpec(definition.spec())
-            .withProperties(NEW_TABLE)
-            .withProperties(definition.properties());
-    if (folder.isPresent()) {
-      return builder.withLocation(folder.get()).createTransaction();
+  private Transaction begin(TableDefinition definition, Optional<String> folder) {
+    Creation creation = new Creation(catalogs, name, definition);
+    Function<Table, Transaction> onto =
+        table -> Catalogs.isReserved(table) ? creation.fill(table) : table.newTransaction();
+    try {
+      return catalogs.findOrReserved(name).map(onto).orElseGet(() -> creation.start(folder));
+    } catch (AlreadyExistsException madeMeanwhile) {
+      return catalogs.findOrReserved(name).map(onto).orElseThrow(() -> madeMeanwhile);
     }
-    BaseTransaction usual = (BaseTransaction) builder.createTransaction();
-    String location = usual.table().location();
-    if (name.namespace().size() > 1
-        && Folders.isTaken(usual.table().io(), Folders.parentOf(location) + "/metadata")) {
-      throw DocbergException.usage(
-          "Cannot create %s: the folder of its namespace is that of a table. Choose another namespace.",
-          name);
-    }
-    return wouldShareFolder(usual)
-        ? builder.withLocation(Folders.beside(location)).createTransaction()
-        : usual;
-  }
-
-  /** In a Hadoop catalog the folder is the name, so no other table can have it. */
-  private static boolean wouldShareFolder(BaseTransaction creation) {
-    return !(creation.underlyingOps() instanceof HadoopTableOperations)
-        && Folders.isTaken(creation.table().io(), creation.table().location());
   }
 
   private boolean lacksColumnsOf(Schema wanted) {
