@@ -5,6 +5,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.load.FollowingOptions;
+import io.docberg.job.load.UnattendedOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,9 @@ final class Call {
   /** The command's arguments, with stages resolved by the session's settings as they are now. */
   Arguments arguments(RuntimeConfig settings) {
     List<String> sources = values(Procedure.SOURCE);
-    if (procedure.command().operand().isPresent() && sources.isEmpty()) {
+    if (procedure.command().operand().isPresent()
+        && sources.isEmpty()
+        && !has(UnattendedOptions.OPTIONS_FILE)) {
       throw refusal("source is required.");
     }
     if (sources.contains("-")) {
@@ -53,7 +56,7 @@ final class Call {
     Arguments arguments =
         Arguments.of(sources.stream().map(path -> Stages.resolve(path, settings)).toList());
     for (Option<?> option : procedure.command().options()) {
-      String text = String.join(",", values(option.sqlName()));
+      String text = option.join(values(option.sqlName()));
       if (has(option)) {
         arguments =
             arguments.with(
@@ -85,7 +88,10 @@ final class Call {
 
   private boolean skipsLoadedFiles(RuntimeConfig settings) {
     return switch (procedure) {
-      case IMPORT -> has(FollowingOptions.CHANGES);
+      case IMPORT ->
+          has(FollowingOptions.CHANGES)
+              || has(UnattendedOptions.OPTIONS_FILE)
+              || has(UnattendedOptions.CHANGED_FILES);
       case COPY_INTO -> !"false".equalsIgnoreCase(settings.get(SKIP_LOADED, "true").strip());
       default -> true;
     };

@@ -32,7 +32,20 @@ record Columns(List<Column> columns) {
   static final Columns EXPORT = of("seconds", ExportReceipt.FIELDS);
   static final Columns SPLIT =
       of("seconds", SplitReceipt.OfTable.FIELDS, SplitReceipt.OfFolder.FIELDS);
-  static final Columns FLATTEN = of("sql", FlatReceipt.FIELDS, FlatStatement.FIELDS);
+  static final Columns FLATTEN =
+      of(
+          "sql",
+          new Fields<FlatReceipt>()
+              .from(
+                  FlatReceipt.FIELDS,
+                  all -> all,
+                  "table",
+                  "path",
+                  "snapshot_id",
+                  "columns",
+                  "rows_written"),
+          FlatStatement.FIELDS,
+          FlatReceipt.FIELDS);
 
   private static final String WARNINGS = "warnings";
 

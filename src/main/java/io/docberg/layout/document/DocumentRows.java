@@ -92,6 +92,9 @@ record DocumentRows(
         columns.reportMisfits(misfits);
       }
       sink.row(row, noneAbsent);
+      if (document != null) {
+        sink.noteDocument(document);
+      }
     }
 
     @Override
