@@ -11,6 +11,7 @@ import org.apache.commons.lang3.stream.Streams;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.apache.iceberg.io.SupportsStorageCredentials;
 import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.http.HttpStatusCode;
 
@@ -35,6 +36,12 @@ public final class Folders {
    * catalog that hands out keys for one table's folder alone keeps folders apart by itself.
    */
   public static boolean isTaken(FileIO io, String folder) {
+    if (io instanceof SupportsStorageCredentials vended
+        && !vended.credentials().isEmpty()
+        && vended.credentials().stream()
+            .noneMatch(keys -> (folder + "/").startsWith(keys.prefix()))) {
+      return false;
+    }
     try {
       return files(io, folder + "/").anyMatch(file -> file.location().endsWith(".metadata.json"));
     } catch (SdkServiceException e) {
