@@ -44,7 +44,8 @@ public final class MinioServer implements AutoCloseable {
   private final String accessKey;
   private final String secretKey;
   private final S3Client client;
-  private final Runnable stop;
+  private final Path home = Processes.scratchFolder("minio");
+  private Runnable stop;
 
   private MinioServer(String accessKey, String secretKey) {
     this.accessKey = accessKey;
@@ -181,6 +182,16 @@ public final class MinioServer implements AutoCloseable {
     }
   }
 
+  /** Kills the server, and starts it again on the same port and files after {@code meanwhile}. */
+  public void interrupt(Runnable meanwhile) {
+    Path minio =
+        Prerequisites.onPath("minio")
+            .orElseThrow(() -> Prerequisites.missing("the minio program on PATH"));
+    stop.run();
+    meanwhile.run();
+    stop = runProgram(minio);
+  }
+
   @Override
   public void close() {
     client.close();
@@ -194,7 +205,8 @@ public final class MinioServer implements AutoCloseable {
   private Runnable runProgram(Path minio) {
     Processes.Launch launch =
         Processes.command(minio, "server", "data", "--address", "127.0.0.1:" + port)
-            .env("HOME", Processes.scratchFolder("minio"))
+            .in(home)
+            .env("HOME", home)
             .env("MINIO_ROOT_USER", accessKey)
             .env("MINIO_ROOT_PASSWORD", secretKey);
     QUIET.forEach(launch::env);
