@@ -84,13 +84,18 @@ public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepea
 
   /** The shape of all the documents, down to a depth. */
   public Shape shape(int maxDepth) {
+    return shape(new Shape(), maxDepth);
+  }
+
+  /** The same, grown from a shape of no documents. Each task has its own copy of that. */
+  public Shape shape(Shape skeleton, int maxDepth) {
     List<Shape> shapes =
         map(
             feed -> {
-              ShapeScanner scanner = new ShapeScanner(maxDepth);
+              ShapeScanner scanner = new ShapeScanner(skeleton, maxDepth);
               feed.forEach(scanner::scan);
               return scanner.shape();
             });
-    return shapes.stream().reduce(Shape::merge).orElseGet(Shape::new);
+    return shapes.stream().reduce(Shape::merge).orElse(skeleton);
   }
 }

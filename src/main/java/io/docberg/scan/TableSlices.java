@@ -1,6 +1,5 @@
 package io.docberg.scan;
 
-import io.docberg.table.TableVersion;
 import io.docberg.table.io.TableReader;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,29 +19,40 @@ import org.apache.spark.sql.catalyst.InternalRow;
 public final class TableSlices {
   private TableSlices() {}
 
+  /** The rows of some {@link #pieces}. */
   public static List<Slice<InternalRow>> of(
-      SparkSession spark, TableVersion version, Schema columns) {
-    TableReader reader = new TableReader(version.table(), columns);
-    return shares(spark, version.table(), version.files()).stream()
-        .map(own -> slice(reader, own))
-        .toList();
+      SparkSession spark, Table table, List<FileScanTask> pieces, Schema columns) {
+    TableReader reader = new TableReader(table, columns);
+    return divide(spark, table, pieces).stream().map(own -> slice(reader, own)).toList();
   }
 
   /** Each task's parts of some files. */
   public static List<List<FileScanTask>> shares(
       SparkSession spark, Table table, List<FileScanTask> stored) {
+    return divide(spark, table, pieces(table, stored));
+  }
+
+  /** The row groups of some files. */
+  public static List<FileScanTask> pieces(Table table, List<FileScanTask> stored) {
     List<FileScanTask> files = new ArrayList<>(stored);
     files.sort(
         Comparator.comparing((FileScanTask task) -> task.file().dataSequenceNumber())
             .thenComparing(task -> task.file().pos()));
-    long largest =
-        PropertyUtil.propertyAsLong(
-            table.properties(), TableProperties.SPLIT_SIZE, TableProperties.SPLIT_SIZE_DEFAULT);
     List<FileScanTask> pieces = new ArrayList<>();
-    files.forEach(file -> file.split(largest).forEach(pieces::add));
+    files.forEach(file -> file.split(splitSize(table)).forEach(pieces::add));
+    return pieces;
+  }
+
+  private static long splitSize(Table table) {
+    return PropertyUtil.propertyAsLong(
+        table.properties(), TableProperties.SPLIT_SIZE, TableProperties.SPLIT_SIZE_DEFAULT);
+  }
+
+  private static List<List<FileScanTask>> divide(
+      SparkSession spark, Table table, List<FileScanTask> pieces) {
     long total = pieces.stream().mapToLong(FileScanTask::length).sum();
     long cores = spark.sparkContext().defaultParallelism();
-    long share = total / (cores * (1 + total / cores / largest)) + 1;
+    long share = total / (cores * (1 + total / cores / splitSize(table))) + 1;
 
     SortedMap<Long, List<FileScanTask>> shares = new TreeMap<>();
     long before = 0;

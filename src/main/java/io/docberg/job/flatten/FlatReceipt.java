@@ -2,16 +2,25 @@ package io.docberg.job.flatten;
 
 import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
+import io.docberg.layout.flat.LastRun;
 import io.docberg.table.TableName;
+import java.util.List;
 import java.util.Locale;
 
 /**
- * One table that flattening wrote.
+ * What flattening did to one table.
  *
  * @param path the JSON path of the values that are its rows
+ * @param rowsDeleted the rows that were removed or replaced
  */
 public record FlatReceipt(
-    TableName table, String path, long snapshotId, int columns, long rowsWritten)
+    TableName table,
+    String path,
+    long snapshotId,
+    int columns,
+    long rowsWritten,
+    long rowsDeleted,
+    Mode mode)
     implements DeclaredResult {
   public static final Fields<FlatReceipt> FIELDS =
       new Fields<FlatReceipt>()
@@ -19,16 +28,51 @@ public record FlatReceipt(
           .text("path", FlatReceipt::path)
           .count("snapshot_id", FlatReceipt::snapshotId)
           .count("columns", FlatReceipt::columns)
-          .count("rows_written", FlatReceipt::rowsWritten);
+          .count("rows_written", FlatReceipt::rowsWritten)
+          .count("rows_deleted", FlatReceipt::rowsDeleted)
+          .text("mode", receipt -> receipt.mode.name().toLowerCase(Locale.ROOT));
+
+  /** Which documents a run did. */
+  public enum Mode {
+    FULL,
+    INCREMENTAL,
+    /** None, and it made no commit. */
+    UNCHANGED
+  }
+
+  public FlatReceipt(TableName table, String path, long snapshotId, int columns, long rowsWritten) {
+    this(table, path, snapshotId, columns, rowsWritten, 0, Mode.FULL);
+  }
+
+  static List<FlatReceipt> unchanged(LastRun last) {
+    return last.members().stream()
+        .map(
+            member ->
+                new FlatReceipt(
+                    member.name(),
+                    member.path().orElseThrow(),
+                    member.version().snapshotId().orElseThrow(),
+                    member.version().table().schema().columns().size(),
+                    0,
+                    0,
+                    Mode.UNCHANGED))
+        .toList();
+  }
 
   @Override
   public String text() {
     return String.format(
         Locale.ROOT,
-        "%,13d %-4s %5d columns  %s",
+        "%,13d %-4s %5d columns  %s%s",
         rowsWritten,
         rowsWritten == 1 ? "row" : "rows",
         columns,
-        table);
+        table,
+        switch (mode) {
+          case FULL -> "";
+          case INCREMENTAL ->
+              String.format(Locale.ROOT, "  (changes only; %,d deleted or replaced)", rowsDeleted);
+          case UNCHANGED -> "  (up to date)";
+        });
   }
 }

@@ -7,44 +7,25 @@ import io.docberg.job.command.JobContext;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
 import io.docberg.json.shape.FlattenSql;
-import io.docberg.json.shape.RowIds;
 import io.docberg.json.shape.SqlDialect;
-import io.docberg.layout.flat.FlatFamily;
-import io.docberg.layout.flat.FlatWriting;
 import io.docberg.layout.flat.SourceTable;
 import io.docberg.scan.Portions;
-import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.Committer;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Flattens one snapshot of a table. One pass over all rows finds their shape, which gives the plan
- * of tables and columns; a second writes the rows of all the tables at once.
+ * Flattens one snapshot of a table. One pass over the documents finds their shape, which gives the
+ * plan of tables and columns; a second writes the rows of all the tables at once.
  */
 public final class Flatten {
   private Flatten() {}
 
-  /** Writes the tables, and tells of each, the root first. */
+  /** Makes the tables or brings them up to date, and tells of each, the root first. */
   public static List<FlatReceipt> into(JobContext context, FlattenRequest request, TableName root) {
     try {
-      SourceTable source = SourceTable.open(context.spark(), request.table());
-      FlatFamily family = new FlatFamily(new Catalogs(context.spark()), root);
-      family.requireFree(root);
-      Portions portions = source.portions();
-      FlatPlan plan = FlatPlan.of(portions.shape(request.maxDepth()));
-      return Committer.untilDone(
-          root,
-          () -> {
-            try (Replacement replacement =
-                new Replacement(family, plan, context.reporter()::warn)) {
-              FlatWriting writing =
-                  new FlatWriting(
-                      plan, RowIds.fresh(portions.tasks()), replacement.open(source.table()));
-              return replacement.commit(writing.run(context.spark(), portions));
-            }
-          });
+      return Committer.untilDone(root, () -> new FlatRun(context, request, root).run());
     } catch (RuntimeException e) {
       throw DocbergException.explain("flatten " + request.table(), e);
     }

@@ -18,12 +18,15 @@ public final class FlattenCommand {
   public static final Option<SqlDialect> PRINT_SQL =
       Option.choice(
           "print-sql", SqlDialect.class, "Print SQL that flattens the table, and write nothing.");
+  public static final Option<Boolean> REBUILD =
+      Option.flag(
+          "rebuild", "Do all documents again, not only those that changed since the last run.");
 
   public static final Command COMMAND =
       new Command(
           "flatten",
           "Turn documents or chunks into tables of plain columns, one table for each array.",
-          List.of(ScanOptions.TABLE, INTO, PRINT_SQL, ScanOptions.MAX_DEPTH),
+          List.of(ScanOptions.TABLE, INTO, PRINT_SQL, ScanOptions.MAX_DEPTH, REBUILD),
           List.of(
               "flatten --table fhir.chunks --into fhir.bundle",
               "flatten --table json.users_raw --print-sql snowflake"),
@@ -34,7 +37,10 @@ public final class FlattenCommand {
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
     arguments.requireEither("flatten", INTO, PRINT_SQL);
     FlattenRequest request =
-        new FlattenRequest(arguments.get(ScanOptions.TABLE), ScanOptions.maxDepth(arguments));
+        new FlattenRequest(
+            arguments.get(ScanOptions.TABLE),
+            ScanOptions.maxDepth(arguments),
+            arguments.get(REBUILD));
     if (arguments.has(INTO)) {
       Flatten.into(context, request, arguments.get(INTO)).forEach(results);
     } else {

@@ -1,8 +1,10 @@
 package io.docberg.json.shape;
 
 import io.docberg.text.NumberText;
+import io.docberg.text.ValueKind;
 import io.docberg.text.ValueRange;
 import java.io.Serializable;
+import java.util.Locale;
 
 /** The type of a flat column. Precision and scale are 0 unless it is a decimal. */
 public record ColumnType(Base base, int precision, int scale) implements Serializable {
@@ -34,6 +36,34 @@ public record ColumnType(Base base, int precision, int scale) implements Seriali
       case DECIMAL -> new ColumnType(Base.DECIMAL, precision, numbers.scale());
       default -> STRING;
     };
+  }
+
+  /** The type of a {@link #label}. */
+  static ColumnType parse(String label) {
+    String[] parts = label.toUpperCase(Locale.ROOT).split("[(,)]");
+    Base base = Base.valueOf(parts[0]);
+    return base == Base.DECIMAL
+        ? new ColumnType(base, Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))
+        : new ColumnType(base, 0, 0);
+  }
+
+  /** This type if it holds the numbers, and else one that does and has as many decimal places. */
+  ColumnType widenedFor(ValueRange numbers) {
+    if (base == Base.BIGINT) {
+      return ofNumbers(numbers);
+    }
+    ValueRange padded = new ValueRange().ruleOutDouble();
+    padded.add(ValueKind.FRACTION);
+    padded.addDigits(0, scale);
+    padded.addAll(numbers);
+    ColumnType needed = ofNumbers(padded);
+    return base == Base.DECIMAL && needed.base == Base.DECIMAL
+        ? new ColumnType(base, Math.max(precision, needed.precision), needed.scale)
+        : STRING;
+  }
+
+  String label() {
+    return sql().toLowerCase(Locale.ROOT);
   }
 
   /** The type as SQL spells it. */

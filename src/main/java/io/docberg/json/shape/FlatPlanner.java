@@ -7,14 +7,19 @@ import io.docberg.json.shape.FlatTable.RowKind;
 import io.docberg.json.shape.FlatTable.RowOrigin;
 import io.docberg.json.shape.Names.Wish;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Divides a shape into tables and columns, and names them. */
+/** Divides a shape into tables and columns, and names those that have no name yet. */
 final class FlatPlanner {
   static final int MAX_TABLES = 500;
   static final int MAX_COLUMNS_IN_TABLE = 2_000;
@@ -42,20 +47,57 @@ final class FlatPlanner {
           "_last_updated_sequence_number");
 
   private record TableDraft(
-      Wish wish, RowOrigin origin, long rowCount, List<ColumnDraft> columns) {}
+      Wish wish,
+      RowOrigin origin,
+      long rowCount,
+      List<ColumnDraft> columns,
+      List<String> upheavals) {}
 
   private record ColumnDraft(
-      Wish wish, String path, List<Key> keys, JsonType kind, ColumnType type, Shape shape) {}
+      Wish wish,
+      Optional<String> name,
+      String path,
+      List<Key> keys,
+      JsonType kind,
+      ColumnType type,
+      Shape shape) {}
 
+  private final Precedent precedent;
   private final List<TableDraft> tables = new ArrayList<>();
   private int columnCount;
   private long cutBytes;
 
+  FlatPlanner(Precedent precedent) {
+    this.precedent = precedent;
+  }
+
   FlatPlan plan(Shape root) {
     addTable(List.of(), new RowOrigin(RowKind.DOCUMENTS, 0, List.of(), "$"), root);
-    Map<Wish, String> names =
-        Names.TABLES.grant(tables.stream().skip(1).map(TableDraft::wish).toList(), Set.of());
-    return new FlatPlan(tables.stream().map(draft -> table(draft, names)).toList(), cutBytes);
+    Map<String, String> suffixes = suffixes();
+    return new FlatPlan(
+        tables.stream()
+            .map(draft -> table(draft, Objects.requireNonNull(suffixes.get(draft.origin.path()))))
+            .toList(),
+        cutBytes);
+  }
+
+  /** By the tables' paths. */
+  private Map<String, String> suffixes() {
+    Map<String, String> suffixes = new HashMap<>(precedent.suffixes());
+    suffixes.put("$", "");
+    List<Wish> wishes =
+        tables.stream()
+            .map(TableDraft::wish)
+            .filter(wish -> !suffixes.containsKey(wish.identity()))
+            .toList();
+    Set<String> taken =
+        suffixes.values().stream()
+            .map(suffix -> suffix.replaceFirst("^__", ""))
+            .collect(Collectors.toSet());
+    Names.TABLES
+        .grant(wishes, taken)
+        .forEach((wish, name) -> suffixes.put(wish.identity(), "__" + name));
+    return suffixes;
   }
 
   private void addTable(List<String> words, RowOrigin origin, Shape rows) {
@@ -63,36 +105,73 @@ final class FlatPlanner {
       throw tooLarge("over " + MAX_TABLES + " tables");
     }
     tables.add(
-        new TableDraft(new Wish(words, origin.path()), origin, rows.count(), new ArrayList<>()));
+        new TableDraft(
+            new Wish(words, origin.path()),
+            origin,
+            rows.count(),
+            new ArrayList<>(),
+            new ArrayList<>()));
     visit(tables.size() - 1, rows, List.of(), origin.path());
   }
 
   private void visit(int table, Shape shape, List<Key> keys, String path) {
     List<String> words = keys.isEmpty() ? List.of(VALUE) : keys.stream().map(Key::text).toList();
     shape.cutSizes.values().forEach(size -> addCutCell(size, path));
-    Map<JsonType, ColumnType> types = shape.types();
-    if (shape.nulls > 0 && shape.nulls == shape.count()) {
-      types.put(JsonType.STRING, ColumnType.STRING);
-    }
-    List<JsonType> kinds = List.copyOf(types.keySet());
-    types.forEach(
-        (kind, type) -> {
-          List<String> own = kind == kinds.get(0) ? words : plus(words, kind.label());
-          Wish wish = new Wish(own, path + " " + kind.label());
-          addColumn(tables.get(table), new ColumnDraft(wish, path, keys, kind, type, shape));
-        });
-    shape.fields().forEach((key, field) -> visit(table, field, plus(keys, key), path + key.step()));
+    addColumns(tables.get(table), shape, keys, words, path);
+    SortedMap<Key, Shape> fields = shape.fields();
+    fields.forEach((key, field) -> visit(table, field, plus(keys, key), path + key.step()));
 
     List<String> tableWords =
         Stream.concat(tables.get(table).wish.words().stream(), words.stream()).toList();
-    if (shape.arrays > 0) {
-      RowOrigin origin = new RowOrigin(RowKind.ELEMENTS, table, keys, path + "[*]");
+    boolean hasArrays = shape.arrays > 0 || shape.elements != null;
+    if (hasArrays) {
+      RowOrigin origin = new RowOrigin(RowKind.ELEMENTS, table, keys, path + JsonPath.ELEMENTS);
       addTable(tableWords, origin, Objects.requireNonNullElseGet(shape.elements, Shape::new));
     }
     if (shape.entries != null) {
-      RowOrigin origin = new RowOrigin(RowKind.ENTRIES, table, keys, path + ".*");
-      addTable(shape.arrays > 0 ? plus(tableWords, "map") : tableWords, origin, shape.entries);
+      if (!shape.entries.known && !fields.isEmpty()) {
+        tables
+            .get(table)
+            .upheavals
+            .add(
+                "%s now has over %d keys. Those that have columns keep them, and the others become rows of a table of their own"
+                    .formatted(path, Shape.MAX_FIELDS));
+      }
+      RowOrigin origin = new RowOrigin(RowKind.ENTRIES, table, keys, path + JsonPath.ENTRIES);
+      addTable(hasArrays ? plus(tableWords, "map") : tableWords, origin, shape.entries);
     }
+  }
+
+  /** One for each kind of value that a path has or has had. */
+  private void addColumns(
+      TableDraft table, Shape shape, List<Key> keys, List<String> words, String path) {
+    Map<JsonType, ColumnType> types = shape.types();
+    Map<JsonType, NamedColumn> named = precedent.columnsAt(path, types);
+    if (shape.nulls > 0
+        && shape.nulls == shape.count()
+        && named.isEmpty()
+        && !shape.hasKnownParts()) {
+      types.put(JsonType.STRING, ColumnType.STRING);
+    }
+    named.forEach(
+        (kind, column) -> {
+          ColumnType type = shape.typeOf(kind, column.type());
+          types.put(kind, type);
+          if (!type.equals(column.type())) {
+            table.upheavals.add(
+                "the column %s widens from %s to %s, for new values at %s"
+                    .formatted(column.name(), column.type().label(), type.label(), path));
+          }
+        });
+    List<JsonType> kinds = List.copyOf(types.keySet());
+    types.forEach(
+        (kind, type) -> {
+          boolean first = named.isEmpty() && kind == kinds.get(0);
+          Wish wish =
+              new Wish(first ? words : plus(words, kind.label()), path + " " + kind.label());
+          Optional<String> name = Optional.ofNullable(named.get(kind)).map(NamedColumn::name);
+          addColumn(table, new ColumnDraft(wish, name, path, keys, kind, type, shape));
+        });
   }
 
   private void addColumn(TableDraft table, ColumnDraft column) {
@@ -115,26 +194,37 @@ final class FlatPlanner {
     cutBytes += size;
   }
 
-  private static FlatTable table(TableDraft draft, Map<Wish, String> tableNames) {
-    String suffix =
-        draft.origin.rows() == RowKind.DOCUMENTS ? "" : "__" + tableNames.get(draft.wish);
+  /** The columns that a table had keep their order, and new ones follow. */
+  private FlatTable table(TableDraft draft, String suffix) {
+    Map<String, Integer> places = new HashMap<>();
+    precedent
+        .columnsOf(draft.origin.path())
+        .forEach(column -> places.put(column.name(), places.size()));
     Set<String> reserved = new HashSet<>(RESERVED);
+    reserved.addAll(places.keySet());
     draft.origin.rows().generated().forEach(column -> reserved.add(column.name()));
     Map<Wish, String> names =
-        Names.COLUMNS.grant(draft.columns.stream().map(ColumnDraft::wish).toList(), reserved);
+        Names.COLUMNS.grant(
+            draft.columns.stream()
+                .filter(column -> column.name.isEmpty())
+                .map(ColumnDraft::wish)
+                .toList(),
+            reserved);
     List<ValueColumn> values = new ArrayList<>();
     for (ColumnDraft column : draft.columns) {
       Shape shape = column.shape;
+      String name = column.name.orElseGet(() -> Objects.requireNonNull(names.get(column.wish)));
       values.add(
           new ValueColumn(
-              new FlatColumn(
-                  Objects.requireNonNull(names.get(column.wish)), column.type, column.path),
+              new FlatColumn(name, column.type, column.path),
               column.keys,
               column.kind,
               shape.types().size() > 1 || shape.objects + shape.arrays > 0,
               column.kind == JsonType.JSON && shape.opaqueIsCut));
     }
-    return new FlatTable(suffix, draft.origin, values, draft.rowCount);
+    values.sort(
+        Comparator.comparing(value -> places.getOrDefault(value.column().name(), places.size())));
+    return new FlatTable(suffix, draft.origin, values, draft.rowCount, draft.upheavals);
   }
 
   private static DocbergException tooLarge(String need) {

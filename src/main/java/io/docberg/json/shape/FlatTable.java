@@ -8,8 +8,14 @@ import java.util.stream.Stream;
  * One table of a {@link FlatPlan}. Its generated columns come first, then its values.
  *
  * @param suffix what follows the root table's name: nothing, or such as {@code __rates__prices}
+ * @param upheavals how it departs from its precedent, so that rows written before do not fit it
  */
-public record FlatTable(String suffix, RowOrigin origin, List<ValueColumn> values, long rowCount)
+public record FlatTable(
+    String suffix,
+    RowOrigin origin,
+    List<ValueColumn> values,
+    long rowCount,
+    List<String> upheavals)
     implements Serializable {
 
   /** What a table has a row for. */

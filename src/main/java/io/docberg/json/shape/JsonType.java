@@ -3,7 +3,7 @@ package io.docberg.json.shape;
 import java.util.Locale;
 
 /** The JSON values that get a column each. Where a path holds several, the first has its name. */
-enum JsonType {
+public enum JsonType {
   NUMBER,
   BOOLEAN,
   STRING,

@@ -26,6 +26,15 @@ final class Key implements Serializable, Comparable<Key> {
     this.to = to;
   }
 
+  /** The key of a {@link #step}. */
+  static Key ofStep(String step) {
+    byte[] json =
+        step.startsWith(".")
+            ? JsonText.quote(step.substring(1))
+            : step.substring(1, step.length() - 1).getBytes(UTF_8);
+    return new Key(json, 0, json.length);
+  }
+
   Key copy() {
     return new Key(Arrays.copyOfRange(json, from, to), 0, to - from);
   }

@@ -3,7 +3,6 @@ package io.docberg.json.shape;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -58,15 +57,11 @@ public record PathProfile(
     types.put(shape.entries == null ? "object" : "map", shape.objects);
     types.put("array", shape.arrays);
     types.put("json", shape.opaque);
-    types.put(number.equals(ColumnType.STRING) ? "number" : label(number), shape.numbers);
+    types.put(number.equals(ColumnType.STRING) ? "number" : number.label(), shape.numbers);
     types.put("boolean", shape.booleans);
-    types.put(label(shape.stringRange.type()), shape.strings);
+    types.put(shape.stringRange.type().label(), shape.strings);
     types.put("null", shape.nulls);
     types.values().removeIf(count -> count == 0);
     return types;
-  }
-
-  private static String label(ColumnType type) {
-    return type.sql().toLowerCase(Locale.ROOT);
   }
 }

@@ -4,15 +4,18 @@ import java.io.Serializable;
 import java.security.SecureRandom;
 
 /**
- * One run's row ids. A run's tables commit one by one, so a reader can meet those of two runs,
- * whose ids must not join. Each run therefore counts from a random start, which needs no agreement
- * with another that runs beside it. The ids stay below 2^53, up to which a double is exact.
+ * One run's row ids. The first run counts from a random start, so that tables which were dropped
+ * and made anew do not repeat their ids. Each later one starts above all that came before, after a
+ * random gap that keeps it apart from a run beside it. A million runs stay below 2^53, up to which
+ * a double is exact.
  *
  * @param tasks how many tasks make rows; they and the cut values take ids in turn
  */
 public record RowIds(long start, int tasks) implements Serializable {
-  public static RowIds fresh(int tasks) {
-    return new RowIds(new SecureRandom().nextLong(1L << 52), tasks);
+  /** Ids above the highest so far, which is 0 if there is none. */
+  public static RowIds above(long highest, int tasks) {
+    return new RowIds(
+        highest + 1 + new SecureRandom().nextLong(highest == 0 ? 1L << 52 : 1L << 32), tasks);
   }
 
   long ofCutValue(long cutId) {

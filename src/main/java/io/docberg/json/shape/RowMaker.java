@@ -58,6 +58,7 @@ public final class RowMaker {
   private final RowIds ids;
   private final int task;
   private long rows;
+  private long highestId;
   private final NumberText number = new NumberText();
   private final TimeText time = new TimeText();
 
@@ -93,12 +94,19 @@ public final class RowMaker {
     row(portion, root, row, 0, 0);
   }
 
+  /** The highest row id that it has given. */
+  public long highestId() {
+    return highestId;
+  }
+
   /** Fills and hands over the row for the value at {@code start}, and returns the value's end. */
   private int row(Portion portion, TableRoute into, @Nullable Object[] row, int level, int start)
       throws IOException {
     boolean cut = portion.isCut(level, start);
     long cutId = cut ? portion.cutId(level, start) : 0;
-    row[ROW_ID] = cut ? ids.ofCutValue(cutId) : ids.ofRow(task, rows++);
+    long id = cut ? ids.ofCutValue(cutId) : ids.ofRow(task, rows++);
+    row[ROW_ID] = id;
+    highestId = Math.max(highestId, id);
     int end = value(portion, into.route, row, level, start);
     if (cut) {
       parts.accept(new RowPart(into.table, cutId, portion.chunkIndex(), row));
@@ -134,19 +142,18 @@ public final class RowMaker {
     int at = start + 1;
     while (json[at] != '}') {
       int colon = JsonText.stringEnd(json, at);
+      Route field = route.fields.isEmpty() ? null : route.fields.get(new Key(json, at, colon));
       if (portion.isSuperseded(at)) {
         at = portion.valueEnd(colon + 1);
+      } else if (field != null) {
+        at = value(portion, field, row, level + 1, colon + 1);
       } else if (route.entries != null) {
         @Nullable Object[] entry = childOf(row, route.entries);
         entry[KEY] = JsonText.utf8(json, at, colon);
         at = row(portion, route.entries, entry, level + 1, colon + 1);
       } else {
         // A key has no route if it only ever holds empty objects.
-        Route field = route.fields.get(new Key(json, at, colon));
-        at =
-            field == null
-                ? portion.valueEnd(colon + 1)
-                : value(portion, field, row, level + 1, colon + 1);
+        at = portion.valueEnd(colon + 1);
       }
       at += json[at] == ',' ? 1 : 0;
     }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +45,11 @@ public final class Shape implements Serializable {
   /** The elements of the arrays here. */
   @Nullable Shape elements;
 
-  /** The values of the objects here, once they are a map; {@link #fields} is then empty. */
+  /** The values of the objects here, once they are a map, but for those under known keys. */
   @Nullable Shape entries;
+
+  /** Whether an earlier run made a column or table of this path or of one below it. */
+  boolean known;
 
   private final Map<Key, Shape> fields = new HashMap<>();
 
@@ -80,18 +84,35 @@ public final class Shape implements Serializable {
 
   /** The shape of the value under a key, made if it is new. */
   Shape member(Key key) {
-    if (entries != null) {
-      return entries;
-    }
-    Shape field = fields.get(key);
+    Shape field = fields.isEmpty() ? null : fields.get(key);
     if (field == null) {
-      if (fields.size() == MAX_FIELDS) {
+      if (entries != null || fields.size() >= MAX_FIELDS) {
         return asMap();
       }
       field = new Shape();
       fields.put(key.copy(), field);
     }
     return field;
+  }
+
+  /** Adds a path that has a column or a table already. Its keys never become those of a map. */
+  void know(JsonPath path) {
+    Shape shape = this;
+    for (String step : path.steps()) {
+      shape =
+          switch (step) {
+            case JsonPath.ELEMENTS -> shape.element();
+            case JsonPath.ENTRIES -> shape.asMap();
+            default -> shape.fields.computeIfAbsent(Key.ofStep(step), key -> new Shape());
+          };
+      shape.known = true;
+    }
+  }
+
+  /** Whether an earlier run found objects or arrays here. */
+  boolean hasKnownParts() {
+    return Stream.concat(Stream.of(elements, entries), fields.values().stream())
+        .anyMatch(part -> part != null && part.known);
   }
 
   /** The shape of array elements, made if it is new. */
@@ -125,6 +146,15 @@ public final class Shape implements Serializable {
     return types;
   }
 
+  /** The type that a column must have for the values of its kind here: its own if that will do. */
+  ColumnType typeOf(JsonType kind, ColumnType present) {
+    if (kind == JsonType.NUMBER && numbers > 0) {
+      return present.widenedFor(numberRange);
+    }
+    boolean holds = kind != JsonType.STRING || strings == 0 || present.equals(stringRange.type());
+    return holds ? present : ColumnType.STRING;
+  }
+
   /** The number of paths at and below this one. */
   int paths() {
     return 1
@@ -136,8 +166,8 @@ public final class Shape implements Serializable {
   private Shape asMap() {
     if (entries == null) {
       Shape merged = new Shape();
-      fields.values().forEach(merged::merge);
-      fields.clear();
+      fields.values().stream().filter(field -> !field.known).forEach(merged::merge);
+      fields.values().removeIf(field -> !field.known);
       entries = merged;
     }
     return entries;

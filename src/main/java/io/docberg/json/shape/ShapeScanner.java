@@ -20,14 +20,18 @@ public final class ShapeScanner {
   private static final int EXAMPLE_LENGTH = 60;
   private static final int NEW_PATHS_BETWEEN_CHECKS = 100_000;
 
-  private final Shape root = new Shape();
+  private final Shape root;
   private final NumberText number = new NumberText();
   private final TimeText time = new TimeText();
   private final int maxDepth;
   private int newPaths;
 
-  /** Objects and arrays that lie {@code maxDepth} steps below the root are not looked into. */
-  public ShapeScanner(int maxDepth) {
+  /**
+   * Adds to a shape. Objects and arrays that lie {@code maxDepth} steps below the root are not
+   * looked into.
+   */
+  public ShapeScanner(Shape root, int maxDepth) {
+    this.root = root;
     this.maxDepth = maxDepth;
   }
 

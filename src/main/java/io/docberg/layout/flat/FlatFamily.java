@@ -3,29 +3,34 @@ package io.docberg.layout.flat;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.shape.FlatTable;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 
 /** The tables that flattening into one root has made, which it knows by their properties. */
 public record FlatFamily(Catalogs catalogs, TableName root) {
   private static final String VERSION = "docberg.flat-version";
+  private static final int NEWEST_VERSION = 2;
   private static final String ROOT = "docberg.flat-root";
 
   /** A table that the user has renamed is the user's. */
   private static final String NAME = "docberg.flat-name";
 
-  public TableName nameOf(FlatTable table) {
-    return root.sibling(root.name() + table.suffix());
+  public TableName nameOf(String suffix) {
+    return root.sibling(root.name() + suffix);
   }
 
   /** The properties that make a table a member. */
   public Map<String, String> marks(TableName member) {
-    return Map.of(VERSION, "1", ROOT, root.name(), NAME, member.name());
+    return Map.of(
+        VERSION, Integer.toString(NEWEST_VERSION), ROOT, root.name(), NAME, member.name());
   }
 
   /** Refuses a name that something other than a member has. */
@@ -38,19 +43,44 @@ public record FlatFamily(Catalogs catalogs, TableName root) {
     }
   }
 
-  /** Drops the members that are not among these, and gives their names. */
-  public List<TableName> dropAllBut(Set<TableName> kept) {
-    List<TableName> obsolete =
-        catalogs.siblings(root).stream()
-            .filter(name -> name.name().startsWith(root.name() + "__"))
-            .filter(name -> !kept.contains(name))
-            .filter(name -> catalogs.find(name).filter(table -> isMember(name, table)).isPresent())
-            .toList();
-    obsolete.forEach(catalogs::purge);
-    return obsolete;
+  /** Drops a table if it is still a member, and tells whether it did. */
+  public boolean drop(TableName name) {
+    Optional<FlatMember> member = member(name);
+    member.ifPresent(present -> catalogs.purge(name));
+    return member.isPresent();
+  }
+
+  List<FlatMember> members() {
+    Stream<TableName> children =
+        siblings().stream().filter(name -> name.name().startsWith(root.name() + "__"));
+    return Stream.concat(Stream.of(root), children).flatMap(name -> member(name).stream()).toList();
+  }
+
+  /** A first run may have to make the namespace. */
+  private List<TableName> siblings() {
+    boolean missing =
+        catalogs.spark().sessionState().catalogManager().catalog(root.catalog())
+                instanceof SupportsNamespaces namespaces
+            && !namespaces.namespaceExists(root.sparkIdentifier().namespace());
+    return missing ? List.of() : catalogs.siblings(root);
+  }
+
+  private Optional<FlatMember> member(TableName name) {
+    return catalogs
+        .find(name)
+        .filter(table -> isMember(name, table))
+        .map(
+            table ->
+                new FlatMember(
+                    name, name.name().substring(root.name().length()), new TableVersion(table)));
   }
 
   private boolean isMember(TableName name, Table table) {
-    return table.properties().entrySet().containsAll(marks(name).entrySet());
+    Map<String, String> properties = table.properties();
+    if (PropertyUtil.propertyAsInt(properties, VERSION, 0) > NEWEST_VERSION) {
+      throw DocbergException.other(
+          "Cannot use " + name + ": a newer docberg flattened into it. Upgrade this one.", null);
+    }
+    return root.name().equals(properties.get(ROOT)) && name.name().equals(properties.get(NAME));
   }
 }

@@ -1,6 +1,7 @@
 package io.docberg.layout.flat;
 
 import io.docberg.json.shape.ColumnType;
+import io.docberg.json.shape.ColumnType.Base;
 import io.docberg.json.shape.FlatColumn;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
@@ -8,7 +9,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -49,17 +52,18 @@ public final class FlatSchema {
         TableProperties.PARQUET_DICT_SIZE_BYTES, page);
   }
 
-  /** Gives a table exactly the wanted columns. Those that stay as they are keep their ids. */
+  /** Gives a table exactly the wanted columns. Those that keep name and type keep their ids. */
   public static void reshape(Table table, Schema wanted) {
-    List<String> descriptions = describe(wanted);
-    if (describe(table.schema()).equals(descriptions)) {
+    if (describe(table.schema()).equals(describe(wanted))) {
       return;
     }
     UpdateSchema update = table.updateSchema();
     Set<String> kept = new HashSet<>();
     for (NestedField present : table.schema().columns()) {
-      if (descriptions.contains(describe(present))) {
+      NestedField column = wanted.findField(present.name());
+      if (column != null && column.type().equals(present.type())) {
         kept.add(present.name());
+        update.updateColumnDoc(present.name(), column.doc());
       } else {
         update.deleteColumn(present.name());
       }
@@ -74,11 +78,18 @@ public final class FlatSchema {
   }
 
   private static List<String> describe(Schema schema) {
-    return schema.columns().stream().map(FlatSchema::describe).toList();
+    return schema.columns().stream()
+        .map(column -> column.name() + " " + column.type() + " " + column.doc())
+        .toList();
   }
 
-  private static String describe(NestedField column) {
-    return column.name() + " " + column.type() + " " + column.doc();
+  /** The flat type of a stored column, if it has one. */
+  static Optional<ColumnType> typeOf(NestedField column) {
+    Stream<ColumnType> candidates =
+        column.type() instanceof Types.DecimalType decimal
+            ? Stream.of(new ColumnType(Base.DECIMAL, decimal.precision(), decimal.scale()))
+            : Stream.of(Base.values()).map(base -> new ColumnType(base, 0, 0));
+    return candidates.filter(flat -> type(flat).equals(column.type())).findFirst();
   }
 
   private static Type type(ColumnType type) {

@@ -48,11 +48,17 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
   /** Every condensing task reads all parts, so there are several only if the parts are large. */
   private static final long CUT_BYTES_PER_TASK = 1L << 30;
 
-  private record Written(List<List<DataFile>> files, List<DataFile> parts)
+  /**
+   * The new rows.
+   *
+   * @param files by the table's number in the plan
+   */
+  public record FlatFiles(List<List<DataFile>> files, long highestRowId) {}
+
+  private record Written(List<List<DataFile>> files, List<DataFile> parts, long highestRowId)
       implements Serializable {}
 
-  /** Gives each table's files. */
-  public List<List<DataFile>> run(SparkSession spark, Portions portions) {
+  public FlatFiles run(SparkSession spark, Portions portions) {
     List<Written> written = portions.map(this::write);
     List<DataFile> parts = written.stream().flatMap(task -> task.parts().stream()).toList();
     int tasks =
@@ -64,9 +70,11 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
     List<List<List<DataFile>>> byTask = new ArrayList<>();
     written.forEach(task -> byTask.add(task.files()));
     byTask.addAll(Tasks.map(spark, shares, share -> condense(parts, share, tasks)));
-    return IntStream.range(0, factories.size())
-        .mapToObj(table -> byTask.stream().flatMap(files -> files.get(table).stream()).toList())
-        .toList();
+    return new FlatFiles(
+        IntStream.range(0, factories.size())
+            .mapToObj(table -> byTask.stream().flatMap(files -> files.get(table).stream()).toList())
+            .toList(),
+        written.stream().mapToLong(Written::highestRowId).reduce(ids.start(), Math::max));
   }
 
   private Written write(Portions.Feed<?> feed) throws IOException {
@@ -77,8 +85,9 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
             Object[] fields = {Longs.toByteArray(part.rowId()), Utils.serialize(part)};
             parts.write(new GenericInternalRow(fields));
           };
-      feed.forEach(new RowMaker(plan, ids, feed.number(), rows::write, cut)::flatten);
-      return new Written(rows.finish(), parts.finish());
+      RowMaker maker = new RowMaker(plan, ids, feed.number(), rows::write, cut);
+      feed.forEach(maker::flatten);
+      return new Written(rows.finish(), parts.finish(), maker.highestId());
     }
   }
 

@@ -11,6 +11,9 @@ import io.docberg.json.shape.FlattenSql.SourceKind;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.records.columnar.ValueJson;
+import io.docberg.scan.ChangedIds;
+import io.docberg.scan.FileDifference;
+import io.docberg.scan.IdSet;
 import io.docberg.scan.Portions;
 import io.docberg.scan.Slice;
 import io.docberg.scan.TableSlices;
@@ -22,12 +25,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 
 /** One snapshot of a table of documents or chunks. */
 public record SourceTable(SparkSession spark, TableVersion version, SourceKind kind) {
@@ -66,18 +72,43 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
 
   /** Its content. Chunks are read once here, to find how they fit together. */
   public Portions portions() {
-    Schema schema = version.table().schema();
+    return portions(slices(TableSlices.pieces(table(), version.files())));
+  }
+
+  /** The documents that have some ids. Only the row groups that hold one are read whole. */
+  public Portions portions(IdSet ids) {
+    List<FileScanTask> pieces = ids.piecesHolding(spark, version, columns().columns().get(0));
+    return portions(slices(pieces).stream().map(ids::keepIn).toList());
+  }
+
+  /**
+   * The ids of the documents that differ in a snapshot that it still has, or else in no rows at
+   * all. Nothing if they are more than a set takes.
+   */
+  public Optional<IdSet> changesSince(Optional<Long> snapshotId) {
+    return ChangedIds.find(spark, FileDifference.since(snapshotId, version), table(), columns());
+  }
+
+  /** What flattening reads of a row, with the document's id first. */
+  private Schema columns() {
+    Schema schema = table().schema();
+    return kind == SourceKind.CHUNKS
+        ? schema
+        : new Schema(schema.findField(DocumentTable.ID), schema.findField(DocumentTable.DOC));
+  }
+
+  private List<Slice<InternalRow>> slices(List<FileScanTask> pieces) {
+    return TableSlices.of(spark, table(), pieces, columns());
+  }
+
+  private Portions portions(List<Slice<InternalRow>> slices) {
     if (kind == SourceKind.CHUNKS) {
-      return Portions.ofChunks(
-          spark, TableSlices.of(spark, version, schema).stream().map(SourceTable::chunks).toList());
+      return Portions.ofChunks(spark, slices.stream().map(SourceTable::chunks).toList());
     }
-    Schema columns = new Schema(schema.findField("id"), schema.findField("doc"));
     List<Slice<InternalRow>> rows =
-        TableSlices.of(spark, version, columns).stream()
-            .map(Sequence.isIn(schema) ? SourceTable::live : slice -> slice)
-            .toList();
-    boolean variant = kind == SourceKind.VARIANT_DOCUMENTS;
-    return Portions.of(spark, rows, () -> documents(variant));
+        Sequence.isIn(table().schema()) ? slices.stream().map(SourceTable::live).toList() : slices;
+    DataType type = SparkSchemaUtil.convert(columns().findType(DocumentTable.DOC));
+    return Portions.of(spark, rows, () -> documents(type));
   }
 
   private static Slice<InternalRow> live(Slice<InternalRow> rows) {
@@ -89,7 +120,7 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
   }
 
   /** Normalizes each document again, since SQL may have inserted any text. */
-  private static Portions.Decoder<InternalRow> documents(boolean variant) {
+  private static Portions.Decoder<InternalRow> documents(DataType type) {
     Normalizer normalizer = new Normalizer(Wrappers.NONE);
     return (row, position) -> {
       String id = String.valueOf(row.getUTF8String(0));
@@ -99,9 +130,9 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
         }
         Document document =
             normalizer.read(
-                variant
-                    ? ValueJson.bytes(row.getVariant(1), DataTypes.VariantType)
-                    : row.getUTF8String(1).getBytes());
+                type instanceof StringType
+                    ? row.getUTF8String(1).getBytes()
+                    : ValueJson.bytes(row.get(1, type), type));
         return Portion.whole(id, Arrays.copyOf(document.bytes(), document.length()), position);
       } catch (InvalidRecord invalid) {
         throw DocbergException.data(

@@ -78,7 +78,7 @@ class FlattenCommandTest {
   }
 
   @Test
-  void rerunReplacesItsOwnTablesAndDropsThoseThatNoLongerApply() throws Exception {
+  void aRunFromAnotherSourceReplacesItsOwnTablesAndDropsThoseThatNoLongerApply() throws Exception {
     String flat = newTable();
     flatten(load("{\"b\":1,\"c\":1,\"d\":1,\"gone\":[1],\"stays\":[1,2]}"), flat).succeeded();
     SharedSpark.session().sql("CREATE TABLE " + flat + "__mine (x INT) USING iceberg");

@@ -25,18 +25,20 @@ class FlattenCommitTest {
     flat = FaultyCatalog.newTable();
     load(1, 2, 3);
     flatten().succeeded();
-    load(3, 4, 1, 2);
+    load(4, 1, 2);
   }
 
   @Test
-  void afterADeathAChildJoinsItsOwnParentOrNone() {
+  void afterADeathAChildJoinsItsOwnParentOrNoneUntilTheNextRun() {
     assertThat(FaultyCatalog.with(FaultyCatalog.dyingAt("swap t"), this::flatten).exited(1).err())
         .contains("1 of 2 tables");
-    assertThat(column("SELECT count(*) FROM " + flat + "__tags")).containsExactly("4");
-    assertThat(joined()).isEmpty();
+    assertThat(column("SELECT count(*) FROM " + flat + "__tags")).containsExactly("3");
+    assertThat(joined()).containsExactly("11", "22");
 
-    flatten().succeeded();
-    assertThat(joined()).containsExactly("11", "22", "33", "44");
+    // The source is as the root has it again, so only the marks can tell that a child is not.
+    load(1, 2, 3);
+    assertThat(flatten().succeeded().err()).contains("has not committed all its tables");
+    assertThat(joined()).containsExactly("11", "22", "33");
   }
 
   @Test
@@ -45,7 +47,17 @@ class FlattenCommitTest {
             FaultyCatalog.once("swap t", () -> rows("DELETE FROM " + flat + " WHERE id = 1")),
             this::flatten)
         .succeeded();
-    assertThat(joined()).containsExactly("11", "22", "33", "44");
+    assertThat(joined()).containsExactly("11", "22", "44");
+  }
+
+  @Test
+  void aRunThatAnotherOvertakesAddsNoRowTwice() {
+    FaultyCatalog.with(
+            FaultyCatalog.once("swap t__tags", () -> flatten().succeeded()), this::flatten)
+        .succeeded();
+    assertThat(column("SELECT value FROM " + flat + "__tags ORDER BY 1"))
+        .containsExactly("1", "2", "4");
+    assertThat(joined()).containsExactly("11", "22", "44");
   }
 
   private void load(int... ids) {

@@ -23,13 +23,17 @@ final class Flattened implements RowMaker.RowTaker {
   private record Row(FlatTable table, Object[] cells) {}
 
   Flattened(List<Portion> portions, int maxDepth) throws IOException {
-    Shape shape = new Shape();
+    this(portions, maxDepth, Precedent.NONE);
+  }
+
+  Flattened(List<Portion> portions, int maxDepth, Precedent precedent) throws IOException {
+    Shape shape = precedent.skeleton();
     for (Portion portion : portions) {
-      ShapeScanner scanner = new ShapeScanner(maxDepth);
+      ShapeScanner scanner = new ShapeScanner(precedent.skeleton(), maxDepth);
       scanner.scan(portion);
       shape.merge(scanner.shape());
     }
-    plan = FlatPlan.of(shape);
+    plan = FlatPlan.of(shape, precedent);
     for (int task = 0; task < portions.size(); task++) {
       new RowMaker(plan, new RowIds(0, portions.size()), task, this, this::part)
           .flatten(portions.get(task));

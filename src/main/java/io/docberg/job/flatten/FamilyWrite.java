@@ -1,0 +1,214 @@
+package io.docberg.job.flatten;
+
+import io.docberg.error.DocbergException;
+import io.docberg.job.flatten.FlatReceipt.Mode;
+import io.docberg.json.shape.FlatPlan;
+import io.docberg.json.shape.FlatTable;
+import io.docberg.json.shape.RowIds;
+import io.docberg.layout.flat.FlatFamily;
+import io.docberg.layout.flat.FlatMark;
+import io.docberg.layout.flat.FlatMember;
+import io.docberg.layout.flat.FlatSchema;
+import io.docberg.layout.flat.FlatWriting;
+import io.docberg.layout.flat.FlatWriting.FlatFiles;
+import io.docberg.layout.flat.LastRun;
+import io.docberg.layout.flat.StaleRows;
+import io.docberg.scan.IdSet;
+import io.docberg.scan.Portions;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.merge.Overwrite;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * One run's write to all the tables of a plan. Nothing is committed until all files are written,
+ * and closing deletes those that were not committed. Every table gets a commit with the run's mark,
+ * so tables whose marks differ show a run that stopped halfway.
+ *
+ * <p>A write gives no receipts if another writer has changed a table so that its files no longer
+ * fit.
+ */
+final class FamilyWrite implements AutoCloseable {
+  private final FlatFamily family;
+  private final LastRun last;
+  private final FlatMark mark;
+  private final FlatPlan plan;
+  private final Consumer<String> warnings;
+  private final SparkSession spark;
+  private final List<Committer> committers = new ArrayList<>();
+
+  FamilyWrite(
+      FlatFamily family, LastRun last, FlatMark mark, FlatPlan plan, Consumer<String> warnings) {
+    this.family = family;
+    this.last = last;
+    this.mark = mark;
+    this.plan = plan;
+    this.warnings = warnings;
+    this.spark = family.catalogs().spark();
+  }
+
+  /** Replaces all rows by those of some documents. */
+  Optional<List<FlatReceipt>> replaceAll(Table source, Portions documents) {
+    List<DataFileFactory> factories = open(source);
+    List<Optional<FlatMember>> found = found();
+    List<StaleRows> stale = new ArrayList<>();
+    for (Optional<FlatMember> member : found) {
+      long rows = member.map(one -> Overwrite.liveRows(spark, one.version())).orElse(0L);
+      stale.add(new StaleRows(stale.size(), rows, Change.NONE));
+    }
+    return commit(Mode.FULL, write(documents, factories), stale);
+  }
+
+  /** Replaces the rows of some ids by those of the documents that have them now. */
+  Optional<List<FlatReceipt>> replace(IdSet ids, Table source, Portions documents) {
+    List<DataFileFactory> factories = open(source);
+    List<StaleRows> stale = StaleRows.delete(spark, ids, found(), factories);
+    if (plan.tables().get(0).rowCount() == 0 && stale.get(0).count() == 0) {
+      return Optional.of(FlatReceipt.unchanged(last));
+    }
+    return commit(Mode.INCREMENTAL, write(documents, factories), stale);
+  }
+
+  private List<Optional<FlatMember>> found() {
+    return plan.tables().stream().map(table -> last.member(table.suffix())).toList();
+  }
+
+  private FlatFiles write(Portions documents, List<DataFileFactory> factories) {
+    RowIds ids = RowIds.above(last.highestRowId(), documents.tasks());
+    return new FlatWriting(plan, ids, factories).run(spark, documents);
+  }
+
+  /** Prepares every table, and tells where its files go. */
+  private List<DataFileFactory> open(Table source) {
+    plan.tables().forEach(table -> family.requireFree(family.nameOf(table.suffix())));
+    Map<String, String> properties = FlatSchema.properties(plan);
+    for (FlatTable table : plan.tables()) {
+      TableName name = family.nameOf(table.suffix());
+      TableDefinition definition = definition(table, properties).asSecretAs(source);
+      Committer committer =
+          new Committer(family.catalogs(), name, Optional.empty(), definition, warnings);
+      committers.add(committer);
+      if (!committer.branch().equals(SnapshotRef.MAIN_BRANCH)) {
+        throw DocbergException.usage(
+            "Cannot flatten into a branch of %s: its columns may change, and all branches share them. Unset spark.wap.branch, or flatten into other tables.",
+            name);
+      }
+    }
+    return committers.stream().map(Committer::files).toList();
+  }
+
+  private TableDefinition definition(FlatTable table, Map<String, String> writing) {
+    Schema schema = FlatSchema.of(table);
+    // Only the first column, which every flat table has: a commit would add the others by name.
+    return new TableDefinition(new Schema(schema.columns().get(0)), Map.of())
+        .altering(
+            pending -> {
+              FlatSchema.reshape(pending, schema);
+              UpdateProperties update = pending.updateProperties();
+              family.marks(family.nameOf(table.suffix())).forEach(update::set);
+              writing.forEach(update::set);
+              update.commit();
+            });
+  }
+
+  /** Commits each table, the root last, and drops the tables that no longer apply. */
+  private Optional<List<FlatReceipt>> commit(Mode mode, FlatFiles written, List<StaleRows> stale) {
+    Deque<FlatReceipt> receipts = new ArrayDeque<>();
+    try {
+      for (int number = committers.size() - 1; number >= 0; number--) {
+        Optional<FlatReceipt> receipt = commit(mode, written, stale.get(number));
+        if (receipt.isEmpty()) {
+          return Optional.empty();
+        }
+        receipts.addFirst(receipt.get());
+      }
+    } catch (RuntimeException e) {
+      throw DocbergException.explain("commit the tables of " + family.root(), e)
+          .followedBy(
+              "%d of %d tables were committed. Run it again to bring them in step."
+                  .formatted(receipts.size(), committers.size()));
+    }
+    for (FlatMember member : last.members()) {
+      if (receipts.stream().noneMatch(receipt -> receipt.table().equals(member.name()))
+          && family.drop(member.name())) {
+        warnings.accept("Dropped " + member.name() + ", which no longer applies.");
+      }
+    }
+    return Optional.of(List.copyOf(receipts));
+  }
+
+  private Optional<FlatReceipt> commit(Mode mode, FlatFiles written, StaleRows stale) {
+    FlatTable table = plan.tables().get(stale.table());
+    TableName name = family.nameOf(table.suffix());
+    List<DataFile> files = written.files().get(stale.table());
+    Change change = Change.sum(List.of(Change.adding(files), stale.deletion()));
+    Function<CommitAttempt, Proposal> proposal =
+        attempt ->
+            new Proposal(
+                change,
+                mode == Mode.FULL,
+                Map.of(FlatMark.RUN_OF_SNAPSHOT, mark.run()),
+                snapshot ->
+                    FlatMember.note(
+                        attempt.table(),
+                        mark,
+                        last.precedent(),
+                        plan,
+                        table,
+                        written.highestRowId()));
+    Optional<Long> snapshot;
+    try {
+      snapshot =
+          committers
+              .get(stale.table())
+              .commit(
+                  attempt ->
+                      Optional.of(attempt)
+                          .filter(now -> isAsFound(mode, table, now))
+                          .map(proposal));
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(name, "It is not counted below.");
+    }
+    snapshot.ifPresent(
+        id -> table.upheavals().forEach(what -> warnings.accept("In " + name + ", " + what + ".")));
+    long rows = files.stream().mapToLong(DataFile::recordCount).sum();
+    return snapshot.map(
+        id ->
+            new FlatReceipt(
+                name, table.path(), id, table.columns().size(), rows, stale.count(), mode));
+  }
+
+  /** Another run may have given names and row ids; and any commit may move rows that are to go. */
+  private boolean isAsFound(Mode mode, FlatTable table, CommitAttempt attempt) {
+    Optional<TableVersion> found = last.member(table.suffix()).map(FlatMember::version);
+    Function<TableVersion, ?> state =
+        mode == Mode.FULL
+            ? version -> FlatMark.of(version.table().properties())
+            : TableVersion::snapshotId;
+    return found.map(state).equals(attempt.base().map(state));
+  }
+
+  @Override
+  public void close() {
+    committers.forEach(Committer::close);
+  }
+}

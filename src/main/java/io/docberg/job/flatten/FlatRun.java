@@ -1,0 +1,92 @@
+package io.docberg.job.flatten;
+
+import io.docberg.job.command.JobContext;
+import io.docberg.json.shape.FlatPlan;
+import io.docberg.layout.flat.FlatFamily;
+import io.docberg.layout.flat.FlatMark;
+import io.docberg.layout.flat.LastRun;
+import io.docberg.layout.flat.SourceTable;
+import io.docberg.scan.IdSet;
+import io.docberg.scan.Portions;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * One try at bringing flat tables up to the present snapshot of their source. It does the documents
+ * whose ids have changed rows, and all of them where that will not do.
+ */
+final class FlatRun {
+  private final JobContext context;
+  private final FlattenRequest request;
+  private final SourceTable source;
+  private final FlatFamily family;
+  private final FlatMark mark;
+  private final LastRun last;
+
+  FlatRun(JobContext context, FlattenRequest request, TableName root) {
+    this.context = context;
+    this.request = request;
+    this.source = SourceTable.open(context.spark(), request.table());
+    this.family = new FlatFamily(new Catalogs(context.spark()), root);
+    family.requireFree(root);
+    this.mark = FlatMark.ofNewRun(request.table(), source, request.maxDepth());
+    this.last = new LastRun(family, mark);
+  }
+
+  /** Gives nothing if another writer came first. */
+  Optional<List<FlatReceipt>> run() {
+    if (request.rebuild() || last.members().isEmpty()) {
+      return rebuild();
+    }
+    Optional<String> obstacle = last.obstacle(source);
+    if (obstacle.isPresent()) {
+      return rebuildBecause(obstacle.get());
+    }
+    Optional<IdSet> changed = source.changesSince(last.sourceSnapshot());
+    if (changed.isEmpty()) {
+      return rebuildBecause(
+          String.format(
+              Locale.ROOT, "over %,d rows of %s have changed", IdSet.LIMIT, request.table()));
+    }
+    return changed.get().isEmpty()
+        ? Optional.of(FlatReceipt.unchanged(last))
+        : update(changed.get());
+  }
+
+  private Optional<List<FlatReceipt>> update(IdSet changed) {
+    Portions documents = source.portions(changed);
+    FlatPlan plan = plan(documents);
+    if (plan.tables().stream().anyMatch(table -> !table.upheavals().isEmpty())) {
+      return rebuildBecause("new values do not fit its columns");
+    }
+    try (FamilyWrite write = write(plan)) {
+      return write.replace(changed, source.table(), documents);
+    }
+  }
+
+  private Optional<List<FlatReceipt>> rebuildBecause(String reason) {
+    context
+        .reporter()
+        .warn("Rebuilding %s from all documents: %s.".formatted(family.root(), reason));
+    return rebuild();
+  }
+
+  private Optional<List<FlatReceipt>> rebuild() {
+    Portions documents = source.portions();
+    try (FamilyWrite write = write(plan(documents))) {
+      return write.replaceAll(source.table(), documents);
+    }
+  }
+
+  private FlatPlan plan(Portions documents) {
+    return FlatPlan.of(
+        documents.shape(last.precedent().skeleton(), request.maxDepth()), last.precedent());
+  }
+
+  private FamilyWrite write(FlatPlan plan) {
+    return new FamilyWrite(family, last, mark, plan, context.reporter()::warn);
+  }
+}

@@ -1,0 +1,138 @@
+package io.docberg.layout.flat;
+
+import io.docberg.json.shape.FlatPlan;
+import io.docberg.json.shape.FlatTable;
+import io.docberg.json.shape.NamedColumn;
+import io.docberg.json.shape.Precedent;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/**
+ * A flat table as a run found it, and what its properties remember: the names that were given, and
+ * the highest row id. Unlike a snapshot's summary, those outlast expiry and rollback.
+ *
+ * @param suffix what follows the root's name in its own
+ */
+public record FlatMember(TableName name, String suffix, TableVersion version) {
+  private static final String PATH = "docberg.flat-path";
+  private static final String HIGHEST_ROW_ID = "docberg.flat-highest-row-id";
+
+  /** With a column's name, its {@link NamedColumn#note}. */
+  private static final String COLUMN = "docberg.flat-column.";
+
+  /** With a child table's suffix, its path. The root has these. */
+  private static final String CHILD = "docberg.flat-child.";
+
+  /** Notes in a pending table all that the next run must know of it. */
+  public static void note(
+      Table pending,
+      FlatMark mark,
+      Precedent precedent,
+      FlatPlan plan,
+      FlatTable table,
+      long highestRowId) {
+    Map<String, String> notes = new HashMap<>(mark.properties());
+    notes.put(PATH, table.path());
+    notes.put(HIGHEST_ROW_ID, Long.toString(highestRowId));
+    precedent
+        .columnsAfter(table)
+        .forEach(column -> notes.put(COLUMN + column.name(), column.note()));
+    if (table.suffix().isEmpty()) {
+      precedent.suffixesAfter(plan).forEach((path, suffix) -> notes.put(CHILD + suffix, path));
+      notes.remove(CHILD);
+    }
+    UpdateProperties update = pending.updateProperties();
+    pending.properties().keySet().stream()
+        .filter(key -> (key.startsWith(COLUMN) || key.startsWith(CHILD)) && !notes.containsKey(key))
+        .forEach(update::remove);
+    notes.forEach(update::set);
+    update.commit();
+  }
+
+  /** Of its rows. The first release left that only in the comments of its columns of values. */
+  public Optional<String> path() {
+    return Optional.ofNullable(properties().get(PATH))
+        .or(() -> columns().stream().findFirst().map(NamedColumn::table));
+  }
+
+  public Optional<FlatMark> mark() {
+    return FlatMark.of(properties());
+  }
+
+  long highestRowId() {
+    return PropertyUtil.propertyAsLong(properties(), HIGHEST_ROW_ID, 0);
+  }
+
+  /** The suffixes that it knows of, by path. */
+  Map<String, String> suffixes() {
+    Map<String, String> suffixes = new HashMap<>();
+    PropertyUtil.propertiesWithPrefix(properties(), CHILD)
+        .forEach((child, path) -> suffixes.put(path, child));
+    path().ifPresent(path -> suffixes.put(path, suffix));
+    return suffixes;
+  }
+
+  /** Its columns of values in their order, then those that it had once. */
+  List<NamedColumn> columns() {
+    List<NestedField> fields = version.table().schema().columns();
+    if (!properties().containsKey(PATH)) {
+      return fields.stream()
+          .flatMap(
+              field ->
+                  FlatSchema.typeOf(field)
+                      .flatMap(
+                          type ->
+                              NamedColumn.unnoted(
+                                  field.name(), Objects.toString(field.doc()), type))
+                      .stream())
+          .toList();
+    }
+    Map<String, Integer> places = new HashMap<>();
+    fields.forEach(field -> places.put(field.name(), places.size()));
+    return new TreeMap<>(PropertyUtil.propertiesWithPrefix(properties(), COLUMN))
+        .entrySet().stream()
+            .map(note -> NamedColumn.parse(note.getKey(), note.getValue()))
+            .sorted(
+                Comparator.comparing(column -> places.getOrDefault(column.name(), places.size())))
+            .toList();
+  }
+
+  /** Whether its snapshots show that it has the rows and columns that a run left. */
+  boolean isAsLeftBy(FlatMark mark) {
+    Table table = version.table();
+    for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+      if (!DataOperations.REPLACE.equals(snapshot.operation())) {
+        Schema then = table.schemas().get(snapshot.schemaId());
+        return mark.run().equals(snapshot.summary().get(FlatMark.RUN_OF_SNAPSHOT))
+            && then != null
+            && identities(then).equals(identities(table.schema()));
+      }
+    }
+    return false;
+  }
+
+  private static List<String> identities(Schema schema) {
+    return schema.columns().stream()
+        .map(field -> field.fieldId() + " " + field.name() + " " + field.type())
+        .toList();
+  }
+
+  private Map<String, String> properties() {
+    return version.table().properties();
+  }
+}

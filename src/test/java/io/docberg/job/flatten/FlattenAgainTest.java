@@ -1,0 +1,119 @@
+package io.docberg.job.flatten;
+
+import static io.docberg.testing.SharedSpark.column;
+import static io.docberg.testing.SharedSpark.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.docberg.job.load.Loads;
+import io.docberg.table.TableVersion;
+import io.docberg.testing.Cli;
+import io.docberg.testing.OtherEngine;
+import io.docberg.testing.SharedSpark;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a second run does and says. {@link FlattenModelTest} holds its rows to a rebuild's. */
+class FlattenAgainTest {
+  private final String flat = SharedSpark.newTable();
+  private Loads loads;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    loads = new Loads(folder, SharedSpark.newTable());
+    load("overwrite", "{'id':1,'N':1,'tags':['a','b']}", "{'id':2,'N':2,'tags':['c']}", "{'id':3}");
+    assertThat(counts(flatten())).containsExactly("full +3 -0", "full +3 -0");
+  }
+
+  @Test
+  void doesOnlyWhatChangedAndCommitsNothingOtherwise() {
+    String ids = "SELECT _row_id FROM " + flat + " WHERE id = 2";
+    List<String> untouched = column(ids);
+    OtherEngine.compact(loads.iceberg().orElseThrow());
+    load("overwrite", "{'id':3}", "{'id':2,'N':2,'tags':['c']}", "{'id':1,'N':1,'tags':['a','b']}");
+    String before = metadataFile();
+    assertThat(counts(flatten())).containsExactly("unchanged +0 -0", "unchanged +0 -0");
+    assertThat(metadataFile()).isEqualTo(before);
+
+    load("merge", "{'id':1,'n':true,'N':'one','tags':['d']}");
+    rows("DELETE FROM " + loads.table() + " WHERE id = '3'");
+    OtherEngine.compact(FlatTables.table(flat + "__tags"));
+    Cli run = flatten();
+
+    assertThat(run.err()).isEmpty();
+    assertThat(counts(run)).containsExactly("incremental +1 -2", "incremental +1 -2");
+    assertThat(column(ids)).isEqualTo(untouched);
+    assertThat(rows("DESCRIBE " + flat).subList(2, 6))
+        .map(column -> String.join(" ", column).replaceFirst("_\\p{XDigit}{6}", "_HASH"))
+        .containsExactly(
+            "n bigint $.N", "id bigint $.id", "n__string string $.N", "n_HASH boolean $.n");
+  }
+
+  @Test
+  void widensWithAWarningAndNeverNarrows() {
+    load("merge", "{'id':4,'N':0.25}");
+    assertThat(flatten().err()).contains("the column n widens from bigint to decimal(18,2)");
+
+    load("overwrite", "{'id':5,'N':5}");
+    assertThat(counts(flatten("--rebuild"))).containsExactly("full +1 -4", "full +0 -3");
+    assertThat(column("SELECT n FROM " + flat)).containsExactly("5.00");
+  }
+
+  @Test
+  void rebuildsAndSaysWhyWhenItCannotGoOn() {
+    load("merge", "{'id':1}");
+    OtherEngine.expireAll(loads.iceberg().orElseThrow());
+    assertRebuilds("that it was made from has expired");
+
+    rows("DELETE FROM " + flat + " WHERE id = 2");
+    assertRebuilds(flat + " was changed since the last run");
+
+    rows("DROP TABLE " + flat + "__tags");
+    assertRebuilds(flat + "__tags is missing");
+
+    assertThat(flatten("--max-depth=1").err()).contains("Dropped iceberg." + flat + "__tags");
+    assertThat(column("SELECT tags FROM " + flat + " WHERE id = 2")).containsExactly("[\"c\"]");
+    assertRebuilds("maximum depth of 1");
+  }
+
+  private void assertRebuilds(String reason) {
+    assertThat(flatten().err()).contains("Rebuilding iceberg." + flat, reason);
+    assertThat(
+            rows(
+                "SELECT id, value FROM %1$s p JOIN %1$s__tags c ON c._parent_row_id = p._row_id"
+                    .formatted(flat)))
+        .containsExactly(List.of("2", "c"));
+  }
+
+  private void load(String action, String... lines) {
+    loads.load(loads.file("next.json", lines), "--action", action);
+  }
+
+  private Cli flatten(String... options) {
+    return Cli.runJson(
+            Stream.concat(
+                    Stream.of("flatten", "--table", loads.table(), "--into", flat),
+                    Stream.of(options))
+                .toArray())
+        .succeeded();
+  }
+
+  private static List<String> counts(Cli run) {
+    return run.lines().stream()
+        .map(
+            line ->
+                "%s +%s -%s"
+                    .formatted(
+                        line.get("mode").asText(),
+                        line.get("rows_written"),
+                        line.get("rows_deleted")))
+        .toList();
+  }
+
+  private String metadataFile() {
+    return new TableVersion(FlatTables.table(flat)).metadata().metadataFileLocation();
+  }
+}
