@@ -11,6 +11,9 @@ from harness.programs import Figures, Programs, Run, expect
 from harness.suites.documents import load
 from harness.tables import checked, current_snapshot
 
+FLATTEN_WORDS = "flatten", "--table", "db.t", "--into", "db.flat"
+ORDER_TABLES = "flat", "flat__items", "flat__customer__address__geo"
+
 
 def gunzip(programs: Programs, source: Source) -> Figures:
     return programs.run(["sh", "-c", 'gunzip -c "$0" >/dev/null', source.path]).figures
@@ -27,7 +30,7 @@ def split(programs: Programs, source: Source) -> Figures:
 
 def flatten_prices(programs: Programs, source: Source) -> Figures:
     warehouse = programs.folder("prices")
-    done = programs.docberg(warehouse, "flatten", "--table", "db.t", "--into", "db.flat")
+    done = programs.docberg(warehouse, *FLATTEN_WORDS)
     checked(done, warehouse, 1, "flat")
     checked(done, warehouse, source.count, "flat__in_network__negotiated_rates")
     return done.figures
@@ -47,15 +50,33 @@ def normalized_orders(programs: Programs) -> Path:
 def checked_orders(programs: Programs, run: Run, warehouse: Path, orders: int) -> Figures:
     with normalized_orders(programs).open("rb") as documents:
         items = sum(document.count(b'{"sku":') for document in documents)
-    rows = {"flat": orders, "flat__items": items, "flat__customer__address__geo": 2 * orders}
+    rows = dict(zip(ORDER_TABLES, (orders, items, 2 * orders), strict=True))
     sizes = [checked(run, warehouse, count, table)["bytes"] for table, count in rows.items()]
     return run.figures | {"bytes": sum(sizes)}
 
 
 def flatten_orders(programs: Programs, source: Source) -> Figures:
     warehouse = programs.folder(LOAD.name)
-    done = programs.docberg(warehouse, "flatten", "--table", "db.t", "--into", "db.flat")
+    done = programs.docberg(warehouse, *FLATTEN_WORDS, "--rebuild")
     return checked_orders(programs, done, warehouse, source.count)
+
+
+def flatten_all(programs: Programs, source: Source) -> Figures:
+    warehouse = programs.folder(TO_CHANGE.name)
+    return checked(programs.docberg(warehouse, *FLATTEN_WORDS), warehouse, source.count, "flat")
+
+
+def flatten_changes(programs: Programs, changes: Source) -> Figures:
+    """The merge before it is not timed. It changes a status, so each table keeps its row count."""
+    warehouse = programs.folder(TO_CHANGE.name)
+    rows = {table: current_snapshot(warehouse, table).rows for table in ORDER_TABLES}
+    programs.docberg(warehouse, "load", changes.path, "--table", "db.t", "--action=merge")
+    done = programs.docberg(warehouse, *FLATTEN_WORDS)
+    for table, count in rows.items():
+        checked(done, warehouse, count, table)
+    changed = programs.sql(warehouse, ["SELECT count_if(status LIKE 'was-%') AS n FROM db.flat"])
+    expect("changed orders", changed.total("n"), changes.count)
+    return done.figures
 
 
 def explode_orders(programs: Programs, source: Source) -> Figures:
@@ -71,6 +92,9 @@ FLATTEN_PRICES = Trial("price file: flatten its chunks", inputs.PRICES, flatten_
 LOAD = load("1,000,000 orders: load", inputs.orders(1_000_000), once=True)
 FLATTEN = Trial("1,000,000 orders: flatten", LOAD.source, flatten_orders)
 EXPLODE = Trial("1,000,000 orders: spark.read.json and explode", LOAD.source, explode_orders)
+TO_CHANGE = load("orders: a load to flatten", inputs.ORDERS)
+FLATTEN_ALL = Trial("orders: a first flatten", inputs.ORDERS, flatten_all)
+FLATTEN_CHANGES = Trial("orders: flatten after 1% changed", inputs.CHANGED_ORDERS, flatten_changes)
 
 SUITES = [
     Suite(
@@ -82,5 +106,10 @@ SUITES = [
         "flatten",
         (LOAD, FLATTEN, EXPLODE),
         (Target("Spark / docberg", ratio(EXPLODE, FLATTEN), "at least", 2),),
+    ),
+    Suite(
+        "flatten-again",
+        (TO_CHANGE, FLATTEN_ALL, FLATTEN_CHANGES),
+        (Target("After 1% changed / full", ratio(FLATTEN_CHANGES, FLATTEN_ALL), "at most", 0.3),),
     ),
 ]

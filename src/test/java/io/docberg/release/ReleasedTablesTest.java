@@ -68,10 +68,13 @@ class ReleasedTablesTest {
     assertThat(counts(loads.load(known))).startsWith(0, 3);
     assertThat(Cli.runJson("history", "--table", loads.table()).lines()).hasSize(4);
 
-    Cli.run("flatten", "--table", loads.table(), "--into", "released.db.flat").succeeded();
+    Object[] flatten = {"flatten", "--table", loads.table(), "--into", "released.db.flat"};
+    assertThat(Cli.run(flatten).succeeded().err()).contains("an older docberg made it");
     assertThat(column(tags)).containsExactly("ax", "ay", "bq", "dw");
 
     loads.load(IN + "a.json", "--action=merge");
+    assertThat(Cli.run(flatten).succeeded().out()).contains("changes only");
+    assertThat(column(tags)).containsExactly("ax", "ay", "bz", "dw");
     assertThat(column(rejects)).containsExactlyInAnyOrder("{\"sku\":\"torn", "bad");
   }
 
