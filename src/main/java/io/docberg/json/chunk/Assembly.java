@@ -25,7 +25,12 @@ public final class Assembly implements Serializable {
    * @param after the ids of the values that it leaves unfinished, by level
    * @param superseded the offsets of the keys that are repeated later
    */
-  record Seams(long documentPosition, List<Long> before, List<Long> after, Set<Integer> superseded)
+  record Seams(
+      long documentPosition,
+      Edges.Offsets edges,
+      List<Long> before,
+      List<Long> after,
+      Set<Integer> superseded)
       implements Serializable {}
 
   private final Map<String, List<Seams>> documents = new HashMap<>();
@@ -38,12 +43,13 @@ public final class Assembly implements Serializable {
       List<Seams> seams = new ArrayList<>();
       List<Long> before = List.of();
       for (Outline chunk : chunks) {
-        int levels = chunk.isLast() ? 0 : chunks.get(chunk.index() + 1).continuedLevels();
+        int levels = chunk.isLast() ? 0 : chunks.get(chunk.index() + 1).edges().left().length;
         List<Long> after = new ArrayList<>(levels);
         for (int level = 0; level < levels; level++) {
           after.add(level < chunk.sharedLevels() ? before.get(level) : ++lastId);
         }
-        seams.add(new Seams(chunks.get(0).position(), before, after, new HashSet<>()));
+        seams.add(
+            new Seams(chunks.get(0).position(), chunk.edges(), before, after, new HashSet<>()));
         before = after;
       }
       documents.put(chunks.get(0).parentId(), seams);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
 import io.docberg.json.Normalizer;
+import java.io.Serializable;
 import java.util.Arrays;
 
 /**
@@ -13,6 +14,17 @@ import java.util.Arrays;
  * values' offsets, by level.
  */
 final class Edges {
+  /**
+   * The edges without the chunk, so that later readings of it need not find them again.
+   *
+   * @param compact whether the stored doc has no white space
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+  record Offsets(boolean compact, int[] left, long[] firstIndex, int[] right)
+      implements Serializable {
+    static final Offsets NONE = new Offsets(true, new int[0], new long[0], new int[0]);
+  }
+
   final byte[] json;
   final int[] left;
   final int[] right;
@@ -22,13 +34,17 @@ final class Edges {
 
   private final int[] rightMembers = new int[Normalizer.MAX_DEPTH + 2];
 
-  /** The chunk's doc must be valid JSON. */
-  Edges(Chunk chunk) {
-    json = Compact.of(chunk.doc());
+  /** Takes the chunk's doc as valid, compact JSON. */
+  Edges(Chunk chunk, byte[] json) {
+    this.json = json;
     left = new int[chunk.continuedLevels()];
     firstIndex = new long[left.length];
     followLeft(chunk);
     right = chunk.isLast() ? new int[0] : followRight();
+  }
+
+  Offsets offsets(Chunk chunk) {
+    return new Offsets(json.length == chunk.doc().length, left, firstIndex, right);
   }
 
   /** Whether the value that starts at this offset and level is on an edge. */

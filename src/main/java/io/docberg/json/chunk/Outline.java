@@ -18,7 +18,7 @@ public record Outline(
     boolean isLast,
     long position,
     boolean isPlain,
-    int continuedLevels,
+    Edges.Offsets edges,
     int sharedLevels,
     String leftText,
     String rightText)

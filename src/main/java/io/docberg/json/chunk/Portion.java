@@ -18,28 +18,28 @@ public record Portion(
     byte[] json,
     int[] continued,
     int[] unfinished,
-    long[] firstIndex,
     Seams seams) {
-  private static final int[] NO_EDGE = new int[0];
-  private static final long[] NO_INDEXES = new long[0];
-
   static Portion of(Chunk chunk, Seams seams) {
-    Edges edges = new Edges(chunk);
-    int[] unfinished = Arrays.copyOf(edges.right, seams.after().size());
+    Edges.Offsets edges = seams.edges();
     return new Portion(
         chunk.parentId(),
         chunk.index(),
-        edges.json,
-        edges.left,
-        unfinished,
-        edges.firstIndex,
+        edges.compact() ? chunk.doc() : Compact.of(chunk.doc()),
+        edges.left(),
+        Arrays.copyOf(edges.right(), seams.after().size()),
         seams);
   }
 
   /** A normalized document that was found at this position among others. */
   public static Portion whole(String documentId, byte[] json, long position) {
-    Seams none = new Seams(position, List.of(), List.of(), Set.of());
-    return new Portion(documentId, 0, json, NO_EDGE, NO_EDGE, NO_INDEXES, none);
+    Edges.Offsets none = Edges.Offsets.NONE;
+    return new Portion(
+        documentId,
+        0,
+        json,
+        none.left(),
+        none.right(),
+        new Seams(position, none, List.of(), List.of(), Set.of()));
   }
 
   /** Orders documents as they were found, and is the same for all the portions of one. */
@@ -72,7 +72,7 @@ public record Portion(
 
   /** The true position of an array's first element here. */
   public long firstIndex(int level, int start) {
-    return isContinued(level, start) ? firstIndex[level] : 0;
+    return isContinued(level, start) ? seams.edges().firstIndex()[level] : 0;
   }
 
   /** Whether the member whose key starts here is to be skipped, as its key comes again. */

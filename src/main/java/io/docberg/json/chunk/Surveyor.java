@@ -2,12 +2,14 @@ package io.docberg.json.chunk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +25,16 @@ public final class Surveyor {
   private final Normalizer validator = new Normalizer(Wrappers.NONE);
 
   public ChunkNotes survey(Chunk chunk, long position) {
-    int normalLength;
+    Document normalized;
     try {
-      normalLength = validator.read(chunk.doc()).length();
+      normalized = validator.read(chunk.doc());
     } catch (InvalidRecord invalid) {
       throw Chunk.damaged(chunk.parentId(), "chunk " + chunk.index() + " is " + invalid.reason());
     }
-    Edges edges = new Edges(chunk);
-    boolean repeats = normalLength < edges.json.length;
+    byte[] doc = chunk.doc();
+    boolean normal = Arrays.equals(normalized.bytes(), 0, normalized.length(), doc, 0, doc.length);
+    Edges edges = new Edges(chunk, normal ? doc : Compact.of(doc));
+    boolean repeats = normalized.length() < edges.json.length;
     boolean plain = chunk.isWhole() && !repeats;
     ChunkNotes survey =
         new ChunkNotes(
@@ -40,7 +44,7 @@ public final class Surveyor {
                 chunk.isLast(),
                 position,
                 plain,
-                edges.left.length,
+                edges.offsets(chunk),
                 edges.shared(),
                 edges.leftText(),
                 edges.rightText()),

@@ -39,6 +39,17 @@ final class Key implements Serializable, Comparable<Key> {
     return new Key(Arrays.copyOfRange(json, from, to), 0, to - from);
   }
 
+  /** With its quotes. */
+  int length() {
+    return to - from;
+  }
+
+  /** Whether this key starts at an offset of a document. */
+  boolean isAt(byte[] document, int at) {
+    int end = at + length();
+    return end <= document.length && Arrays.equals(json, from, to, document, at, end);
+  }
+
   String text() {
     return new String(JsonText.utf8(json, from, to), UTF_8);
   }

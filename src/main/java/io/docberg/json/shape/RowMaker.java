@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,7 +27,7 @@ public final class RowMaker {
 
   /** What becomes of the values at one path. */
   private static final class Route {
-    final Map<Key, Route> fields = new HashMap<>();
+    final KeyMap<Route> fields = new KeyMap<>();
     final Map<JsonType, Cell> cells = new EnumMap<>(JsonType.class);
     @Nullable TableRoute elements;
     @Nullable TableRoute entries;
@@ -36,7 +35,7 @@ public final class RowMaker {
     Route descend(List<Key> keys) {
       Route route = this;
       for (Key key : keys) {
-        route = route.fields.computeIfAbsent(key, unused -> new Route());
+        route = route.fields.obtain(key, Route::new);
       }
       return route;
     }
@@ -119,7 +118,7 @@ public final class RowMaker {
   private int value(Portion portion, Route route, @Nullable Object[] row, int level, int start)
       throws IOException {
     byte first = portion.json()[start];
-    if (first == '{' && (route.entries != null || !route.fields.isEmpty())) {
+    if (first == '{' && (route.entries != null || route.fields.size() > 0)) {
       return object(portion, route, row, level, start);
     }
     if (first == '[' && route.elements != null) {
@@ -140,13 +139,14 @@ public final class RowMaker {
       throws IOException {
     byte[] json = portion.json();
     int at = start + 1;
+    KeyMap.Slot<Route> field = null;
     while (json[at] != '}') {
-      int colon = JsonText.stringEnd(json, at);
-      Route field = route.fields.isEmpty() ? null : route.fields.get(new Key(json, at, colon));
+      field = route.fields.find(field, json, at);
+      int colon = field == null ? JsonText.stringEnd(json, at) : at + field.key.length();
       if (portion.isSuperseded(at)) {
         at = portion.valueEnd(colon + 1);
       } else if (field != null) {
-        at = value(portion, field, row, level + 1, colon + 1);
+        at = value(portion, field.value, row, level + 1, colon + 1);
       } else if (route.entries != null) {
         @Nullable Object[] entry = childOf(row, route.entries);
         entry[KEY] = JsonText.utf8(json, at, colon);

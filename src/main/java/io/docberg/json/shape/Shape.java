@@ -51,7 +51,7 @@ public final class Shape implements Serializable {
   /** Whether an earlier run made a column or table of this path or of one below it. */
   boolean known;
 
-  private final Map<Key, Shape> fields = new HashMap<>();
+  final KeyMap<Shape> fields = new KeyMap<>();
 
   /** How many values were seen here, nulls included. At the root, the number of documents. */
   long count() {
@@ -78,21 +78,14 @@ public final class Shape implements Serializable {
     if (other.entries != null) {
       asMap().merge(other.entries);
     }
-    other.fields.forEach((key, field) -> member(key).merge(field));
+    other.fields.slots().forEach(field -> member(field.key).merge(field.value));
     return this;
   }
 
   /** The shape of the value under a key, made if it is new. */
   Shape member(Key key) {
-    Shape field = fields.isEmpty() ? null : fields.get(key);
-    if (field == null) {
-      if (entries != null || fields.size() >= MAX_FIELDS) {
-        return asMap();
-      }
-      field = new Shape();
-      fields.put(key.copy(), field);
-    }
-    return field;
+    boolean full = entries != null || fields.size() >= MAX_FIELDS;
+    return full && !fields.has(key) ? asMap() : fields.obtain(key, Shape::new);
   }
 
   /** Adds a path that has a column or a table already. Its keys never become those of a map. */
@@ -103,7 +96,7 @@ public final class Shape implements Serializable {
           switch (step) {
             case JsonPath.ELEMENTS -> shape.element();
             case JsonPath.ENTRIES -> shape.asMap();
-            default -> shape.fields.computeIfAbsent(Key.ofStep(step), key -> new Shape());
+            default -> shape.fields.obtain(Key.ofStep(step), Shape::new);
           };
       shape.known = true;
     }
@@ -111,7 +104,7 @@ public final class Shape implements Serializable {
 
   /** Whether an earlier run found objects or arrays here. */
   boolean hasKnownParts() {
-    return Stream.concat(Stream.of(elements, entries), fields.values().stream())
+    return Stream.concat(Stream.of(elements, entries), fields.values())
         .anyMatch(part -> part != null && part.known);
   }
 
@@ -125,7 +118,9 @@ public final class Shape implements Serializable {
 
   /** In the order of their keys, which does not depend on the order of the documents. */
   SortedMap<Key, Shape> fields() {
-    return new TreeMap<>(fields);
+    SortedMap<Key, Shape> sorted = new TreeMap<>();
+    fields.slots().forEach(field -> sorted.put(field.key, field.value));
+    return sorted;
   }
 
   /** The column type of each kind of value seen here. */
@@ -160,14 +155,14 @@ public final class Shape implements Serializable {
     return 1
         + (elements == null ? 0 : elements.paths())
         + (entries == null ? 0 : entries.paths())
-        + fields.values().stream().mapToInt(Shape::paths).sum();
+        + fields.values().mapToInt(Shape::paths).sum();
   }
 
   private Shape asMap() {
     if (entries == null) {
       Shape merged = new Shape();
-      fields.values().stream().filter(field -> !field.known).forEach(merged::merge);
-      fields.values().removeIf(field -> !field.known);
+      fields.values().filter(field -> !field.known).forEach(merged::merge);
+      fields.removeIf(field -> !field.known);
       entries = merged;
     }
     return entries;

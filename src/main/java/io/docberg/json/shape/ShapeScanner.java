@@ -94,12 +94,16 @@ public final class ShapeScanner {
   private int object(Portion portion, Shape shape, int level, int start) {
     byte[] json = portion.json();
     int at = start + 1;
+    KeyMap.Slot<Shape> field = null;
     while (json[at] != '}') {
-      int colon = JsonText.stringEnd(json, at);
-      at =
-          portion.isSuperseded(at)
-              ? portion.valueEnd(colon + 1)
-              : child(portion, shape.member(new Key(json, at, colon)), level + 1, colon + 1);
+      field = shape.fields.find(field, json, at);
+      int colon = field == null ? JsonText.stringEnd(json, at) : at + field.key.length();
+      if (portion.isSuperseded(at)) {
+        at = portion.valueEnd(colon + 1);
+      } else {
+        Shape member = field == null ? shape.member(new Key(json, at, colon)) : field.value;
+        at = child(portion, member, level + 1, colon + 1);
+      }
       at += json[at] == ',' ? 1 : 0;
     }
     return at + 1;
