@@ -5,6 +5,7 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.source.Listing.Match;
 import java.io.IOException;
+import java.io.PushbackInputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Divides a whole export into datasets and names them. Closing it frees its copies of archives. */
@@ -52,6 +54,7 @@ public final class Datasets implements AutoCloseable {
   private final Optional<FileFormat> format;
   private final boolean tasksRunHere;
   private final Consumer<String> warnings;
+  private Predicate<String> hasTable = name -> false;
 
   /**
    * Prepares to find datasets.
@@ -68,6 +71,12 @@ public final class Datasets implements AutoCloseable {
     this.format = format;
     this.tasksRunHere = tasksRunHere;
     this.warnings = warnings;
+  }
+
+  /** Tells which datasets have a table already, so that a zip goes on filling its own. */
+  public Datasets knowing(Predicate<String> hasTable) {
+    this.hasTable = hasTable;
+    return this;
   }
 
   /** The datasets of all files of the sources. */
@@ -135,7 +144,8 @@ public final class Datasets implements AutoCloseable {
     return Glance.into(storage, file).stream()
         .anyMatch(
             glance ->
-                glance.isMember() && (!root.isFolder() || glance.format() == FileFormat.BSON));
+                !glance.member().isEmpty()
+                    && (!root.isFolder() || glance.format() == FileFormat.BSON));
   }
 
   private void addMembers(SourceFile archive) {
@@ -169,11 +179,47 @@ public final class Datasets implements AutoCloseable {
     byOrigin.forEach(
         (origin, names) ->
             byName.computeIfAbsent(nameOf(origin), unused -> new ArrayList<>()).addAll(names));
+    DatasetSource whole = new DatasetSource(archive.uri(), false, FileName.parse(archive.name()));
+    if (isPlainZip(archive, members)
+        && isOneDataset(nameOf(whole), byName.keySet(), byOrigin.keySet())) {
+      add(whole, archive.taking(copy.select(members.stream().map(Unpacked.Held::name).toList())));
+      return;
+    }
     Map<String, SourceFile> files = new HashMap<>();
     byName.forEach((name, names) -> files.put(name, archive.taking(copy.select(names))));
     byOrigin
         .keySet()
         .forEach(origin -> add(origin, Objects.requireNonNull(files.get(nameOf(origin)))));
+  }
+
+  /** Whether the members are parts of one series, or the archive's name has their table already. */
+  private boolean isOneDataset(String own, Set<String> names, Set<DatasetSource> origins) {
+    return origins.stream().map(Datasets::seriesOf).distinct().count() <= 1
+        || (!names.contains(own) && hasTable.test(own));
+  }
+
+  /** What {@code part-7} and {@code part-8}, or {@code region=eu} and {@code region=us}, share. */
+  private static String seriesOf(DatasetSource origin) {
+    return origin.name().stem().replaceAll("=.*|[0-9]+", "#");
+  }
+
+  /** Whether release 0.1.0 could read it, as one compressed file that gave its name to a table. */
+  private boolean isPlainZip(SourceFile archive, List<Unpacked.Held> members) {
+    boolean plain =
+        members.stream()
+            .allMatch(
+                member ->
+                    member.format() == format.orElse(FileFormat.JSON)
+                        && !member.name().contains(Unpacked.INSIDE)
+                        && !FileName.parse(member.name()).compressed());
+    if (!plain || archive.isStandardInput()) {
+      return false;
+    }
+    try (StoredBytes stored = StoredBytes.open(storage, archive, 0)) {
+      return Container.ZIP.isShownBy(Head.peek(new PushbackInputStream(stored, Head.LENGTH)));
+    } catch (IOException failure) {
+      throw DocbergException.explain("read " + archive.displayName(), failure);
+    }
   }
 
   /** The length of the one folder, or inner archive, that holds every member, if there is one. */

@@ -84,6 +84,11 @@ record FileName(String stem, String numbering, Optional<FileFormat> told, List<S
     return wrappings.stream().anyMatch(TAR_SUFFIXES::contains);
   }
 
+  /** Whether the name says so, or leaves it open. */
+  boolean mayBeArchive() {
+    return told.isEmpty() || isTar() || wrappings.contains("zip");
+  }
+
   /** Whether the name says that the file's stored bytes are in its format. */
   boolean isPlain() {
     return told.isPresent() && !compressed();

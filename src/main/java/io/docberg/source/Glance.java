@@ -17,14 +17,19 @@ import org.apache.commons.io.input.TeeInputStream;
 /**
  * What a look at the start of a file shows: the file itself, or one of an archive's first members.
  *
- * @param name for messages
+ * @param member its path in the archive, or empty for the file itself
  */
-public record Glance(String name, FileFormat format, boolean isMember) {
+public record Glance(SourceFile file, String member, FileFormat format) {
   /** Of so many files whose names tell nothing, the first stand for the rest. */
-  private static final int MOST_FILES = 8;
+  static final int MOST_FILES = 8;
 
   private static final long MOST_STORED_BYTES = 16 << 20;
   private static final long MOST_MEMBER_BYTES = 2 << 20;
+
+  /** For messages. */
+  public String name() {
+    return Unpacked.within(file.displayName(), member);
+  }
 
   /**
    * The formats of files, for choosing a kind of table. Only a name that leaves doubt costs a read.
@@ -36,7 +41,7 @@ public record Glance(String name, FileFormat format, boolean isMember) {
     for (SourceFile file : files) {
       FileName name = FileName.parse(file.name());
       if (forced.isPresent() || (name.told().isPresent() && file.selection().isWholeFile())) {
-        glances.add(new Glance(file.displayName(), forced.orElse(name.format()), false));
+        glances.add(new Glance(file, "", forced.orElse(name.format())));
       } else if (looks++ < MOST_FILES) {
         glances.addAll(into(storage, file));
       }
@@ -47,20 +52,10 @@ public record Glance(String name, FileFormat format, boolean isMember) {
   static List<Glance> into(Storage storage, SourceFile file) {
     Optional<Stream<Unpacked.Held>> copied = ArchiveCopy.find(file.selection());
     if (copied.isPresent()) {
-      return copied
-          .get()
-          .map(
-              held ->
-                  new Glance(Unpacked.within(file.displayName(), held.name()), held.format(), true))
-          .toList();
+      return copied.get().map(held -> new Glance(file, held.name(), held.format())).toList();
     } else if (!file.selection().isWholeFile()) {
       return file.selection().members().stream()
-          .map(
-              member ->
-                  new Glance(
-                      Unpacked.within(file.displayName(), member),
-                      FileName.parse(member).format(),
-                      true))
+          .map(member -> new Glance(file, member, FileName.parse(member).format()))
           .toList();
     }
     InputStream pipe = System.in;
@@ -93,9 +88,7 @@ public record Glance(String name, FileFormat format, boolean isMember) {
           break;
         }
         boolean inArchive = !member.name().isEmpty();
-        glances.add(
-            new Glance(
-                Unpacked.within(file.displayName(), member.name()), member.format(), inArchive));
+        glances.add(new Glance(file, member.name(), member.format()));
         left = inArchive ? left - Head.LENGTH - IOUtils.skip(member.content(), left) : 0;
       }
     } catch (Layer.Broken broken) {

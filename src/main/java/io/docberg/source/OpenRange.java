@@ -74,10 +74,7 @@ public final class OpenRange implements Closeable {
 
   /** The URI that the member would have if each archive were unpacked where it lies. */
   public String unpackedUri() {
-    String uri = range.file().uri();
-    return member().isEmpty()
-        ? uri
-        : FileTree.parent(uri) + member().replaceAll("[^/]*" + Unpacked.INSIDE, "");
+    return MemberPaths.unpacked(range.file(), member());
   }
 
   /** The format that the user forced, else the one that the content or the name tells. */

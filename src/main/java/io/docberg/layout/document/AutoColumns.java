@@ -51,8 +51,12 @@ final class AutoColumns {
         .toList();
   }
 
-  /** Those paths, and the keys of the files' folders as dates, integers or text. */
-  static List<DocumentColumn> choose(List<DocumentColumn> paths, Collection<String> files) {
+  /**
+   * Those paths, and the keys of the files' folders as dates, integers or text. A present column of
+   * a folder that the files do not show stays, since no document has its values.
+   */
+  static List<DocumentColumn> choose(
+      List<DocumentColumn> paths, Collection<String> files, List<DocumentColumn> present) {
     AutoColumns reader = new AutoColumns();
     Map<String, String> folders = new LinkedHashMap<>();
     for (String file : files) {
@@ -66,13 +70,20 @@ final class AutoColumns {
                               reader.typeOfFolder(text),
                               (one, other) -> one.equals(other) ? one : "string")));
     }
-    List<DocumentColumn> ofFolders =
-        DocumentColumn.named(
-            folders.entrySet().stream()
-                .map(folder -> DocumentColumn.ofFolder(folder.getKey(), folder.getValue()))
-                .toList(),
-            DocumentTable.RESERVED);
+    List<DocumentColumn> kept =
+        present.stream()
+            .filter(column -> column.isFolder() && !folders.containsKey(column.folder()))
+            .toList();
     Set<String> taken = new HashSet<>(DocumentTable.RESERVED);
+    kept.forEach(column -> taken.add(column.name()));
+    List<DocumentColumn> ofFolders =
+        ListUtils.union(
+            kept,
+            DocumentColumn.named(
+                folders.entrySet().stream()
+                    .map(folder -> DocumentColumn.ofFolder(folder.getKey(), folder.getValue()))
+                    .toList(),
+                taken));
     ofFolders.forEach(column -> taken.add(column.name()));
     return ListUtils.union(DocumentColumn.named(paths, taken), ofFolders);
   }

@@ -4,6 +4,7 @@ import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Partitioning;
 import io.docberg.records.columnar.FolderValue;
+import io.docberg.source.MemberPaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -13,9 +14,29 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
-/** Settles which columns a document table has beside the document, from what the user asked for. */
-record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Message> warnings) {
+/**
+ * Settles which columns a document table has beside the document, from what the user asked for.
+ *
+ * @param files the paths that are cheap to know, which of an archive's members are only the first
+ * @param allFiles gives a path in every folder, and is asked only where a column depends on it
+ */
+record ColumnChoice(
+    Arrangement asked,
+    Collection<String> files,
+    Supplier<? extends Collection<String>> allFiles,
+    Consumer<Message> warnings) {
+  ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Message> warnings) {
+    this(asked, files, () -> files, warnings);
+  }
+
+  /** For the files that a load is about to read. */
+  static ColumnChoice of(
+      Arrangement asked, SparkSession spark, MemberPaths paths, Consumer<Message> warnings) {
+    return new ColumnChoice(asked, paths.first(), () -> paths.all(spark), warnings);
+  }
+
   boolean isAuto() {
     return asked.columns().filter(text -> text.strip().equalsIgnoreCase("auto")).isPresent();
   }
@@ -31,7 +52,7 @@ record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Messag
     List<DocumentColumn> columns =
         new ArrayList<>(
             isAuto()
-                ? AutoColumns.choose(sample.get(), files)
+                ? AutoColumns.choose(sample.get(), allFiles.get(), present)
                 : asked.columns().map(DocumentColumn::parseAll).orElse(present));
     if (isAuto()) {
       warnings.accept(
@@ -49,7 +70,9 @@ record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Messag
               .anyMatch(term.column()::equalsIgnoreCase);
       if (term.isIdentity()
           && !named
-          && (present.contains(implied) || folders().contains(term.column()))) {
+          && (present.contains(implied)
+              || foldersOf(files).contains(term.column())
+              || foldersOf(allFiles.get()).contains(term.column()))) {
         columns.add(implied);
       }
     }
@@ -57,15 +80,17 @@ record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Messag
   }
 
   void warnOfDroppedFolders(List<DocumentColumn> columns) {
-    Set<String> dropped = folders();
+    Set<String> dropped = foldersOf(files);
     columns.stream()
         .filter(DocumentColumn::isFolder)
         .map(DocumentColumn::folder)
         .forEach(dropped::remove);
     if (!dropped.isEmpty()) {
       String list =
-          dropped.stream()
-              .map(key -> DocumentColumn.ofFolder(key, "string").expression())
+          // A list replaces the table's columns, so it has those too.
+          Stream.concat(
+                  columns.stream().map(DocumentColumn::toString),
+                  dropped.stream().map(key -> DocumentColumn.ofFolder(key, "string").expression()))
               .collect(Collectors.joining(", "));
       warnings.accept(
           Message.of(
@@ -74,7 +99,7 @@ record ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Messag
     }
   }
 
-  private Set<String> folders() {
+  private static Set<String> foldersOf(Collection<String> files) {
     Set<String> keys = new LinkedHashSet<>();
     files.stream()
         .filter(file -> file.contains("="))

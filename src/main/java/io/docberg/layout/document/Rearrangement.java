@@ -91,7 +91,11 @@ public final class Rearrangement {
         documents
             .map(
                 own ->
-                    new ColumnChoice(asked, files, warnings)
+                    new ColumnChoice(
+                            asked,
+                            files,
+                            () -> ListUtils.union(files, RowRewriter.sources(before)),
+                            warnings)
                         .settle(
                             present,
                             own.addedColumns().stream().map(Types.NestedField::name).toList(),

@@ -22,6 +22,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -67,21 +70,51 @@ record RowRewriter(
   static List<DocumentColumn> sample(TableVersion table) {
     Schema doc = table.table().schema().select(DocumentTable.DOC);
     DataType type = SparkSchemaUtil.convert(doc).apply(0).dataType();
-    TableReader reader = new TableReader(table.table(), doc);
+
     Normalizer normalizer = new Normalizer(Wrappers.NONE);
     AutoColumns sample = new AutoColumns();
+    readAll(
+        table,
+        doc,
+        row -> {
+          Document document = normalized(row.get(0, type), normalizer);
+          return document == null || sample.add(document.bytes(), document.length());
+        });
+    return sample.paths();
+  }
+
+  /** The files and archive members that a table's lineage names, if it has any. */
+  static List<String> sources(TableVersion table) {
+    Schema column = table.table().schema().select(Lineage.SOURCE_FILE);
+    if (column.columns().isEmpty() || !Lineage.isIn(table.table().properties())) {
+      return List.of();
+    }
+    Set<String> sources = new TreeSet<>();
+    readAll(
+        table,
+        column,
+        row -> {
+          if (!row.isNullAt(0)) {
+            sources.add(row.getString(0));
+          }
+          return true;
+        });
+    return List.copyOf(sources);
+  }
+
+  /** Gives a table's rows to a taker, until that says false. */
+  private static void readAll(TableVersion table, Schema columns, Predicate<InternalRow> taker) {
+    TableReader reader = new TableReader(table.table(), columns);
     try (CloseableIterable<InternalRow> rows =
         CloseableIterable.concat(() -> table.files().stream().map(reader::read).iterator())) {
       for (InternalRow row : rows) {
-        Document document = normalized(row.get(0, type), normalizer);
-        if (document != null && !sample.add(document.bytes(), document.length())) {
+        if (!taker.test(row)) {
           break;
         }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return sample.paths();
   }
 
   /** Gives the new files, and adds to the counts of misfits. */
