@@ -1,11 +1,5 @@
 package io.docberg.error;
 
-import java.io.File;
-import java.io.IOException;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Locale;
-import java.util.NoSuchElementException;
 import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +21,7 @@ public final class DocbergException extends RuntimeException {
     OTHER
   }
 
-  private static final List<Class<?>> BUGS =
-      List.of(
-          NullPointerException.class,
-          ClassCastException.class,
-          IndexOutOfBoundsException.class,
-          NoSuchElementException.class,
-          ArithmeticException.class,
-          AssertionError.class);
+  private static final String TASK = "Cannot finish a Spark task: ";
 
   private final Fault fault;
   private final Message message;
@@ -115,42 +102,22 @@ public final class DocbergException extends RuntimeException {
 
   /**
    * The explained failure within {@code thrown}, else "Cannot {@code what}: " and its root cause.
+   * That also replaces the words of a Spark stage, which cannot tell what its tasks were for.
    */
   public static DocbergException explain(String what, Throwable thrown) {
     return find(thrown)
+        .filter(found -> !found.message.format().startsWith(TASK) || found.getCause() == null)
         .orElseGet(
-            () -> other("Cannot " + what + ": " + rootCause(thrown) + blame(thrown), thrown));
+            () -> {
+              Diagnosis diagnosis = Diagnosis.of(thrown);
+              return other(
+                  "Cannot " + what + ": " + diagnosis.reason() + diagnosis.ending(), thrown);
+            });
   }
 
-  /** Tells an outage, which a later run may not meet, from a bug, which it will. */
-  private static String blame(Throwable thrown) {
-    List<Throwable> causes = ExceptionUtils.getThrowableList(thrown);
-    if (causes.stream()
-        .anyMatch(cause -> cause instanceof IOException || cause instanceof SQLException)) {
-      return " (a failure of storage or the catalog)";
-    }
-    Throwable root = causes.get(causes.size() - 1);
-    return BUGS.stream().anyMatch(type -> type.isInstance(root))
-        ? "\nThat is a bug, and a retry will not help. Please report it with the stack trace."
-        : "";
-  }
-
-  /** The first line of the innermost cause's message. */
+  /** What the innermost cause says, as a phrase of one line. */
   public static String rootCause(Throwable thrown) {
-    Throwable root = ExceptionUtils.getRootCause(thrown);
-    if (root instanceof UnsatisfiedLinkError) {
-      // Its own message is a native method's signature.
-      File folder = new File(System.getProperty("java.io.tmpdir"));
-      return String.format(
-          Locale.ROOT,
-          "a native library could not be unpacked into %s, which must have room (%,d bytes are free) and allow programs to run",
-          folder,
-          folder.getUsableSpace());
-    }
-    String message = root.getMessage();
-    return message == null || message.isBlank()
-        ? inWords(root.getClass())
-        : message.strip().lines().findFirst().orElseThrow();
+    return Diagnosis.of(thrown).reason();
   }
 
   /** The file or member that is damaged, as messages name it, if this is a {@link #damagedFile}. */
@@ -186,13 +153,5 @@ public final class DocbergException extends RuntimeException {
 
   public DocbergException followedBy(Message line) {
     return new DocbergException(fault, Message.of("%s\n%s", message, line), this, damagedName);
-  }
-
-  /** What a failure without a message says by its type, such as "closed channel". */
-  private static String inWords(Class<?> type) {
-    String name = type.getSimpleName().replaceFirst("(?<=.)(Exception|Error)$", "");
-    return name.equals("EOF")
-        ? "the data ends early"
-        : name.replaceAll("(?<=[a-z])(?=[A-Z])", " ").toLowerCase(Locale.ROOT);
   }
 }

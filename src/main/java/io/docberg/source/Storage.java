@@ -60,7 +60,7 @@ public final class Storage implements Serializable, AutoCloseable {
       if (!access.isEmpty()) {
         String root = path.toUri().getScheme() + "://" + bucket;
         if (!ownByBucket.containsKey(root)) {
-          ownByBucket.put(root, FileSystem.newInstance(URI.create(root), configuration(path)));
+          ownByBucket.put(root, S3Defaults.open(URI.create(root), configuration(path)));
         }
         return ownByBucket.get(root);
       }

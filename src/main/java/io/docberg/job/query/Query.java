@@ -1,7 +1,6 @@
 package io.docberg.job.query;
 
 import io.docberg.error.DocbergException;
-import io.docberg.error.DocbergException.Fault;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import java.time.ZoneId;
@@ -13,16 +12,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
-import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.SparkThrowable;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.SetCommand;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SizeEstimator;
 
@@ -32,9 +27,6 @@ public final class Query {
   private static final int SAMPLE_ROWS = 1_000;
 
   private static final long SAMPLE_BYTES = 16 << 20;
-
-  /** Spark's errors can quote a whole document. */
-  private static final int MAX_MESSAGE = 2_000;
 
   private Query() {}
 
@@ -78,7 +70,7 @@ public final class Query {
         answer(spark.sql(statements.get(index)), index == statements.size() - 1, taker);
       } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
         String what = statements.size() == 1 ? "the statement" : "statement " + (index + 1);
-        throw DocbergException.find(e).orElseGet(() -> explain("run " + what, e));
+        throw new SqlFailure("run " + what, statements.get(index), e).explain();
       }
     }
   }
@@ -91,6 +83,7 @@ public final class Query {
     ZoneId zone =
         DateTimeUtils.getZoneId(answer.sparkSession().conf().get("spark.sql.session.timeZone"));
     PlainValues values = new PlainValues(zone);
+    boolean showsSettings = answer.queryExecution().logical() instanceof SetCommand;
     // Without this, tasks would not see what the script has set.
     SQLExecution.withSQLConfPropagated(
         answer.queryExecution().sparkSession(),
@@ -101,6 +94,7 @@ public final class Query {
               Stream.generate(() -> rows)
                   .takeWhile(left -> left.hasNext())
                   .map(left -> Uncheck.apply(values::of, left.next(), schema))
+                  .map(row -> showsSettings ? SecretSettings.hideIn(row) : row)
                   .iterator(),
               last);
           return answer;
@@ -124,31 +118,5 @@ public final class Query {
       results.accept(new TableRow(rows.next(), table));
     }
     results.accept(Result.caption(count == 1 ? "(1 row)" : "(" + count + " rows)"));
-  }
-
-  private static DocbergException explain(String what, Exception thrown) {
-    if (thrown instanceof AnalysisException wrong) {
-      String reason =
-          wrong instanceof ParseException ? wrong.getMessage() : wrong.getSimpleMessage();
-      if ("PATH_NOT_FOUND".equals(wrong.getCondition())) {
-        reason +=
-            "\nIf a table is meant: there is none, so Spark took a name such as json.users for a file.";
-      }
-      return failure(Fault.USAGE, what, String.valueOf(reason), thrown);
-    }
-    for (Throwable cause : ExceptionUtils.getThrowableList(thrown)) {
-      // The SQL standard's class 22 is "data exception".
-      if (cause instanceof SparkThrowable spark
-          && String.valueOf(spark.getSqlState()).startsWith("22")) {
-        return failure(Fault.DATA, what, String.valueOf(cause.getMessage()), thrown);
-      }
-    }
-    return DocbergException.explain(what, thrown);
-  }
-
-  private static DocbergException failure(
-      Fault fault, String what, String reason, Exception cause) {
-    String shown = StringUtils.abbreviate(reason, MAX_MESSAGE);
-    return new DocbergException(fault, "Cannot " + what + ": " + shown.strip(), cause);
   }
 }

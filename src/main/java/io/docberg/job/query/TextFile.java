@@ -20,7 +20,7 @@ public final class TextFile {
     } catch (CharacterCodingException e) {
       throw DocbergException.usage("Cannot read " + file + ": it is not UTF-8. Save it as UTF-8.");
     } catch (IOException e) {
-      throw DocbergException.usage("Cannot read " + file + ": " + e + ".");
+      throw DocbergException.usage("Cannot read %s: %s.", file, DocbergException.rootCause(e));
     }
   }
 }

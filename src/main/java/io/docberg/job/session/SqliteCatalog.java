@@ -62,10 +62,10 @@ public final class SqliteCatalog extends JdbcCatalog {
         | UnsatisfiedLinkError e) {
       throw DocbergException.other(
           e,
-          "Cannot open the catalog %s: %s. Check that its folder can be written.",
+          "Cannot open the catalog %s: %s.",
           database,
           e instanceof FileSystemException denied && denied.getReason() == null
-              ? denied.getFile() + " cannot be made"
+              ? denied.getFile() + " cannot be made. Name a folder that can be written"
               : DocbergException.rootCause(e));
     }
   }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,6 +83,33 @@ class SqlCommandTest {
     assertThat(Cli.run("sql", "SELEC 1").exited(2).err()).contains("SELEC");
     Cli.run("sql", " ; ").exited(2);
     Cli.run("sql").exited(2);
+  }
+
+  @Test
+  void blamesTheStatementOrTheDataForWhatFailsOnlyAsItRuns() {
+    String table = SharedSpark.newTable();
+    Cli.run("sql", "CREATE TABLE " + table + " AS SELECT 1 a").succeeded();
+
+    Cli.run("sql", "SELECT * FROM " + table + " VERSION AS OF 5").exited(2);
+    Cli.run("sql", "CALL iceberg.system.expire_snapshots('test.absent')").exited(2);
+    Cli.run("sql", "DROP NAMESPACE test").exited(2);
+    Cli.run("sql", "SET spark.sql.shuffle.partitions=x").exited(2);
+    assertThat(Cli.run("sql", "--file", folder).exited(2).err()).endsWith(": Is a directory.\n");
+  }
+
+  @Test
+  void repeatsNoSecretSetting() {
+    SparkSession own = SharedSpark.session().newSession();
+
+    assertThat(
+            Cli.runIn(own, "sql", "SET fs.azure.account.key.a=planted; SET; SET b=c")
+                .succeeded()
+                .out())
+        .contains("fs.azure.account.key.a", "b    c")
+        .doesNotContain("planted");
+    assertThat(Cli.runIn(own, "sql", "SETT fs.s3a.secret.key=planted").exited(2).err())
+        .contains("syntax error")
+        .doesNotContain("planted");
   }
 
   @Test
