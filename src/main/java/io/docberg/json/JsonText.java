@@ -23,9 +23,9 @@ public final class JsonText {
 
   /** The index after the string whose opening quote is at {@code at}. */
   public static int stringEnd(byte[] json, int at) {
-    int index = at + 1;
+    int index = plainEnd(json, at + 1);
     while (json[index] != '"') {
-      index += json[index] == '\\' ? 2 : 1;
+      index = plainEnd(json, index + 2);
     }
     return index + 1;
   }
@@ -98,6 +98,12 @@ public final class JsonText {
 
   private static int plainEnd(byte[] json, int inString) {
     int index = inString;
+    for (; index <= json.length - Long.BYTES; index += Long.BYTES) {
+      long stops = TokenScan.quotesAndBackslashes(TokenScan.word(json, index));
+      if (stops != 0) {
+        return index + (Long.numberOfTrailingZeros(stops) >>> 3);
+      }
+    }
     while (json[index] != '"' && json[index] != '\\') {
       index++;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A place in documents: the paths that go on from it, and where its value was last found. */
@@ -18,6 +19,7 @@ final class Place {
   int end;
 
   private Branch[] branches = {};
+  private int size;
   private @Nullable Place otherElements;
 
   /** Has an index of -1 for a member. */
@@ -34,11 +36,10 @@ final class Place {
     }
   }
 
-  /** How many places paths lead to or through from here, this one included. */
+  /** How many places paths lead to or through from here, this one included, once all are added. */
   int size() {
-    int size = 1;
-    for (Branch branch : branches) {
-      size += branch.place.size();
+    if (size == 0) {
+      size = 1 + Stream.of(branches).mapToInt(branch -> branch.place.size()).sum();
     }
     return size;
   }

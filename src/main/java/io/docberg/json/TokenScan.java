@@ -38,6 +38,13 @@ final class TokenScan {
     return (quotes | backslashes | controls | word) & (EACH_BYTE << 7);
   }
 
+  /** The same for only quotes and backslashes. */
+  static long quotesAndBackslashes(long word) {
+    long quotes = (word ^ (EACH_BYTE * '"')) - EACH_BYTE;
+    long backslashes = (word ^ (EACH_BYTE * '\\')) - EACH_BYTE;
+    return (quotes | backslashes) & ~word & (EACH_BYTE << 7);
+  }
+
   static int whiteSpaceEnd(byte[] in, int at) {
     int index = at;
     while (in[index] <= ' ' && Window.isWhiteSpace(in[index])) {
