@@ -5,16 +5,20 @@ It needs the connection `spark_default` and the Airflow variables `docberg_jar`,
 Keys belong in the properties file or the cluster's own identity, since Airflow shows arguments.
 
 Both tasks are safe to retry. The merge commits its rows together with the record of the files
-that it read, so a second attempt takes only what is left, and flatten replaces its tables.
+that it read, so a second attempt takes only what is left, and flatten only what has changed.
 """
 
 from datetime import datetime, timedelta, timezone
+from pathlib import Path
 
 from airflow import DAG
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
 
 DOCUMENTS = "json.users_raw"
 FLAT = "flat.users"
+
+# The driver reads it. In cluster mode, pass it as the operator's `files` and use its bare name.
+OPTIONS = Path(__file__).with_suffix(".yaml")
 
 # One folder for each run. A run's id holds colons, which Hadoop's paths do not take.
 RECEIPTS = "{{ var.value.docberg_receipts }}/{{ run_id | replace(':', '') }}"
@@ -47,8 +51,7 @@ with DAG(
         "load",
         "{{ var.value.docberg_source }}",
         f"--table={DOCUMENTS}",
-        "--action=merge",
-        "--files=new",
+        f"--options-file={OPTIONS}",
     )
     flatten = docberg_task("flatten", "flatten", f"--table={DOCUMENTS}", f"--into={FLAT}")
     merge.set_downstream(flatten)

@@ -12,6 +12,7 @@ from harness.suites import (
     queries,
     ranges,
     typed,
+    unattended,
 )
 
 DEFAULT = [
@@ -26,5 +27,6 @@ DEFAULT = [
     *columns.SUITES,
     *commits.SUITES,
     *changes.SUITES,
+    *unattended.SUITES,
 ]
 ALL = {suite.name: suite for suite in [*DEFAULT, documents.OTHERS]}

@@ -5,6 +5,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
+import io.docberg.job.load.OptionsFile;
 import io.docberg.job.query.TextFile;
 import io.docberg.spark.SessionRequest;
 import java.io.IOException;
@@ -16,6 +17,8 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.apache.commons.collections4.ListUtils;
 
 /** The options that every command takes. */
 final class CommonOptions {
@@ -36,7 +39,6 @@ final class CommonOptions {
   static final Option<String> MASTER =
       Option.text("master", "URL", "Run on this Spark master, through $SPARK_HOME's spark-submit.");
 
-  /** The one option that may be given many times. */
   static final Option<String> CONF =
       Option.text("conf", "KEY=VALUE", "A Spark setting. Give it once for each.");
 
@@ -54,6 +56,26 @@ final class CommonOptions {
       List.of(WAREHOUSE, CATALOG_DB, MASTER, CONF, PROPERTIES_FILE, OUTPUT, RECEIPT, VERBOSE);
 
   private CommonOptions() {}
+
+  /** The invocation with what its options file adds, which the session may need. */
+  static Invocation withOptionsFile(Invocation given) {
+    Option<List<String>> settings =
+        Option.repeated(CONF.name(), CONF.label(), CONF.help(), Function.identity());
+    Arguments arguments =
+        OptionsFile.complete(
+            given.arguments(), Option.all(ALL, List.of(settings), StorageOptions.ALL));
+    for (Option<?> option : List.of(MASTER, CONF, PROPERTIES_FILE)) {
+      if (arguments.has(MASTER) && arguments.has(option) && !given.arguments().has(option)) {
+        throw DocbergException.usage(
+            "Cannot take %s from the options file: spark-submit starts before that is read. Give %s on the command line.",
+            option.name(), option.flagName());
+      }
+    }
+    return new Invocation(
+        given.command(),
+        arguments,
+        ListUtils.union(arguments.find(settings).orElse(List.of()), given.settings()));
+  }
 
   static SessionRequest sessionRequest(Invocation invocation) {
     Arguments arguments = invocation.arguments();

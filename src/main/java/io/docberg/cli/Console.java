@@ -2,6 +2,7 @@ package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Reporter;
+import io.docberg.job.command.StopSignal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -11,7 +12,9 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 
 /** Standard output and standard error, shared by results, warnings and progress. */
 final class Console implements Reporter {
@@ -57,6 +60,11 @@ final class Console implements Reporter {
   @Override
   public void warn(String message) {
     tell("Warning: " + message);
+  }
+
+  @Override
+  public Optional<CountDownLatch> stopSignal() {
+    return Optional.of(StopSignal.listen());
   }
 
   @Override

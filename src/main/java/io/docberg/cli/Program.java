@@ -1,7 +1,6 @@
 package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
-import io.docberg.job.Commands;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.JobContext;
 import io.docberg.spark.Session;
@@ -31,7 +30,7 @@ public final class Program {
   public int run(String... words) {
     boolean verbose = false;
     try {
-      Optional<Invocation> invocation = new Syntax(Commands.all()).parse(words, console::print);
+      Optional<Invocation> invocation = new Syntax(Offer.commands()).parse(words, console::print);
       if (invocation.isPresent()) {
         verbose = invocation.get().arguments().get(CommonOptions.VERBOSE);
         Logging.configure(verbose);

@@ -37,6 +37,7 @@ final class ReceiptFile implements Consumer<Result>, AutoCloseable {
     if (!result.fields().isEmpty()) {
       try {
         file.write((ResultJson.of(result.fields()) + "\n").getBytes(StandardCharsets.UTF_8));
+        file.flush();
       } catch (IOException e) {
         throw failure(e);
       }

@@ -135,11 +135,19 @@ final class Syntax {
     for (Option<?> option : offered(command)) {
       if (given.hasMatchedOption(option.flagName()) && !option.equals(CommonOptions.CONF)) {
         Object value = given.matchedOption(option.flagName()).getValue();
-        arguments = arguments.with(option, value.toString());
+        arguments =
+            arguments.with(
+                option,
+                value instanceof List<?> all
+                    ? option.join(all.stream().map(String::valueOf).toList())
+                    : value.toString());
       }
     }
-    return new Invocation(
-        command, arguments, given.matchedOptionValue(CommonOptions.CONF.flagName(), List.of()));
+    return CommonOptions.withOptionsFile(
+        new Invocation(
+            command,
+            arguments,
+            given.matchedOptionValue(CommonOptions.CONF.flagName(), List.of())));
   }
 
   private static List<Option<?>> offered(Command command) {
@@ -194,7 +202,7 @@ final class Syntax {
     String byDefault = option.defaultText().map(text -> " Default: " + text + ".").orElse("");
     return spec.paramLabel(option.label())
         .hideParamSyntax(true)
-        .type(option.equals(CommonOptions.CONF) ? List.class : String.class)
+        .type(option.isRepeated() || option.equals(CommonOptions.CONF) ? List.class : String.class)
         .auxiliaryTypes(String.class)
         .description(option.help() + byDefault)
         .build();

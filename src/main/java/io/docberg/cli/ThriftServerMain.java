@@ -5,12 +5,14 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Values;
+import io.docberg.spark.S3Defaults;
 import io.docberg.spark.SessionSettings;
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.util.Utils;
 
 /** Where {@code submit/thrift-server} enters: Spark's Thrift Server, with docberg's settings. */
@@ -60,6 +62,8 @@ public final class ThriftServerMain {
     Logging.configureServer(arguments.get(CommonOptions.VERBOSE));
     Map<String, String> values = new HashMap<>(settings.values());
     serverDefaults().forEach(values::putIfAbsent);
+    S3Defaults.missingFrom(new Configuration())
+        .forEach((key, value) -> values.putIfAbsent("spark.hadoop." + key, value));
     values.put("spark.app.name", "docberg Thrift Server");
     values.forEach(System::setProperty);
     String[] options = {

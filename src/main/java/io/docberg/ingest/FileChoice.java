@@ -5,22 +5,25 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.source.SourceFile;
-import io.docberg.table.Action;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Compares listed files with those in a table's record. */
 public final class FileChoice {
   private FileChoice() {}
 
-  /** The files that are still to load, in their order. */
-  static List<SourceFile> unloaded(
-      List<SourceFile> files, Ledger ledger, Action action, boolean offersMerge) {
+  /** The files that the ledger lacks in this version, in their order. */
+  static List<SourceFile> unloaded(List<SourceFile> files, Ledger ledger) {
     Map<String, LoadedFile> known = ledger.find(files.stream().map(SourceFile::uri).toList());
-    return files.stream().filter(file -> isFresh(file, known, action, offersMerge)).toList();
+    return files.stream().filter(file -> !of(file).equals(known.get(file.uri()))).toList();
+  }
+
+  /** Those of some unloaded files that the ledger has in another version. */
+  static List<SourceFile> changed(List<SourceFile> unloaded, Ledger ledger) {
+    Map<String, LoadedFile> known = ledger.find(unloaded.stream().map(SourceFile::uri).toList());
+    return unloaded.stream().filter(file -> known.containsKey(file.uri())).toList();
   }
 
   /** Files as a ledger records them. Standard input is never recorded, and so never skipped. */
@@ -28,26 +31,26 @@ public final class FileChoice {
     return files.stream().filter(file -> !file.isStandardInput()).map(FileChoice::of).toList();
   }
 
-  private static boolean isFresh(
-      SourceFile file, Map<String, LoadedFile> known, Action action, boolean offersMerge) {
-    Optional<LoadedFile> loaded = Optional.ofNullable(known.get(file.uri()));
-    if (loaded.isPresent() && loaded.get().equals(of(file))) {
-      return false;
-    }
-    if (loaded.isPresent() && action == Action.APPEND) {
-      throw DocbergException.data(
-          "Cannot append %s: it was loaded before and has changed since. Use %s%s to replace the table's rows, or %s to add them again.",
-          file.displayName(),
-          offersMerge
-              ? Message.of("%s to update its rows, ", option("action", "merge"))
-              : Message.EMPTY,
-          option("action", "overwrite"),
-          option("files", "all"));
-    }
-    return true;
+  static DocbergException refusal(SourceFile changed, boolean isLoad) {
+    return DocbergException.data(
+        "Cannot append %s: it was loaded before and has changed since. Use %s%s to replace the table's rows, or %s to add them again.%s",
+        changed.displayName(),
+        isLoad ? Message.of("%s to update its rows, ", option("action", "merge")) : Message.EMPTY,
+        option("action", "overwrite"),
+        option("files", "all"),
+        isLoad
+            ? Message.of(" %s skips such files, or replaces their rows.", option("changed-files"))
+            : Message.EMPTY);
   }
 
-  private static LoadedFile of(SourceFile file) {
+  /** The first of some files, and how many more there are. */
+  static Message describe(List<SourceFile> files) {
+    return files.size() == 1
+        ? Message.of(files.get(0).displayName())
+        : Message.of("%s and %,d more", files.get(0).displayName(), files.size() - 1);
+  }
+
+  static LoadedFile of(SourceFile file) {
     return new LoadedFile(file.uri(), file.size(), file.version());
   }
 }

@@ -10,8 +10,10 @@ import io.docberg.table.ledger.Ledger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.apache.commons.collections4.ListUtils;
 
 /**
  * Which files go into which table, and on what terms.
@@ -20,6 +22,7 @@ import java.util.function.Function;
  * @param takesAll whether to take files that the table has loaded, if the user said
  * @param rejectLimit given the counts of rejects and of records, why they are too many, if they are
  * @param allowsEmpty whether an overwrite may leave the table without rows
+ * @param skippedBefore how many more files the source has, which the caller knows to be done with
  * @param receipt the fields that the table's record is to keep of the load
  */
 public record IngestRequest(
@@ -33,17 +36,48 @@ public record IngestRequest(
     BiFunction<Long, Long, Optional<Message>> rejectLimit,
     boolean allowsEmpty,
     boolean dryRun,
+    Mishaps mishaps,
+    long skippedBefore,
     Function<LoadCounts, Map<String, Object>> receipt) {
 
-  /** The files to load, in their order. Unless told otherwise, only an append skips any. */
-  List<SourceFile> select(Ledger ledger, Layout layout) {
-    if (takesAll.orElse(action != Action.APPEND)) {
-      return files;
+  /**
+   * What a load is to read.
+   *
+   * @param files in their order
+   * @param replaced those of them whose earlier rows are to go
+   * @param passedOver the files that have changed and are not read
+   */
+  record Chosen(List<SourceFile> files, List<SourceFile> replaced, List<SourceFile> passedOver) {
+    Chosen(List<SourceFile> files) {
+      this(files, List.of(), List.of());
     }
-    List<SourceFile> fresh = FileChoice.unloaded(files, ledger, action, layout.offersMerge());
-    // Leaving a file out of an overwrite would drop its rows, so it is all of them or none.
-    boolean current = fresh.isEmpty() && (!replacesAll() || ledger.fileCount() == files.size());
-    return action == Action.OVERWRITE && !current ? files : fresh;
+  }
+
+  /** Unless told otherwise, only an append skips any of the files. */
+  boolean skipsLoaded() {
+    return !takesAll.orElse(action != Action.APPEND);
+  }
+
+  /** Chooses among the request's files that are not known to be damaged. */
+  Chosen select(List<SourceFile> sound, Ledger ledger, Layout layout) {
+    if (!skipsLoaded()) {
+      return new Chosen(sound);
+    }
+    List<SourceFile> fresh = FileChoice.unloaded(sound, ledger);
+    if (action != Action.APPEND) {
+      // Leaving a file out of an overwrite would drop its rows, so it is all of them or none.
+      boolean current = fresh.isEmpty() && (!replacesAll() || ledger.fileCount() == sound.size());
+      return new Chosen(action == Action.OVERWRITE && !current ? sound : fresh);
+    }
+    List<SourceFile> changed = FileChoice.changed(fresh, ledger);
+    if (changed.isEmpty()) {
+      return new Chosen(fresh);
+    }
+    return switch (mishaps.changed()) {
+      case FAIL -> throw FileChoice.refusal(changed.get(0), layout.offersMerge());
+      case SKIP -> new Chosen(ListUtils.removeAll(fresh, Set.copyOf(changed)), List.of(), changed);
+      case REPLACE -> new Chosen(fresh, changed, List.of());
+    };
   }
 
   boolean replacesAll() {
@@ -58,6 +92,18 @@ public record IngestRequest(
   /** The same request, in which an overwrite may leave the table without rows. */
   public IngestRequest allowingEmpty() {
     return new IngestRequest(
-        table, branch, files, policy, action, where, takesAll, rejectLimit, true, dryRun, receipt);
+        table,
+        branch,
+        files,
+        policy,
+        action,
+        where,
+        takesAll,
+        rejectLimit,
+        true,
+        dryRun,
+        mishaps,
+        skippedBefore,
+        receipt);
   }
 }

@@ -4,6 +4,7 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
@@ -30,6 +31,7 @@ import io.docberg.table.merge.MergeRehearsal;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.Overwrite;
 import io.docberg.table.merge.RowCondition;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +55,7 @@ public final class Ingestion {
    * What an ingestion did.
    *
    * @param rows the rows that the good records came to, before any were superseded
-   * @param table the table's columns and properties, unless this was a dry run
+   * @param table the table's columns and properties, unless this was a dry run or there is no table
    * @param refusal why the load would fail, if this was a dry run
    */
   public record Outcome(
@@ -64,7 +66,11 @@ public final class Ingestion {
       Optional<DocbergException> refusal) {}
 
   /** The files to read and their layout, as chosen from one state of the table. */
-  private record Choice(Ledger ledger, Layout layout, List<SourceFile> files) {}
+  private record Choice(Ledger ledger, Layout layout, IngestRequest.Chosen selection) {
+    List<SourceFile> files() {
+      return selection.files();
+    }
+  }
 
   private final SparkSession spark;
   private final ReadListener listener;
@@ -74,6 +80,8 @@ public final class Ingestion {
   private final Catalogs catalogs;
   private final TableName table;
   private final Stopwatch stopwatch = new Stopwatch();
+  private final DamageNotes damage;
+  private final DriftCheck drift;
   private String loadId = "";
 
   public Ingestion(
@@ -89,12 +97,22 @@ public final class Ingestion {
     this.layouts = layouts;
     this.catalogs = new Catalogs(spark);
     this.table = request.table();
+    this.damage = new DamageNotes(catalogs, table, listener);
+    this.drift = new DriftCheck(spark, table, request.mishaps().drift());
   }
 
   /** Runs the request. A failure leaves the table as it was, and says so. */
   public Outcome run() {
     try {
-      return Committer.untilDone(table, this::attemptAnew);
+      if (skipsDamage() && request.skipsLoaded()) {
+        damage.recall(request.files());
+      }
+      Outcome outcome = Committer.untilDone(table, this::attemptAnew);
+      damage.warn();
+      if (!request.dryRun()) {
+        damage.keep(loadId, outcome.table());
+      }
+      return outcome;
     } catch (Committer.UnknownOutcome e) {
       throw e.explain(table, "Look at `docberg history` before you run it again.");
     } catch (RuntimeException e) {
@@ -107,7 +125,7 @@ public final class Ingestion {
 
   private Optional<Outcome> attemptAnew() {
     loadId = UUID.randomUUID().toString();
-    Optional<Outcome> outcome = attempt();
+    Optional<Outcome> outcome = attemptWithSoundFiles();
     if (outcome.isEmpty() && readsStandardInput()) {
       throw DocbergException.other(
           "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
@@ -116,23 +134,49 @@ public final class Ingestion {
     return outcome;
   }
 
+  /** A damaged file's first rows lie among those of other files, so the reading starts over. */
+  private Optional<Outcome> attemptWithSoundFiles() {
+    while (true) {
+      try {
+        return attempt();
+      } catch (DocbergException failure) {
+        if (!skipsDamage() || !damage.note(failure, request.files())) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  private boolean skipsDamage() {
+    return request.mishaps().damaged() == Mishaps.DamagedFiles.SKIP && !readsStandardInput();
+  }
+
+  private IngestRequest.Chosen select(Ledger ledger, Layout layout) {
+    return request.select(damage.without(request.files()), ledger, layout);
+  }
+
   /** Reads and publishes; gives nothing if another writer has made the reading worthless. */
   private Optional<Outcome> attempt() {
     Optional<Table> existing = catalogs.find(table);
     Optional<TableVersion> version =
         existing.map(found -> catalogs.version(found, request.branch()));
     Ledger ledger = ledgerOf(version);
-    Layout layout = layouts.choose(existing, ledger);
-    Choice choice = new Choice(ledger, layout, request.select(ledger, layout));
+    Layout layout = layouts.choose(existing, ledger, damage.without(request.files()));
+    Choice choice = new Choice(ledger, layout, select(ledger, layout));
     ledger.caveat().ifPresent(listener::warn);
+    if (!choice.selection().passedOver().isEmpty()) {
+      listener.warn(
+          Message.of(
+              "Left out what has changed since it was loaded into %s: %s.",
+              table, FileChoice.describe(choice.selection().passedOver())));
+    }
     if (choice.files().isEmpty()) {
-      if (!request.dryRun()) {
-        // Only a table that exists can have loaded every file.
-        DeadRuns.clear(catalogs, table, existing.orElseThrow(), listener::warn);
-      }
+      existing
+          .filter(found -> !request.dryRun())
+          .ifPresent(found -> DeadRuns.clear(catalogs, table, found, listener::warn));
       return Optional.of(
           new Outcome(
-              counts(choice, Optional.empty(), Merge.MergeOutcome.of(Change.NONE, 0)),
+              counts(choice, Optional.empty(), Merge.MergeOutcome.of(Change.NONE, 0), List.of()),
               Optional.empty(),
               0,
               existing,
@@ -219,22 +263,29 @@ public final class Ingestion {
         }
         judged = true;
       }
+      DriftCheck.Finding finding = drift.compare(tally, attempt.base(), ledger);
+      Optional<DocbergException> drifted = drift.refusal(finding);
+      if (drifted.isPresent()) {
+        throw drifted.get();
+      }
       Merge.MergeOutcome outcome =
           merge
               .map(upsert -> upsert.run(attempt.base(), written))
               .orElseGet(
                   () ->
                       appendOrOverwrite(
-                          stage, attempt.base(), Optional.of(committer.files()), written));
-      proposed = Optional.of(counts(choice, Optional.of(tally), outcome));
-      surprises = surprises(stage.merge(), outcome, moved);
+                          choice, stage, attempt.base(), Optional.of(committer.files()), written));
+      proposed = Optional.of(counts(choice, Optional.of(tally), outcome, finding.drift()));
+      surprises = new ArrayList<>(surprises(stage.merge(), outcome, moved));
+      drift.warning(finding).ifPresent(surprises::add);
       LoadCommit load =
           new LoadCommit(
               outcome.change(),
               request.replacesAll(),
               request.receipt().apply(proposed.get()),
               FileChoice.recorded(choice.files()),
-              choice.layout().settings());
+              choice.layout().settings(),
+              finding.paths());
       return Optional.of(load.propose(committer, attempt, ledger));
     }
   }
@@ -242,16 +293,19 @@ public final class Ingestion {
   private Outcome rehearse(
       Choice choice, ReadPlan plan, ReadStage stage, Optional<TableVersion> base) {
     Tally tally = stage.count(spark, progress(plan));
-    Optional<DocbergException> refusal = judge(tally, "");
+    DriftCheck.Finding finding = drift.compare(tally, base, choice.ledger());
+    Optional<DocbergException> refusal = judge(tally, "").or(() -> drift.refusal(finding));
+    drift.warning(finding).filter(any -> refusal.isEmpty()).ifPresent(listener::warn);
     MergeRule rule = stage.merge();
-    Merge.MergeOutcome outcome = appendOrOverwrite(stage, base, Optional.empty(), List.of());
+    Merge.MergeOutcome outcome =
+        appendOrOverwrite(choice, stage, base, Optional.empty(), List.of());
     if (rule != null && readsStandardInput()) {
       listener.warn("A dry run of standard input does not count superseded records.");
     } else if (rule != null) {
       outcome = MergeRehearsal.run(spark, rule, stage.schema(), base, plan.tasks(), stage::feed);
     }
     return new Outcome(
-        counts(choice, Optional.of(tally), outcome),
+        counts(choice, Optional.of(tally), outcome, finding.drift()),
         Optional.empty(),
         tally.rows(),
         Optional.empty(),
@@ -274,25 +328,32 @@ public final class Ingestion {
             ? LineageStamp.of(
                 schema,
                 loadId,
-                new ReadStage(storage, rows, schema, null, null, null).recordsBefore(spark, plan))
-            : null);
+                new ReadStage(storage, rows, schema, null, null, null, Mishaps.USUAL)
+                    .recordsBefore(spark, plan))
+            : null,
+        request.mishaps());
   }
 
   /** What an append or an overwrite does with its files. A dry run has none to write. */
   private Merge.MergeOutcome appendOrOverwrite(
+      Choice choice,
       ReadStage stage,
       Optional<TableVersion> base,
       Optional<DataFileFactory> files,
       List<DataFile> written) {
     RowCondition condition = stage.condition();
-    if (base.isEmpty() || condition == null) {
+    List<SourceFile> replaced = choice.selection().replaced();
+    if (base.isEmpty() || (condition == null && replaced.isEmpty())) {
       return Merge.MergeOutcome.of(
           Change.adding(written),
           base.filter(any -> request.replacesAll())
               .map(all -> Overwrite.liveRows(spark, all))
               .orElse(0L));
     }
-    Merge.MergeOutcome matching = Overwrite.where(spark, base.get(), condition, files);
+    Merge.MergeOutcome matching =
+        condition == null
+            ? ChangedRows.delete(spark, base.get(), replaced, files)
+            : Overwrite.where(spark, base.get(), condition, files);
     return Merge.MergeOutcome.of(
         Change.sum(List.of(matching.change(), Change.adding(written))), matching.rowsDeleted());
   }
@@ -309,7 +370,7 @@ public final class Ingestion {
     boolean sameSettings =
         now.settings().equals(choice.ledger().settings())
             || now.settings().equals(choice.layout().settings());
-    return sameSettings && request.select(now, choice.layout()).equals(choice.files());
+    return sameSettings && select(now, choice.layout()).equals(choice.selection());
   }
 
   /** Warns of what the read met, and tells why the load must fail, if it must. */
@@ -361,17 +422,24 @@ public final class Ingestion {
         why -> DocbergException.data("Cannot load %s: %s%s", table, why, tally.firstRejects()));
   }
 
-  private LoadCounts counts(Choice choice, Optional<Tally> tally, Merge.MergeOutcome outcome) {
+  private LoadCounts counts(
+      Choice choice,
+      Optional<Tally> tally,
+      Merge.MergeOutcome outcome,
+      List<PathKinds.Drift> news) {
+    List<String> damaged = damage.uris();
     return new LoadCounts(
         loadId,
         choice.files().size(),
-        (long) request.files().size() - choice.files().size(),
+        request.skippedBefore() + request.files().size() - choice.files().size() - damaged.size(),
         tally.map(Tally::records).orElse(0L),
         tally.map(Tally::rejected).orElse(0L),
         tally.map(Tally::superseded).orElse(0L) + outcome.superseded(),
         stopwatch.seconds(),
         tally.map(Tally::misfits).orElse(Map.of()),
-        outcome.rowsDeleted());
+        outcome.rowsDeleted(),
+        damaged,
+        news);
   }
 
   private boolean readsStandardInput() {

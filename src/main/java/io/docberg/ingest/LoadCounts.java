@@ -1,5 +1,7 @@
 package io.docberg.ingest;
 
+import io.docberg.json.shape.PathKinds;
+import java.util.List;
 import java.util.Map;
 
 /** What a load has counted, from which its job makes the receipt. */
@@ -12,4 +14,6 @@ public record LoadCounts(
     long superseded,
     double seconds,
     Map<String, Long> misfits,
-    long rowsDeleted) {}
+    long rowsDeleted,
+    List<String> filesDamaged,
+    List<PathKinds.Drift> drift) {}

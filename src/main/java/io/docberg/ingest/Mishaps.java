@@ -1,7 +1,10 @@
 package io.docberg.ingest;
 
+import java.io.Serializable;
+
 /** What a load does when its source is not as it was. */
-public record Mishaps(ChangedFiles changed, DamagedFiles damaged, OnDrift drift) {
+public record Mishaps(ChangedFiles changed, DamagedFiles damaged, OnDrift drift)
+    implements Serializable {
   public static final Mishaps USUAL =
       new Mishaps(ChangedFiles.FAIL, DamagedFiles.FAIL, OnDrift.IGNORE);
 

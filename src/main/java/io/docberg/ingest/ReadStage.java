@@ -34,7 +34,8 @@ record ReadStage(
     Schema schema,
     @Nullable MergeRule merge,
     @Nullable RowCondition condition,
-    @Nullable LineageStamp lineage)
+    @Nullable LineageStamp lineage,
+    Mishaps mishaps)
     implements Serializable {
 
   /** Reads every range into files, which no table has yet. */
@@ -79,7 +80,11 @@ record ReadStage(
         spark,
         id ->
             task ->
-                read(task, sinks.run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))));
+                read(
+                    task,
+                    sinks
+                        .run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))
+                        .seeking(mishaps)));
   }
 
   private TaskReport read(List<FileRange> task, TaskSink sink) throws IOException {

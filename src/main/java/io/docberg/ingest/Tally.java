@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.ingest.TaskReport.RangeReport;
 import io.docberg.ingest.TaskReport.Sample;
@@ -20,7 +21,10 @@ import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataFile;
 import org.apache.spark.sql.SparkSession;
 
-/** The tasks' reports, put together in source order and checked against the files' checksums. */
+/**
+ * The tasks' reports, put together in source order and checked against the files' checksums. The
+ * failure for a damaged file has those for any others as suppressed ones.
+ */
 public final class Tally {
   /** Where a range begins: after so many of its file's records and decompressed bytes. */
   record Origin(SourceFile file, long records, long bytes) implements Serializable {}
@@ -30,6 +34,11 @@ public final class Tally {
 
   public Tally(ReadPlan plan, List<TaskReport> reports) {
     this.reports = reports;
+    List<DocbergException> damage = all(TaskReport::damage);
+    if (!damage.isEmpty()) {
+      damage.stream().skip(1).forEach(damage.get(0)::addSuppressed);
+      throw damage.get(0);
+    }
     List<RangeReport> ranges = all(TaskReport::ranges);
     plan.verify(ranges.stream().map(RangeReport::proof).toList());
     long records = 0;

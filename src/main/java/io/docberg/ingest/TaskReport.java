@@ -1,6 +1,8 @@
 package io.docberg.ingest;
 
+import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.json.shape.PathKinds;
 import io.docberg.source.ReadProof;
 import io.docberg.table.io.WaitingRows;
 import java.io.Serializable;
@@ -15,6 +17,8 @@ import org.apache.iceberg.DataFile;
  * @param rejectFiles scratch files of {@link TaskSink#PENDING_REJECTS}
  * @param warnings each message, with the number of times that it was given
  * @param misfits by column, the values that it could not hold
+ * @param paths those of the documents, once, if they were asked for
+ * @param damage why some ranges could not be read, which makes the rest worthless
  */
 public record TaskReport(
     List<RangeReport> ranges,
@@ -26,7 +30,9 @@ public record TaskReport(
     List<DataFile> rejectFiles,
     List<Sample> firstRejects,
     Map<Message, Long> warnings,
-    Map<String, Long> misfits)
+    Map<String, Long> misfits,
+    List<PathKinds> paths,
+    List<DocbergException> damage)
     implements Serializable {
 
   /** One range's records and decompressed bytes. */

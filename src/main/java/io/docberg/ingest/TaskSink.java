@@ -6,7 +6,9 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.ingest.TaskReport.RangeReport;
 import io.docberg.ingest.TaskReport.Sample;
+import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.source.FileRange;
@@ -59,6 +61,9 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   private long recordsBefore;
   private long passed;
   private Predicate<InternalRow> allowed = row -> true;
+  private PathKinds.@Nullable Gatherer paths;
+  private boolean outlivesDamage;
+  private final List<DocbergException> damage = new ArrayList<>();
   private final boolean marksAbsent;
   private final @Nullable TableWriter rowWriter;
   private final @Nullable TableWriter rejectWriter;
@@ -114,26 +119,25 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
     return this;
   }
 
+  /** Gathers the documents' paths, and goes on to find all damaged files, if these are sought. */
+  TaskSink seeking(Mishaps mishaps) {
+    paths = mishaps.drift() == Mishaps.OnDrift.IGNORE ? null : new PathKinds.Gatherer();
+    outlivesDamage = mishaps.damaged() == Mishaps.DamagedFiles.SKIP;
+    return this;
+  }
+
   TaskReport readAll(List<FileRange> task, Storage storage, RowSource source) throws IOException {
     RowSource.RangeReader reader = source.open(this);
     for (FileRange next : task) {
-      range = next.index();
-      recordsInRange = 0;
-
-      recordsBefore = lineage == null ? 0 : lineage.recordsBefore().getOrDefault(range, 0L);
-      try (OpenRange open = new OpenRange(next, storage, this::passed)) {
-        while (open.nextMember()) {
-          member = open.member();
-          file =
-              UTF8String.fromString(
-                  next.file().isStandardInput()
-                      ? SourceFile.nameOf("stdin", member)
-                      : open.origin());
-          recordsBeforeMember = recordsInRange;
-          reader.read(open);
-        }
-        open.leftOut().map(Message::of).ifPresent(this::warn);
-        ranges.add(new RangeReport(recordsInRange, open.length(), open.finish()));
+      try {
+        read(next, storage, reader);
+      } catch (RuntimeException e) {
+        damage.add(
+            DocbergException.find(e)
+                .filter(failure -> outlivesDamage && failure.damagedName().isPresent())
+                .orElseThrow(() -> e)
+                .withoutCauses());
+        reader = source.open(this);
       }
     }
     return new TaskReport(
@@ -146,7 +150,35 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
         rejectWriter == null ? List.of() : rejectWriter.finish(),
         samples,
         warnings,
-        misfits);
+        misfits,
+        paths == null ? List.of() : List.of(paths.paths()),
+        damage);
+  }
+
+  private void read(FileRange next, Storage storage, RowSource.RangeReader reader)
+      throws IOException {
+    range = next.index();
+    recordsInRange = 0;
+    recordsBefore = lineage == null ? 0 : lineage.recordsBefore().getOrDefault(range, 0L);
+    try (OpenRange open = new OpenRange(next, storage, this::passed)) {
+      while (open.nextMember()) {
+        member = open.member();
+        file =
+            UTF8String.fromString(
+                next.file().isStandardInput() ? SourceFile.nameOf("stdin", member) : open.origin());
+        recordsBeforeMember = recordsInRange;
+        reader.read(open);
+      }
+      open.leftOut().map(Message::of).ifPresent(this::warn);
+      ranges.add(new RangeReport(recordsInRange, open.length(), open.finish()));
+    }
+  }
+
+  @Override
+  public void noteDocument(Document document) {
+    if (paths != null) {
+      paths.add(document.bytes(), document.length());
+    }
   }
 
   @Override

@@ -1,9 +1,11 @@
 package io.docberg.layout;
 
 import io.docberg.source.ReadPlan;
+import io.docberg.source.SourceFile;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.merge.MergeRule;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
@@ -11,10 +13,10 @@ import org.apache.iceberg.Table;
 
 /** How a job lays records out in its table: all that an ingestion leaves to the job. */
 public interface Layout {
-  /** Picks the layout for a table's state, or refuses the table. */
+  /** Picks the layout for a table's state and a source's files, or refuses the table. */
   @FunctionalInterface
   interface Chooser {
-    Layout choose(Optional<Table> existing, Ledger ledger);
+    Layout choose(Optional<Table> existing, Ledger ledger, List<SourceFile> files);
   }
 
   /** The table that these ranges need. May read them to find out. */

@@ -3,6 +3,7 @@ package io.docberg.source;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.source.FileTree.Entry;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -46,8 +47,8 @@ public final class Listing {
     Listing found = search(storage, sources, filter, warnings, Listing::refuse);
     if (found.matches.isEmpty()) {
       throw DocbergException.usage(
-          "Cannot read %s: %s leaves no file.",
-          String.join(", ", sources), Message.option("exclude"));
+          "Cannot read %s: %s and %s leave no file.",
+          String.join(", ", sources), Message.option("include"), Message.option("exclude"));
     }
     return found;
   }
@@ -79,9 +80,14 @@ public final class Listing {
 
   /** Each file once, in natural order. */
   public List<SourceFile> files() {
-    Set<SourceFile> files = new TreeSet<>(NaturalOrder.FILES);
-    matches.forEach(match -> files.addAll(match.files()));
-    return List.copyOf(files);
+    return inOrder(unordered());
+  }
+
+  /** Each of some files once, in natural order. */
+  public static List<SourceFile> inOrder(Collection<SourceFile> files) {
+    Set<SourceFile> sorted = new TreeSet<>(NaturalOrder.FILES);
+    sorted.addAll(files);
+    return List.copyOf(sorted);
   }
 
   /** The files as they were found, which spares their sorting. Two sources may share one. */
@@ -105,9 +111,5 @@ public final class Listing {
 
   List<Match> matches() {
     return matches;
-  }
-
-  static List<Match> matches(Storage storage, List<String> sources, Consumer<String> warnings) {
-    return of(storage, sources, FileFilter.ALL, warnings).matches;
   }
 }

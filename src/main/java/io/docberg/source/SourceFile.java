@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import java.io.IOException;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,13 @@ public record SourceFile(
 
   public boolean isStandardInput() {
     return uri.equals(STANDARD_INPUT.uri);
+  }
+
+  /** When it was last written, if it is local: only there does a file show before it is whole. */
+  public Optional<Instant> lastWritten() {
+    return LocalTree.holds(uri)
+        ? Optional.of(Instant.ofEpochMilli(Long.parseLong(version)))
+        : Optional.empty();
   }
 
   /** The file as messages name it. */

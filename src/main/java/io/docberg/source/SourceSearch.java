@@ -94,10 +94,7 @@ final class SourceSearch {
     }
     if (literal.isPresent() && !literal.get().isFolder()) {
       Entry file = tree.canonical(literal.get());
-      // It needs no including, so the includes are for its members, should it be an archive.
-      return leftOut.isExcluded(List.of(file.file().name()), filter)
-          ? List.of()
-          : List.of(new Match(file, List.of(file.file().filteredBy(filter)), true));
+      return named(file).stream().map(taken -> new Match(file, List.of(taken), true)).toList();
     } else if (literal.isEmpty()
         && LocalTree.holds(uri)
         && source.indexOf(LocalTree.UNDECODED) >= 0) {
@@ -139,6 +136,19 @@ final class SourceSearch {
       whenEmpty.accept(source, matches.isEmpty() ? "no file matches it" : "it holds no data file");
     }
     return withData;
+  }
+
+  /** A file that is named may be an archive, and then the includes may be meant for its members. */
+  private Optional<SourceFile> named(Entry entry) {
+    SourceFile file = entry.file();
+    List<String> path = List.of(file.name());
+    FileName name = FileName.parse(file.name());
+    if ((name.told().isPresent() && !name.isTar())
+        || filter.including(path).findAny().isPresent()) {
+      return Optional.of(file.filteredBy(filter.within(List.of())))
+          .filter(any -> leftOut.takes(path, filter, true));
+    }
+    return Optional.of(file.filteredBy(filter)).filter(any -> !leftOut.isExcluded(path, filter));
   }
 
   private static List<Entry> expand(

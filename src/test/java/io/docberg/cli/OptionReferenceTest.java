@@ -2,7 +2,6 @@ package io.docberg.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.docberg.job.Commands;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import java.io.IOException;
@@ -30,7 +29,7 @@ class OptionReferenceTest {
 
   private static String reference() {
     StringBuilder text = new StringBuilder("\n## Every command\n\n" + table(CommonOptions.ALL));
-    for (Command command : Commands.all()) {
+    for (Command command : Offer.commands()) {
       text.append("\n## %s\n\n%s\n\n```sh\n".formatted(command.name(), command.summary()));
       command.examples().forEach(example -> text.append("docberg ").append(example).append('\n'));
       text.append("```\n\n");

@@ -2,7 +2,6 @@ package io.docberg.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.docberg.job.Commands;
 import io.docberg.job.command.Command;
 import io.docberg.spark.SessionRequest;
 import io.docberg.testing.Cli;
@@ -21,7 +20,7 @@ class ProgramTest {
 
   @Test
   void answersHelpWithoutASession() {
-    for (Command command : Commands.all()) {
+    for (Command command : Offer.commands()) {
       assertThat(withoutSession(command.name(), "--help"))
           .contains("Examples:", "--warehouse")
           .doesNotContain("secret-key");
@@ -34,7 +33,7 @@ class ProgramTest {
   @Test
   void everyExampleParses() {
     Pattern word = Pattern.compile("\"[^\"]*\"|'[^']*'|\\S+");
-    for (Command command : Commands.all()) {
+    for (Command command : Offer.commands()) {
       for (String example : command.examples()) {
         assertThat(
                 parse(
@@ -122,7 +121,7 @@ class ProgramTest {
   }
 
   private static Invocation parse(String... words) {
-    return new Syntax(Commands.all()).parse(words, help -> {}).orElseThrow();
+    return new Syntax(Offer.commands()).parse(words, help -> {}).orElseThrow();
   }
 
   private static String withoutSession(String... words) {

@@ -12,7 +12,11 @@ public final class Arguments {
   private final List<String> operands;
   private final Map<String, String> values;
 
-  private Arguments(List<String> operands, Map<String, String> values) {
+  private final Map<String, Arguments> datasets;
+
+  private Arguments(
+      List<String> operands, Map<String, String> values, Map<String, Arguments> datasets) {
+    this.datasets = Map.copyOf(datasets);
     this.operands = List.copyOf(operands);
     this.values = Map.copyOf(values);
   }
@@ -22,14 +26,37 @@ public final class Arguments {
   }
 
   public static Arguments of(List<String> operands) {
-    return new Arguments(operands, Map.of());
+    return new Arguments(operands, Map.of(), Map.of());
   }
 
   /** These arguments with one more option set. */
   public Arguments with(Option<?> option, String text) {
     Map<String, String> more = new HashMap<>(values);
     more.put(option.name(), text);
-    return new Arguments(operands, more);
+    return new Arguments(operands, more, datasets);
+  }
+
+  /** These arguments with an option unset. */
+  public Arguments without(Option<?> option) {
+    Map<String, String> fewer = new HashMap<>(values);
+    fewer.remove(option.name());
+    return new Arguments(operands, fewer, datasets);
+  }
+
+  /** These arguments, with those of {@code weaker} where they are silent. */
+  public Arguments over(Arguments weaker) {
+    Map<String, String> all = new HashMap<>(weaker.values);
+    all.putAll(values);
+    return new Arguments(operands.isEmpty() ? weaker.operands : operands, all, datasets);
+  }
+
+  /** These arguments, with all those for each of the datasets that has some of its own. */
+  public Arguments withDatasets(Map<String, Arguments> byName) {
+    return new Arguments(operands, values, byName);
+  }
+
+  public Map<String, Arguments> datasets() {
+    return datasets;
   }
 
   public List<String> operands() {

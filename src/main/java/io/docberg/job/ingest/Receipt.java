@@ -1,11 +1,15 @@
 package io.docberg.job.ingest;
 
+import com.google.common.collect.ImmutableMap;
+import io.docberg.error.Message;
 import io.docberg.ingest.LoadCounts;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
+import io.docberg.json.shape.PathKinds;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,6 +18,8 @@ import java.util.Optional;
  *
  * @param misfits by column beside the document, the values that it could not hold
  * @param rowsDeleted the live rows that the load removed or replaced
+ * @param filesDamaged the URIs of the files that the load found damaged, and went on without
+ * @param drift the paths and kinds of value that the table had not had, if the load looked
  * @param snapshotId absent where nothing was committed: in a dry run, or with every file skipped
  */
 public record Receipt(
@@ -28,7 +34,9 @@ public record Receipt(
     long superseded,
     double seconds,
     Map<String, Long> misfits,
-    long rowsDeleted)
+    long rowsDeleted,
+    List<String> filesDamaged,
+    List<PathKinds.Drift> drift)
     implements DeclaredResult {
   public static final Fields<Receipt> FIELDS =
       new Fields<Receipt>()
@@ -54,7 +62,11 @@ public record Receipt(
           .structure("misfits", Receipt::misfits)
           .shownIfAny("Misfits")
           .count("rows_deleted", Receipt::rowsDeleted)
-          .shownIfAny("Rows deleted");
+          .shownIfAny("Rows deleted")
+          .structure("files_damaged", Receipt::filesDamaged)
+          .line("Damaged files", receipt -> sizeIfAny(receipt.filesDamaged))
+          .structure("drift", Receipt::driftAsFields)
+          .line("Drift", receipt -> sizeIfAny(receipt.drift));
 
   /** Of a load that only added rows, and had no misfits. */
   public Receipt(
@@ -80,7 +92,9 @@ public record Receipt(
         superseded,
         seconds,
         Map.of(),
-        0);
+        0,
+        List.of(),
+        List.of());
   }
 
   public static Receipt of(
@@ -97,7 +111,9 @@ public record Receipt(
         counts.superseded(),
         counts.seconds(),
         counts.misfits(),
-        counts.rowsDeleted());
+        counts.rowsDeleted(),
+        counts.filesDamaged(),
+        counts.drift());
   }
 
   public long rowsWritten() {
@@ -117,7 +133,9 @@ public record Receipt(
         superseded,
         seconds,
         misfits,
-        rowsDeleted);
+        rowsDeleted,
+        filesDamaged,
+        drift);
   }
 
   public String snapshotInWords() {
@@ -129,5 +147,16 @@ public record Receipt(
         + (rejected > 0 && snapshotId.isPresent()
             ? ", kept in " + RejectsTable.nameFor(table)
             : "");
+  }
+
+  private List<Map<String, String>> driftAsFields() {
+    return drift.stream()
+        .<Map<String, String>>map(news -> ImmutableMap.of("path", news.path(), "type", news.type()))
+        .toList();
+  }
+
+  /** Warnings name them. */
+  private static String sizeIfAny(List<?> list) {
+    return list.isEmpty() ? "" : Message.of("%,d", list.size()).toString();
   }
 }

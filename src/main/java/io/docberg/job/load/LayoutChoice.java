@@ -3,9 +3,11 @@ package io.docberg.job.load;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.Mishaps;
 import io.docberg.job.command.JobContext;
 import io.docberg.json.Wrappers;
 import io.docberg.layout.Layout;
+import io.docberg.layout.Lineage;
 import io.docberg.layout.document.DocumentLayout;
 import io.docberg.layout.document.DocumentSource;
 import io.docberg.layout.document.DocumentTable;
@@ -24,16 +26,11 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.Table;
 
 /** Decides between documents and columns, from the table, the files and what the user said. */
-record LayoutChoice(
-    JobContext context,
-    Storage storage,
-    LoadRequest request,
-    TableName table,
-    List<SourceFile> files)
+record LayoutChoice(JobContext context, Storage storage, LoadRequest request, TableName table)
     implements Layout.Chooser {
 
   @Override
-  public Layout choose(Optional<Table> existing, Ledger ledger) {
+  public Layout choose(Optional<Table> existing, Ledger ledger, List<SourceFile> files) {
     Mapping mapping = request.mapping();
     Optional<DocumentTable> stored = existing.flatMap(DocumentTable::of);
     if (stored.isEmpty() && DocumentSettings.isIn(ledger)) {
@@ -43,7 +40,7 @@ record LayoutChoice(
     }
     Mapping.Kind kind =
         existing.isEmpty()
-            ? mapping.layout().orElseGet(this::kindOfFiles)
+            ? mapping.layout().orElseGet(() -> kindOf(files))
             : stored.isPresent() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
     if (mapping.layout().orElse(kind) != kind) {
       throw refusal(
@@ -51,6 +48,10 @@ record LayoutChoice(
           stored.isPresent() ? "it is a document table" : "its columns are not just id and doc");
     }
     existing.ifPresent(request.arrangement()::requireIn);
+    if (request.unattended().mishaps().changed() == Mishaps.ChangedFiles.REPLACE
+        && request.action() == Action.APPEND) {
+      requireReplaceable(existing, ledger);
+    }
     if (kind == Mapping.Kind.COLUMNS) {
       return columns(existing);
     }
@@ -91,7 +92,30 @@ record LayoutChoice(
         settings.toRemember(request, ledger, masks));
   }
 
+  private void requireReplaceable(Optional<Table> existing, Ledger ledger) {
+    if (!existing
+        .map(found -> Lineage.isIn(found.properties()))
+        .or(request.arrangement()::lineage)
+        .orElse(false)) {
+      throw DocbergException.usage(
+          "Cannot use %s for %s: without %s, it is not known which rows a file gave.%s",
+          option("changed-files", "replace"),
+          table,
+          option("lineage"),
+          existing.isPresent() ? " `docberg alter` adds that for later loads." : "");
+    } else if (DocumentSettings.mergesAppends(request, ledger)) {
+      throw DocbergException.usage(
+          "Cannot use %s for %s: it has deletes from its source, which that would undo. Use %s.",
+          option("changed-files", "replace"), table, option("action", "merge"));
+    }
+  }
+
   private Layout columns(Optional<Table> existing) {
+    if (request.unattended().mishaps().drift() != Mishaps.OnDrift.IGNORE) {
+      throw DocbergException.usage(
+          "Cannot use %s for %s: it is a typed table, which tells of new columns by itself. Give it %s.",
+          option("on-drift"), table, option("on-drift", "ignore"));
+    }
     Mapping mapping = request.mapping();
     if (mapping.docType().isPresent() || !mapping.idFields().isEmpty()) {
       throw DocbergException.usage(
@@ -126,7 +150,7 @@ record LayoutChoice(
         request.arrangement());
   }
 
-  private Mapping.Kind kindOfFiles() {
+  private Mapping.Kind kindOf(List<SourceFile> files) {
     Map<Boolean, List<Glance>> byKind =
         Glance.at(storage, files, request.format()).stream()
             .collect(Collectors.partitioningBy(file -> file.format().holdsDocuments()));

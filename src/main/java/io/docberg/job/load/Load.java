@@ -9,12 +9,10 @@ import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Listing;
-import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.Views;
-import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Table;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -32,22 +30,30 @@ public final class Load {
    */
   public static LoadResult run(
       JobContext context, LoadRequest request, TableName table, Optional<TableName> view) {
+    requireApart(table, view);
+    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
+      Listing listing =
+          Listing.of(
+              storage, request.sources(), request.unattended().filter(), context.reporter()::warn);
+      return run(context, storage, request, request.into(table, listing.files(), 0), view);
+    }
+  }
+
+  static void requireApart(TableName table, Optional<TableName> view) {
     if (view.equals(Optional.of(table))) {
       throw DocbergException.usage(
           "Cannot use %s: that is the table's name.", option("view", table));
     }
-    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      List<SourceFile> files = Listing.list(storage, request.sources(), context.reporter()::warn);
-      return run(context, storage, request, request.into(table, files), view);
-    }
   }
 
   static LoadResult run(
-      JobContext context,
+      JobContext caller,
       Storage storage,
       LoadRequest request,
       IngestRequest ingest,
       Optional<TableName> view) {
+    // The reading may start over, after another writer or a damaged file.
+    JobContext context = SaidOnce.in(caller);
     TableName table = ingest.table();
     Ingestion.Outcome outcome =
         new Ingestion(
@@ -55,21 +61,30 @@ public final class Load {
                 context.reporter(),
                 storage,
                 ingest,
-                new LayoutChoice(context, storage, request, table, ingest.files()))
+                new LayoutChoice(context, storage, request, table))
             .run();
     Receipt receipt = Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId());
-    if (request.dryRun()) {
+    if (outcome.table().isEmpty() || request.dryRun()) {
       return new LoadResult(receipt, Optional.empty(), Optional.empty(), outcome.refusal());
     }
     Table loaded = outcome.table().orElseThrow();
+    // Where a catalog has no views, that is said at a table's first load, or to one who names a
+    // view.
+    boolean expected =
+        (view.isPresent() && !view.equals(DocumentTable.usualView(table)))
+            || outcome
+                .snapshotId()
+                .map(loaded::snapshot)
+                .filter(first -> first.parentId() == null)
+                .isPresent();
     Optional<TableName> made =
         view.or(() -> DocumentTable.of(loaded).flatMap(documents -> DocumentTable.usualView(table)))
-            .filter(name -> addView(context, name, table, loaded));
+            .filter(name -> addView(context, name, table, loaded, expected));
     if (DocumentTable.of(loaded).filter(DocumentTable::hasTombstones).isPresent()) {
       // A view from an earlier load, under any name, would show the tombstones.
       Views.of(new Catalogs(context.spark()), table).stream()
           .filter(other -> !made.equals(Optional.of(other)))
-          .forEach(other -> addView(context, other, table, loaded));
+          .forEach(other -> addView(context, other, table, loaded, true));
     }
     String from =
         request
@@ -86,16 +101,13 @@ public final class Load {
 
   /** The rows are committed by now, so a view that cannot be made is worth only a warning. */
   private static boolean addView(
-      JobContext context, TableName view, TableName table, Table loaded) {
-    Optional<String> obstacle =
-        Views.ensure(new Catalogs(context.spark()), view, table, DocumentTable.selectionOf(loaded));
-    obstacle.ifPresent(
-        reason ->
-            context
-                .reporter()
-                .warn(
-                    "The view %s was not made: %s. The rows are in %s."
-                        .formatted(view, reason, table)));
-    return obstacle.isEmpty();
+      JobContext context, TableName view, TableName table, Table loaded, boolean expected) {
+    return Views.offer(
+        new Catalogs(context.spark()),
+        view,
+        table,
+        DocumentTable.selectionOf(loaded),
+        expected,
+        context.reporter()::warn);
   }
 }

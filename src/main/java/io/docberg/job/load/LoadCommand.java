@@ -8,6 +8,7 @@ import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.Result;
+import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -18,32 +19,49 @@ public final class LoadCommand {
       new Command(
           "load",
           "Load JSON, BSON, CSV, Parquet, ORC or Avro files into Iceberg tables.",
-          Optional.of(ReadOptions.SOURCES),
+          // An options file may have the sources.
+          Optional.of(
+              new Command.Operand(
+                  ReadOptions.SOURCES.label(), ReadOptions.SOURCES.help(), 0, Integer.MAX_VALUE)),
           LoadOptions.ALL,
           List.of(
               "load docs/examples/users.json.gz --table json.users_raw",
               "load 'changes/*.json.gz' --table json.users_raw --action merge --order-by updatedAt",
               "load dump/ --namespace mongo",
-              "load places.geojson --table geo.places_raw --records-at /features"),
+              "load places.geojson --table geo.places_raw --records-at /features",
+              "load inbox/ --table ev.events_raw --watch 1m --damaged-files skip --on-drift warn"),
           LoadCommand::run);
 
   private LoadCommand() {}
 
-  private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
+  private static void run(JobContext context, Arguments given, Consumer<Result> results) {
+    Arguments arguments = OptionsFile.complete(given);
+    if (arguments.operands().isEmpty()) {
+      throw DocbergException.usage(
+          "Cannot load: no SOURCE is given. Name a file, a folder or a glob, or list sources in %s.",
+          option("options-file"));
+    }
     arguments.requireEither("load", LoadOptions.TABLE, LoadOptions.NAMESPACE);
     LoadRequest request = LoadRequest.from(arguments);
-    if (arguments.has(LoadOptions.TABLE)) {
-      LoadResult result =
-          Load.run(
-              context, request, arguments.get(LoadOptions.TABLE), arguments.find(LoadOptions.VIEW));
+    Optional<TableName> table = arguments.find(LoadOptions.TABLE);
+    Optional<TableName> view = arguments.find(LoadOptions.VIEW);
+    if (table.isEmpty() && view.isPresent()) {
+      throw DocbergException.usage(
+          "Cannot use %s with %s: each dataset gets a view of its own name.",
+          option("view"), option("namespace"));
+    }
+    if (arguments.has(UnattendedOptions.WATCH)) {
+      Arrivals arrivals =
+          table.isPresent()
+              ? new Arrivals.IntoTable(request, table.get(), view, results)
+              : new Arrivals.IntoNamespace(request, arguments.get(LoadOptions.NAMESPACE), results);
+      new Watch(context, request, arguments.get(UnattendedOptions.WATCH), arrivals).run();
+    } else if (table.isPresent()) {
+      LoadResult result = Load.run(context, request, table.get(), view);
       results.accept(result);
       if (result.refusal().isPresent()) {
         throw result.refusal().get();
       }
-    } else if (arguments.has(LoadOptions.VIEW)) {
-      throw DocbergException.usage(
-          "Cannot use %s with %s: each dataset gets a view of its own name.",
-          option("view"), option("namespace"));
     } else {
       NamespaceLoad.run(context, request, arguments.get(LoadOptions.NAMESPACE), results);
     }

@@ -84,6 +84,7 @@ public final class LoadOptions {
           List.of(BRANCH),
           ArrangementOptions.ALL,
           FollowingOptions.ALL,
+          UnattendedOptions.ALL,
           ReadOptions.ALL,
           CsvOptions.ALL,
           StorageOptions.ALL);

@@ -51,7 +51,8 @@ public record LoadRequest(
     boolean dryRun,
     Optional<String> branch,
     Arrangement arrangement,
-    Following following) {
+    Following following,
+    Unattended unattended) {
 
   public LoadRequest {
     sources = List.copyOf(sources);
@@ -92,18 +93,18 @@ public record LoadRequest(
         dryRun,
         Optional.empty(),
         Arrangement.AS_IT_IS,
-        Following.NONE);
+        Following.NONE,
+        Unattended.USUAL);
   }
 
   /** The request that {@link LoadOptions} spell, with the sources as operands. */
-  public static LoadRequest from(Arguments arguments) {
+  public static LoadRequest from(Arguments given) {
+    Arguments arguments = OptionsFile.complete(given);
     Mapping mapping =
         new Mapping(
             arguments.find(LoadOptions.LAYOUT),
             arguments.find(LoadOptions.DOC_TYPE),
-            arguments
-                .find(ReadOptions.WRAPPERS)
-                .filter(given -> arguments.has(ReadOptions.WRAPPERS)),
+            arguments.find(ReadOptions.WRAPPERS).filter(any -> arguments.has(ReadOptions.WRAPPERS)),
             arguments.find(ReadOptions.ID_FIELDS).orElse(List.of()),
             arguments.find(LoadOptions.ID_COLUMNS).orElse(List.of()),
             arguments.find(LoadOptions.ORDER_BY),
@@ -119,13 +120,20 @@ public record LoadRequest(
         arguments.has(FollowingOptions.CHANGES) && !arguments.has(LoadOptions.ACTION)
             ? Action.MERGE
             : arguments.get(LoadOptions.ACTION),
-        arguments.find(LoadOptions.FILES),
+        arguments
+            .find(LoadOptions.FILES)
+            .or(() -> arguments.find(UnattendedOptions.WATCH).map(any -> FileSelection.NEW)),
         arguments.find(ReadOptions.MAX_REJECTS),
         arguments.get(LoadOptions.ALLOW_EMPTY),
         arguments.get(LoadOptions.DRY_RUN),
         arguments.find(LoadOptions.BRANCH),
         ArrangementOptions.from(arguments),
-        FollowingOptions.from(arguments));
+        FollowingOptions.from(arguments),
+        UnattendedOptions.from(arguments));
+  }
+
+  LoadRequest forDataset(String name) {
+    return unattended.datasets().getOrDefault(name, this);
   }
 
   boolean replacesAll() {
@@ -136,7 +144,8 @@ public record LoadRequest(
     return DocumentReader.policy(reading, splitSize, format);
   }
 
-  IngestRequest into(TableName table, List<SourceFile> listed) {
+  /** {@code skipped} counts the source's other files, which are known to be done with. */
+  IngestRequest into(TableName table, List<SourceFile> listed, long skipped) {
     return new IngestRequest(
         table,
         branch,
@@ -150,6 +159,8 @@ public record LoadRequest(
         maxRejects.orElse(RejectLimit.usualFor(action))::excess,
         allowsEmpty,
         dryRun,
+        unattended.mishaps(),
+        skipped,
         counts -> Receipt.of(table, action, counts, Optional.empty()).fields());
   }
 }

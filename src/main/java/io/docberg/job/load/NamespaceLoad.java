@@ -5,6 +5,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.error.Message;
 import io.docberg.ingest.IngestRequest;
+import io.docberg.ingest.Mishaps;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
@@ -12,19 +13,23 @@ import io.docberg.job.load.Summary.DatasetResult;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Dataset;
 import io.docberg.source.Datasets;
+import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -32,6 +37,8 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.commons.collections4.CollectionUtils;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Loads a whole export: a table and a view for each dataset, several datasets at a time. */
@@ -41,7 +48,24 @@ public final class NamespaceLoad {
   /** The faults by what they ask of the user; the first that any dataset has is the export's. */
   private static final List<Fault> GRAVEST_FIRST = List.of(Fault.OTHER, Fault.DATA, Fault.USAGE);
 
-  private NamespaceLoad() {}
+  /** A name that is this near to another is probably a slip. */
+  private static final int SLIP_DISTANCE = 2;
+
+  private final JobContext context;
+  private final Storage storage;
+  private final LoadRequest request;
+  private final Function<String, TableName> namespace;
+
+  NamespaceLoad(
+      JobContext context,
+      Storage storage,
+      LoadRequest request,
+      Function<String, TableName> namespace) {
+    this.context = context;
+    this.storage = storage;
+    this.request = request;
+    this.namespace = namespace;
+  }
 
   /**
    * Loads every dataset, whichever fail, and then fails if any did.
@@ -54,68 +78,128 @@ public final class NamespaceLoad {
       LoadRequest request,
       Function<String, TableName> namespace,
       Consumer<Result> results) {
-    try (Storage storage = new Storage(context.hadoop().get(), request.s3());
-        Datasets export =
-            new Datasets(
-                storage,
-                request.format(),
-                context.spark().sparkContext().isLocal(),
-                context.reporter()::warn)) {
-      List<Dataset> datasets = export.find(request.sources());
-      if (datasets.isEmpty()) {
+    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
+      Listing listing =
+          Listing.of(
+              storage, request.sources(), request.unattended().filter(), context.reporter()::warn);
+      NamespaceLoad load = new NamespaceLoad(context, storage, request, namespace);
+      load.divide(listing, results, datasets -> load.loadAndSum(datasets, results));
+    }
+  }
+
+  /** Finds the datasets, whose files can be read for as long as {@code use} runs. */
+  void divide(Listing listing, Consumer<Result> results, Consumer<List<Dataset>> use) {
+    boolean local = context.spark().sparkContext().isLocal();
+    try (Datasets export =
+        new Datasets(storage, request.format(), local, context.reporter()::warn)) {
+      List<String> damaged = new ArrayList<>();
+      List<Dataset> datasets = export.find(listing, damage -> damaged.add(passOver(damage)));
+      if (!damaged.isEmpty()) {
+        results.accept(new Result.Line(Map.of("files_damaged", damaged), ""));
+      }
+      if (datasets.isEmpty() && damaged.isEmpty()) {
         throw DocbergException.usage(
             "Cannot load %s: it holds no data file. Check the path.",
             String.join(", ", request.sources()));
       }
       requireRoomForRejects(datasets);
-      Summary summary = new Summary(datasets, results);
-      // One dataset plans or commits on the driver while another's tasks have the cores.
-      int threads = Math.min(context.spark().sparkContext().defaultParallelism() + 1, MOST_AT_ONCE);
-      ExecutorService pool = Executors.newFixedThreadPool(threads);
-      try {
-        Map<String, Future<DatasetResult>> loads = new HashMap<>();
-        datasets.stream()
-            .sorted(Comparator.comparingLong(NamespaceLoad::size).reversed())
-            .forEach(
-                dataset ->
-                    loads.put(
-                        dataset.name(),
-                        pool.submit(() -> load(context, storage, request, dataset, namespace))));
-        for (Dataset dataset : datasets) {
-          summary.add(Objects.requireNonNull(loads.get(dataset.name())).get());
-        }
-      } catch (InterruptedException e) {
-        throw DocbergException.cancelled(e);
-      } catch (ExecutionException e) {
-        throw DocbergException.explain("load the export", e);
-      } finally {
-        pool.shutdownNow();
-        Uninterruptibles.awaitTerminationUninterruptibly(pool);
-      }
-      if (request.action() == Action.OVERWRITE) {
-        warnOfGoneDatasets(context, datasets, namespace);
-      }
-      requireNone(summary.finish(), datasets.size(), request.dryRun());
+      checkNamedDatasets(datasets);
+      use.accept(datasets);
     }
   }
 
-  private static DatasetResult load(
-      JobContext context,
-      Storage storage,
-      LoadRequest request,
-      Dataset dataset,
-      Function<String, TableName> namespace) {
-    TableName table = namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
-    Optional<TableName> view = Optional.of(namespace.apply(dataset.name()));
+  /** An archive of datasets belongs to no table, so no rejects table can list it. */
+  private String passOver(DocbergException damage) {
+    if (request.unattended().mishaps().damaged() == Mishaps.DamagedFiles.FAIL) {
+      throw damage;
+    }
+    context.reporter().warn(Message.of("Left out a damaged file. %s", damage.message()));
+    return damage.damagedName().orElseThrow();
+  }
+
+  private void loadAndSum(List<Dataset> datasets, Consumer<Result> results) {
+    Summary summary = new Summary(datasets, results);
+    loadAll(
+        datasets,
+        dataset -> request.forDataset(dataset.name()).into(tableOf(dataset), dataset.files(), 0),
+        summary::add);
+    if (request.action() == Action.OVERWRITE) {
+      warnOfGoneDatasets(context, datasets, namespace);
+    }
+    requireNone(summary.finish(), datasets.size(), request.dryRun());
+  }
+
+  TableName tableOf(Dataset dataset) {
+    return namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
+  }
+
+  /** Loads several at a time, and hands over what became of each, in their order. */
+  void loadAll(
+      List<Dataset> datasets,
+      Function<Dataset, IngestRequest> ingests,
+      Consumer<DatasetResult> results) {
+    // One dataset plans or commits on the driver while another's tasks have the cores.
+    int threads = Math.min(context.spark().sparkContext().defaultParallelism() + 1, MOST_AT_ONCE);
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
-      IngestRequest ingest = request.into(table, dataset.files());
+      Map<String, Future<DatasetResult>> loads = new HashMap<>();
+      datasets.stream()
+          .sorted(Comparator.comparingLong(NamespaceLoad::size).reversed())
+          .forEach(
+              dataset ->
+                  loads.put(
+                      dataset.name(),
+                      pool.submit(() -> load(dataset.name(), ingests.apply(dataset)))));
+      for (Dataset dataset : datasets) {
+        results.accept(Objects.requireNonNull(loads.get(dataset.name())).get());
+      }
+    } catch (InterruptedException e) {
+      throw DocbergException.cancelled(e);
+    } catch (ExecutionException e) {
+      throw DocbergException.explain("load the export", e);
+    } finally {
+      pool.shutdownNow();
+      Uninterruptibles.awaitTerminationUninterruptibly(pool);
+    }
+  }
+
+  private DatasetResult load(String dataset, IngestRequest ingest) {
+    LoadRequest own = request.forDataset(dataset);
+    TableName table = ingest.table();
+    Optional<TableName> view = Optional.of(namespace.apply(dataset));
+    try {
       // An empty collection is an empty table, unless that would cost rows.
-      boolean harmless = request.action() == Action.OVERWRITE && hasNoRows(context, request, table);
+      boolean harmless = own.action() == Action.OVERWRITE && hasNoRows(context, own, table);
       LoadResult result =
-          Load.run(context, storage, request, harmless ? ingest.allowingEmpty() : ingest, view);
-      return new DatasetResult(dataset.name(), table, Optional.of(result), result.refusal());
+          Load.run(context, storage, own, harmless ? ingest.allowingEmpty() : ingest, view);
+      return new DatasetResult(dataset, table, Optional.of(result), result.refusal());
     } catch (DocbergException failure) {
-      return new DatasetResult(dataset.name(), table, Optional.empty(), Optional.of(failure));
+      return new DatasetResult(dataset, table, Optional.empty(), Optional.of(failure));
+    }
+  }
+
+  /** Under a misspelt name, a dataset would be loaded without its options, such as its masks. */
+  private void checkNamedDatasets(List<Dataset> datasets) {
+    Set<String> named = request.unattended().datasets().keySet();
+    List<String> found = datasets.stream().map(Dataset::name).toList();
+    for (String absent : new TreeSet<>(CollectionUtils.subtract(named, found))) {
+      String plain = absent.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "_");
+      Optional<String> meant =
+          found.stream()
+              .filter(name -> !named.contains(name))
+              .filter(
+                  name ->
+                      name.endsWith("_" + plain)
+                          || plain.equals(name + DocumentTable.RAW_SUFFIX)
+                          || LevenshteinDistance.getDefaultInstance().apply(name, plain)
+                              <= SLIP_DISTANCE)
+              .findFirst();
+      if (meant.isPresent()) {
+        throw DocbergException.usage(
+            "Cannot use the options for %1$s: there is no such dataset. Did you mean %2$s? If not, list %2$s under datasets too.",
+            absent, meant.get());
+      }
+      context.reporter().warn("There are options for " + absent + ", but no such dataset.");
     }
   }
 
@@ -166,7 +250,7 @@ public final class NamespaceLoad {
     }
   }
 
-  private static void requireNone(List<DocbergException> failures, int datasets, boolean dryRun) {
+  static void requireNone(List<DocbergException> failures, int datasets, boolean dryRun) {
     if (failures.isEmpty()) {
       return;
     }

@@ -127,7 +127,8 @@ public final class Register {
             false,
             receipt.get().fields(),
             FileChoice.recorded(files),
-            Map.of());
+            Map.of(),
+            Optional.empty());
     return files.isEmpty()
         ? Optional.empty()
         : Optional.of(load.propose(committer, attempt, ledger));

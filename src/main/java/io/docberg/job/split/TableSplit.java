@@ -3,6 +3,7 @@ package io.docberg.job.split;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.IngestRequest;
 import io.docberg.ingest.Ingestion;
+import io.docberg.ingest.Mishaps;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.job.ingest.Receipt;
@@ -69,9 +70,11 @@ public final class TableSplit {
               request.rejectLimit()::excess,
               request.allowsEmpty(),
               false,
+              Mishaps.USUAL,
+              0,
               counts -> Receipt.of(table, request.action(), counts, Optional.empty()).fields());
       Layout.Chooser chunks =
-          (existing, ledger) -> {
+          (existing, ledger, files) -> {
             if (!existing.map(ChunkTable::fits).orElse(true)) {
               throw DocbergException.usage(
                   "Cannot split into " + table + ": it is not a chunk table. Name another.");

@@ -144,6 +144,11 @@ public final class Ledger {
     return Map.copyOf(settings);
   }
 
+  /** The paths that the table's documents have had, if its last load kept track of them. */
+  public Optional<String> paths() {
+    return chain.isEmpty() ? Optional.empty() : chain.get(chain.size() - 1).paths();
+  }
+
   /** Of these files, the versions whose rows are in the table, by URI. */
   public Map<String, LoadedFile> find(Collection<String> uris) {
     Set<String> open = new HashSet<>(uris);
@@ -213,7 +218,13 @@ public final class Ledger {
             earlier.stream().map(Segment::link).toList());
 
     UpdateStatistics update = pending.updateStatistics();
-    update.setStatistics(Segment.write(pending.io(), location, header, loads));
+    update.setStatistics(
+        Segment.write(
+            pending.io(),
+            location,
+            header,
+            loads,
+            load.receipt().isEmpty() ? paths() : load.paths()));
     if (attempt.base().isPresent()) {
       SegmentRegistry registry = new SegmentRegistry(attempt.base().get());
       // Dropping a table's statistics, as Trino can, takes the entries and leaves the files.

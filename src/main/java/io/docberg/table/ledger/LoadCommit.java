@@ -9,38 +9,43 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateProperties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A load's rows, receipt and files, which become part of a table in one commit or not at all.
  *
  * @param receipt the receipt's fields; {@code snapshot_id} is filled in here
  * @param settings what to add to {@link Ledger#settings}
+ * @param paths the new {@link Ledger#paths}, which a load that did not look at them makes unknown
  */
 public record LoadCommit(
     Change change,
     boolean replacesAll,
     Map<String, Object> receipt,
     List<LoadedFile> files,
-    Map<String, String> settings) {
+    Map<String, String> settings,
+    Optional<String> paths) {
   private static final String SUMMARY_PREFIX = "docberg.";
   private static final String SNAPSHOT_ID = "snapshot_id";
 
   /** A change that is no load, whose snapshot keeps the record as it is. */
   public static LoadCommit carrying(Change change, boolean replacesAll) {
-    return new LoadCommit(change, replacesAll, Map.of(), List.of(), Map.of());
+    return new LoadCommit(change, replacesAll, Map.of(), List.of(), Map.of(), Optional.empty());
   }
 
   /** The snapshot that this makes on top of an attempt's state and that state's ledger. */
   public Proposal propose(Committer committer, CommitAttempt attempt, Ledger ledger) {
     String segment = committer.newLedgerLocation();
     Map<String, String> summary = new HashMap<>(Map.of(Ledger.POINTER, segment));
-    receipt.forEach((key, value) -> summary.put(SUMMARY_PREFIX + key, String.valueOf(value)));
+    receipt.forEach((key, value) -> summary.put(SUMMARY_PREFIX + key, inSummary(value)));
     summary.remove(SUMMARY_PREFIX + SNAPSHOT_ID);
-    summary.values().removeIf("{}"::equals);
+    summary.values().removeIf(Set.of("{}", "[]")::contains);
     return new Proposal(
         change,
         replacesAll,
@@ -55,6 +60,11 @@ public record LoadCommit(
             update.commit();
           }
         });
+  }
+
+  /** Every metadata file repeats the summary, so a list gives only its length. */
+  private static String inSummary(@Nullable Object value) {
+    return String.valueOf(value instanceof List<?> list && !list.isEmpty() ? list.size() : value);
   }
 
   Map<String, Object> receiptOf(Snapshot snapshot) {

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.GenericStatisticsFile;
@@ -31,7 +32,8 @@ import org.apache.iceberg.util.PropertyUtil;
 /**
  * One immutable file of a ledger, in version 2: a Puffin file whose footer has the {@link Header}.
  * Its first blob lists the loads. The others hold the files that those left in the table, spread by
- * the hash of their URIs, so that looking for a few files reads a few blobs.
+ * the hash of their URIs, so that looking for a few files reads a few blobs. A last blob may have
+ * the paths of the table's documents.
  */
 record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata> blobs) {
   static final int VERSION = 2;
@@ -39,6 +41,7 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
 
   private static final String VERSION_KEY = "docberg.ledger-version";
   private static final String HEADER_KEY = "docberg.ledger";
+  private static final String PATHS = "docberg-paths-v1";
   private static final int FILES_A_BLOB = 1000;
 
   /**
@@ -79,7 +82,8 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
     }
   }
 
-  static StatisticsFile write(FileIO io, String location, Header header, List<LoadEntry> loads) {
+  static StatisticsFile write(
+      FileIO io, String location, Header header, List<LoadEntry> loads, Optional<String> paths) {
     Collection<LoadedFile> files = byUri(loads).values();
     int shards = 1 + files.size() / FILES_A_BLOB;
     Map<Integer, List<LoadedFile>> byShard =
@@ -93,6 +97,9 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
       writer.add(blob("docberg-loads", header, loads));
       for (int shard = 0; shard < shards; shard++) {
         writer.add(blob("docberg-files", header, byShard.getOrDefault(shard, List.of())));
+      }
+      if (paths.isPresent()) {
+        writer.add(blob(PATHS, header, List.of(paths.get())));
       }
       writer.finish();
       return describe(header, location, writer.fileSize(), writer.footerSize());
@@ -123,14 +130,19 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
     return read(blobs.subList(0, 1), LoadEntry[].class);
   }
 
+  Optional<String> paths() {
+    return read(pathBlobs(), String[].class).stream().findAny();
+  }
+
+  private List<BlobMetadata> pathBlobs() {
+    return blobs.stream().filter(blob -> blob.type().equals(PATHS)).toList();
+  }
+
   /** Those of the files that this segment has. */
   List<LoadedFile> find(Set<String> uris) {
+    int count = blobs.size() - 1 - pathBlobs().size();
     List<BlobMetadata> shards =
-        uris.stream()
-            .map(uri -> 1 + shardOf(uri, blobs.size() - 1))
-            .distinct()
-            .map(blobs::get)
-            .toList();
+        uris.stream().map(uri -> 1 + shardOf(uri, count)).distinct().map(blobs::get).toList();
     return read(shards, LoadedFile[].class).stream()
         .filter(one -> uris.contains(one.uri()))
         .toList();

@@ -16,11 +16,13 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.util.SerializableSupplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Finds the stored rows that an overwrite replaces. */
@@ -41,7 +43,8 @@ public final class Overwrite {
     return byNeed.getOrDefault(false, List.of()).stream()
             .mapToLong(file -> file.file().recordCount())
             .sum()
-        + find(spark, table, byNeed.getOrDefault(true, List.of()), null).live();
+        + find(spark, table, byNeed.getOrDefault(true, List.of()), new Schema(), () -> row -> true)
+            .live();
   }
 
   /** Deletes the rows that match. Without {@code files} to write to, it only counts them. */
@@ -54,8 +57,39 @@ public final class Overwrite {
     boolean prunes =
         condition.columns().columns().stream()
             .allMatch(column -> table.table().schema().findField(column.fieldId()) != null);
-    Found found =
-        find(spark, table, prunes ? table.files(condition.filter()) : table.files(), condition);
+    Schema columns = condition.columns();
+    return delete(
+        spark,
+        table,
+        columns,
+        prunes ? condition.filter() : Expressions.alwaysTrue(),
+        () -> condition.on(columns),
+        files);
+  }
+
+  /** How many live rows {@link #delete} would delete. */
+  public static long count(
+      SparkSession spark,
+      TableVersion table,
+      Schema columns,
+      Expression filter,
+      SerializableSupplier<Predicate<InternalRow>> test) {
+    return find(spark, table, table.files(filter), columns, test).live();
+  }
+
+  /**
+   * The same for a test of rows that begin with these columns, which is made once for each task.
+   *
+   * @param filter what Iceberg can prune files by
+   */
+  public static Merge.MergeOutcome delete(
+      SparkSession spark,
+      TableVersion table,
+      Schema columns,
+      Expression filter,
+      SerializableSupplier<Predicate<InternalRow>> test,
+      Optional<DataFileFactory> files) {
+    Found found = find(spark, table, table.files(filter), columns, test);
     boolean copies = RowDeletion.isCopyOnWrite(table.table(), TableProperties.DELETE_MODE);
     return Merge.MergeOutcome.of(
         files
@@ -68,9 +102,10 @@ public final class Overwrite {
       SparkSession spark,
       TableVersion table,
       List<FileScanTask> files,
-      @Nullable RowCondition condition) {
+      Schema needed,
+      SerializableSupplier<Predicate<InternalRow>> test) {
     Schema stored = table.table().schema();
-    Schema needed = condition == null ? new Schema() : condition.columns();
+
     Schema columns =
         TableReader.withPosition(
             Sequence.isIn(stored) ? TypeUtil.join(needed, stored.select(Sequence.COLUMN)) : needed);
@@ -82,8 +117,7 @@ public final class Overwrite {
             spark,
             Tasks.deal(spark, files),
             some -> {
-              Predicate<InternalRow> matches =
-                  condition == null ? row -> true : condition.on(columns);
+              Predicate<InternalRow> matches = test.get();
               List<RowDeletion> deletions = new ArrayList<>();
               long live = 0;
               for (FileScanTask file : some) {

@@ -1,0 +1,210 @@
+package io.docberg.ingest;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.source.SourceFile;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * The damaged files that a load goes on without. Each has a row in the rejects table with no record
+ * number, which is also what spares later loads the reading of that version.
+ */
+final class DamageNotes {
+  private static final int MOST_NAMED = 5;
+
+  private final Catalogs catalogs;
+  private final TableName table;
+  private final ReadListener listener;
+
+  /** The files that this load found damaged, and why. */
+  private final Map<SourceFile, Message> found = new LinkedHashMap<>();
+
+  private List<SourceFile> noted = List.of();
+
+  DamageNotes(Catalogs catalogs, TableName table, ReadListener listener) {
+    this.catalogs = catalogs;
+    this.table = table;
+    this.listener = listener;
+  }
+
+  /** Looks up which of some files earlier loads found damaged. */
+  void recall(List<SourceFile> files) {
+    Set<List<String>> versions = read(RejectsTable.require(catalogs, table).map(TableVersion::new));
+    noted = files.stream().filter(file -> versions.contains(keyOf(file))).toList();
+  }
+
+  List<SourceFile> without(List<SourceFile> files) {
+    Set<SourceFile> known = SetUtils.union(Set.copyOf(noted), found.keySet());
+    return known.isEmpty() ? files : files.stream().filter(file -> !known.contains(file)).toList();
+  }
+
+  /** Notes the files that a failure blames, and tells whether any of them is news. */
+  boolean note(DocbergException failure, List<SourceFile> files) {
+    Map<String, Message> blamed = new HashMap<>();
+    Stream.concat(Stream.of(failure), Stream.of(failure.getSuppressed()))
+        .flatMap(thrown -> DocbergException.find(thrown).stream())
+        .forEach(
+            damage ->
+                damage.damagedName().stream()
+                    .flatMap(name -> SourceFile.holdersOf(name).stream())
+                    .forEach(holder -> blamed.putIfAbsent(holder, damage.message())));
+    int before = found.size();
+    files.forEach(file -> found.computeIfAbsent(file, any -> blamed.get(file.displayName())));
+    return found.size() > before;
+  }
+
+  /** The URIs of the files that this load found damaged. */
+  List<String> uris() {
+    return found.keySet().stream().map(SourceFile::uri).toList();
+  }
+
+  void warn() {
+    found.values().stream()
+        .limit(MOST_NAMED)
+        .forEach(why -> listener.warn(Message.of("Left out a damaged file. %s", why)));
+    if (found.size() > MOST_NAMED) {
+      listener.warn(Message.of("Left out %,d more damaged files.", found.size() - MOST_NAMED));
+    }
+    if (!noted.isEmpty()) {
+      listener.warn(
+          Message.of(
+              "Left out what was damaged before and has not changed: %s. The reasons are in %s.",
+              FileChoice.describe(noted), RejectsTable.nameFor(table)));
+    }
+  }
+
+  /**
+   * Commits the notes. That follows the load's own commit, so that a file is never passed over as
+   * known before a receipt has listed it.
+   */
+  void keep(String loadId, Optional<Table> loaded) {
+    if (found.isEmpty()) {
+      return;
+    }
+    TableName name = RejectsTable.nameFor(table);
+    try {
+      RejectsTable.require(catalogs, table);
+      TableDefinition definition =
+          loaded.map(RejectsTable::definition).orElseGet(RejectsTable::definition);
+      Committer.untilDone(
+          name,
+          () -> {
+            try (Committer rejects =
+                new Committer(catalogs, name, Optional.empty(), definition, listener::warn)) {
+              return Optional.of(name).filter(done -> commit(rejects, loadId));
+            }
+          });
+    } catch (RuntimeException e) {
+      listener.warn(
+          Message.of(
+              "The damaged files may not be listed in %s, so the next load may try them again: %s",
+              name, DocbergException.rootCause(e)));
+    }
+  }
+
+  /** Gives false if the table has changed meanwhile. */
+  private boolean commit(Committer rejects, String loadId) {
+    AtomicBoolean needless = new AtomicBoolean();
+    Optional<Long> snapshot =
+        rejects.commit(
+            attempt -> {
+              Set<List<String>> versions = read(attempt.base());
+              List<SourceFile> news =
+                  found.keySet().stream().filter(file -> !versions.contains(keyOf(file))).toList();
+              needless.set(news.isEmpty());
+              return Optional.of(news)
+                  .filter(files -> !files.isEmpty())
+                  .map(
+                      files ->
+                          new Proposal(write(files, rejects.files(), loadId), false, Map.of()));
+            });
+    return snapshot.isPresent() || needless.get();
+  }
+
+  private Change write(List<SourceFile> files, DataFileFactory factory, String loadId) {
+    List<List<String>> notes =
+        files.stream()
+            .map(file -> ListUtils.union(keyOf(file), List.of(String.valueOf(found.get(file)))))
+            .toList();
+    return Change.ofEach(
+        catalogs.spark(),
+        List.of(notes),
+        all -> {
+          try (TableWriter writer = new TableWriter(factory)) {
+            for (List<String> note : all) {
+              writer.write(
+                  RejectsTable.row(
+                      factory.schema(),
+                      UTF8String.fromString(loadId),
+                      UTF8String.fromString(note.get(0)),
+                      null,
+                      null,
+                      UTF8String.fromString(note.get(2)),
+                      null,
+                      UTF8String.fromString(note.get(1))));
+            }
+            return Change.adding(writer.finish());
+          }
+        });
+  }
+
+  private static Set<List<String>> read(Optional<TableVersion> rejects) {
+    Set<List<String>> versions = new HashSet<>();
+    Schema stored = rejects.map(version -> version.table().schema()).orElseGet(Schema::new);
+    if (stored.findField("source_version") == null) {
+      return versions;
+    }
+    TableReader reader =
+        new TableReader(
+            rejects.orElseThrow().table(),
+            new Schema(
+                Stream.of("source_file", "source_version", "record_number")
+                    .map(stored::findField)
+                    .toList()));
+    for (FileScanTask file : rejects.get().files(Expressions.isNull("record_number"))) {
+      try (CloseableIterable<InternalRow> rows = reader.read(file)) {
+        for (InternalRow row : rows) {
+          if (!row.isNullAt(0) && !row.isNullAt(1) && row.isNullAt(2)) {
+            versions.add(List.of(row.getString(0), row.getString(1)));
+          }
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return versions;
+  }
+
+  private static List<String> keyOf(SourceFile file) {
+    return List.of(file.uri(), RejectsTable.versionOf(FileChoice.of(file)));
+  }
+}
