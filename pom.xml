@@ -20,12 +20,24 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- These are for Spark 4.1. The profiles spark-4.0 and spark-3.5 set them anew. -->
     <spark.version>4.1.2</spark.version>
     <!-- Each Spark version adds src/{main,test}/spark-MAJOR and spark-MINOR, where they exist. -->
     <spark.major>4</spark.major>
     <spark.minor>4.1</spark.minor>
-    <iceberg.version>1.12.0</iceberg.version>
+    <scala.binary.version>2.13</scala.binary.version>
     <hadoop.version>3.4.2</hadoop.version>
+    <spark.testing.version>3.3.1_1.4.0</spark.testing.version>
+    <jar.name>docberg</jar.name>
+    <!-- Whether to leave out lib/, from which the launcher runs Spark, and the integration tests. -->
+    <jar.only>false</jar.only>
+    <!-- An older Spark's jar brings 4.1's Jackson, Guava and Commons, renamed, and so writes the same bytes. -->
+    <libraries.scope>provided</libraries.scope>
+    <libraries.prefix/>
+    <!-- The tags of the unit tests that this Spark cannot run. -->
+    <unfit.tests>none</unfit.tests>
+
+    <iceberg.version>1.12.0</iceberg.version>
     <!-- From 2.30 the SDK sends checksums that older S3 stores refuse. -->
     <aws.version>2.29.52</aws.version>
     <!-- The tag of the integration tests that only .ci/run runs. -->
@@ -59,20 +71,44 @@
     <!-- Every Spark installation has these. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-core_2.13</artifactId>
+      <artifactId>spark-core_${scala.binary.version}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.binary.version}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>provided</scope>
+      <scope>${libraries.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <scope>${libraries.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.19.0</version>
+      <scope>${libraries.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>32.0.0-jre</version>
+      <scope>${libraries.scope}</scope>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.21.0</version>
+      <scope>${libraries.scope}</scope>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -84,7 +120,7 @@
     <!-- These go into docberg.jar. -->
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <artifactId>iceberg-spark-runtime-${spark.minor}_${scala.binary.version}</artifactId>
       <version>${iceberg.version}</version>
     </dependency>
     <dependency>
@@ -103,6 +139,11 @@
       <version>2.5</version>
     </dependency>
     <dependency>
+      <groupId>com.fulcrumgenomics</groupId>
+      <artifactId>jlibdeflate</artifactId>
+      <version>0.1.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.mongodb</groupId>
       <artifactId>bson</artifactId>
       <version>5.15.0</version>
@@ -116,6 +157,10 @@
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>bundle</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.amazonaws</groupId>
+          <artifactId>aws-java-sdk-bundle</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -203,8 +248,8 @@
     </dependency>
     <dependency>
       <groupId>com.holdenkarau</groupId>
-      <artifactId>spark-testing-base_2.13</artifactId>
-      <version>3.3.1_1.4.0</version>
+      <artifactId>spark-testing-base_${scala.binary.version}</artifactId>
+      <version>${spark.testing.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -238,7 +283,7 @@
   </dependencies>
 
   <build>
-    <finalName>docberg</finalName>
+    <finalName>${jar.name}</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -288,6 +333,7 @@
         <configuration>
           <argLine>${test.jvm}</argLine>
           <forkCount>2</forkCount>
+          <excludedGroups>${unfit.tests}</excludedGroups>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
@@ -301,6 +347,7 @@
           <argLine>${test.jvm}</argLine>
           <!-- These tests mostly wait for a JVM to start, which leaves a core idle. -->
           <forkCount>2</forkCount>
+          <skip>${jar.only}</skip>
           <excludedGroups>${slow.tests}</excludedGroups>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <environmentVariables>
@@ -321,6 +368,7 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
+          <outputDirectory>${project.basedir}/target</outputDirectory>
           <forceCreation>true</forceCreation>
           <archive>
             <manifest>
@@ -342,9 +390,10 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
+              <skip>${jar.only}</skip>
               <includeScope>compile</includeScope>
               <excludeGroupIds>
-                org.apache.iceberg,info.picocli,org.mongodb,org.yaml,software.amazon
+                org.apache.iceberg,info.picocli,com.fulcrumgenomics,org.mongodb,org.yaml,software.amazon
               </excludeGroupIds>
               <excludeArtifactIds>hadoop-aws,sqlite-jdbc,wildfly-openssl,reactive-streams,rocksdbjni</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
@@ -359,6 +408,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
+              <skip>${jar.only}</skip>
               <artifactItems>
                 <artifactItem>
                   <groupId>org.apache.iceberg</groupId>
@@ -425,11 +475,19 @@
                   <include>org.apache.iceberg:*</include>
                   <include>org.xerial:sqlite-jdbc</include>
                   <include>info.picocli:picocli</include>
+                  <include>com.fulcrumgenomics:jlibdeflate</include>
                   <include>org.mongodb:bson</include>
                   <include>org.yaml:snakeyaml</include>
                   <include>org.apache.hadoop:hadoop-aws</include>
                   <include>software.amazon.*:*</include>
+                  <include>com.amazonaws:*</include>
                   <include>org.reactivestreams:reactive-streams</include>
+                  <!-- These are in scope only for an older Spark. -->
+                  <include>com.fasterxml.jackson.core:jackson-*</include>
+                  <include>org.apache.commons:commons-compress</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                  <include>commons-io:commons-io</include>
+                  <include>com.google.guava:*</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -445,6 +503,30 @@
                   <pattern>org.bson</pattern>
                   <shadedPattern>io.docberg.shaded.bson</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>${libraries.prefix}com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.compress</pattern>
+                  <shadedPattern>${libraries.prefix}org.apache.commons.compress</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>${libraries.prefix}org.apache.commons.lang3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.io</pattern>
+                  <shadedPattern>${libraries.prefix}org.apache.commons.io</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.common</pattern>
+                  <shadedPattern>${libraries.prefix}com.google.common</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.thirdparty</pattern>
+                  <shadedPattern>${libraries.prefix}com.google.thirdparty</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -454,6 +536,7 @@
                     <exclude>META-INF/*.DSA</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/versions/*/com/fasterxml/**</exclude>
                     <exclude>**/module-info.class</exclude>
                     <!-- Iceberg's runtime carries these unshaded, and Spark has them. -->
                     <exclude>org/locationtech/**</exclude>
@@ -503,6 +586,76 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- mvn -Pspark-4.0 package builds target/docberg-spark-4.0.jar. -->
+      <id>spark-4.0</id>
+      <properties>
+        <spark.version>4.0.1</spark.version>
+        <spark.minor>4.0</spark.minor>
+        <hadoop.version>3.4.1</hadoop.version>
+        <jar.name>docberg-spark-4.0</jar.name>
+        <jar.only>true</jar.only>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <libraries.scope>compile</libraries.scope>
+        <libraries.prefix>io.docberg.shaded.</libraries.prefix>
+        <unfit.tests>colon</unfit.tests>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/spark-4.0</directory>
+      </build>
+    </profile>
+    <profile>
+      <!-- mvn -Pspark-3.5 package builds target/docberg-spark-3.5.jar. -->
+      <id>spark-3.5</id>
+      <properties>
+        <spark.version>3.5.5</spark.version>
+        <spark.major>3</spark.major>
+        <spark.minor>3.5</spark.minor>
+        <scala.binary.version>2.12</scala.binary.version>
+        <hadoop.version>3.3.4</hadoop.version>
+        <spark.testing.version>3.5.0_1.5.2</spark.testing.version>
+        <aws.v1.version>1.12.720</aws.v1.version>
+        <jar.name>docberg-spark-3.5</jar.name>
+        <jar.only>true</jar.only>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <libraries.scope>compile</libraries.scope>
+        <libraries.prefix>io.docberg.shaded.</libraries.prefix>
+        <unfit.tests>variant,colon</unfit.tests>
+      </properties>
+      <dependencies>
+        <!-- The modules of the SDK's first version that Hadoop 3.3's S3A uses. -->
+        <dependency>
+          <groupId>com.amazonaws</groupId>
+          <artifactId>aws-java-sdk-s3</artifactId>
+          <version>${aws.v1.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.amazonaws</groupId>
+          <artifactId>aws-java-sdk-sts</artifactId>
+          <version>${aws.v1.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.amazonaws</groupId>
+          <artifactId>aws-java-sdk-dynamodb</artifactId>
+          <version>${aws.v1.version}</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/spark-3.5</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <!-- These run on Spark 4.1, and some need its Jetty. -->
+              <testExcludes>
+                <exclude>**/*IT.java</exclude>
+                <exclude>io/docberg/deployment/**</exclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- The formatter, the linter and the type checks: mvn -Plint verify -->
       <id>lint</id>

@@ -1,6 +1,7 @@
 package io.docberg.output;
 
 import io.docberg.records.columnar.ValueJson;
+import io.docberg.spark.version.VariantValues;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
@@ -19,7 +20,6 @@ import org.apache.spark.sql.execution.datasources.orc.OrcUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Writes zstd ORC as Spark does. ORC has no VARIANT, so a column that holds one is JSON text. */
@@ -35,7 +35,7 @@ public final class OrcRowWriter {
     boolean[] asJson = new boolean[fields.length];
     StructField[] written = Arrays.copyOf(fields, fields.length);
     for (int i = 0; i < fields.length; i++) {
-      asJson[i] = fields[i].dataType().existsRecursively(type -> type instanceof VariantType);
+      asJson[i] = fields[i].dataType().existsRecursively(VariantValues::isType);
       if (asJson[i]) {
         written[i] = DataTypes.createStructField(fields[i].name(), DataTypes.StringType, true);
       }

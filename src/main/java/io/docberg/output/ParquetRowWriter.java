@@ -25,7 +25,8 @@ public final class ParquetRowWriter {
     ParquetWriteSupport.setSchema(schema, settings);
     settings.setBoolean(SQLConf.PARQUET_WRITE_LEGACY_FORMAT().key(), false);
     settings.setBoolean(SQLConf.PARQUET_FIELD_ID_WRITE_ENABLED().key(), false);
-    settings.setBoolean(SQLConf.PARQUET_ANNOTATE_VARIANT_LOGICAL_TYPE().key(), true);
+    // Only Spark 4.1 has a constant for this.
+    settings.setBoolean("spark.sql.parquet.variant.annotateLogicalType.enabled", true);
     settings.set(SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key(), "TIMESTAMP_MICROS");
     ParquetWriter<InternalRow> writer =
         new Builder(new Output(fileSystem, path))

@@ -13,7 +13,6 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocatedFileStatus;
-import org.apache.hadoop.fs.Options.OpenFileOptions;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.util.functional.FutureIO;
@@ -69,9 +68,9 @@ final class HadoopTree implements FileTree {
             fileSystem
                 .openFile(file.path())
                 .withFileStatus(status.orElseThrow())
-                .opt(
-                    OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY,
-                    OpenFileOptions.FS_OPTION_OPENFILE_READ_POLICY_SEQUENTIAL)
+                // The second is Hadoop 3.3's name for the first.
+                .opt("fs.option.openfile.read.policy", "sequential")
+                .opt("fs.s3a.experimental.input.fadvise", "sequential")
                 .build());
     if (position > 0) {
       stream.seek(position);

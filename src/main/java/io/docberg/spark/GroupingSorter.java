@@ -1,5 +1,7 @@
 package io.docberg.spark;
 
+import io.docberg.spark.version.MajorApi;
+import io.docberg.spark.version.Scala;
 import java.io.IOException;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
@@ -11,7 +13,6 @@ import org.apache.spark.sql.execution.UnsafeExternalRowSorter.PrefixComputer;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.math.Ordering;
 
 /**
@@ -31,7 +32,7 @@ public final class GroupingSorter {
             return prefix;
           }
         };
-    Ordering<InternalRow> byKey = (left, right) -> key(left).binaryCompare(key(right));
+    Ordering<InternalRow> byKey = (left, right) -> MajorApi.compareBytes(key(left), key(right));
     sorter =
         UnsafeExternalRowSorter.create(
             schema,
@@ -48,7 +49,7 @@ public final class GroupingSorter {
 
   /** The rows, each valid until the next is taken. */
   public Iterator<InternalRow> grouped() throws IOException {
-    return CollectionConverters.asJava(sorter.sort());
+    return Scala.iterator(sorter.sort());
   }
 
   // Binary and string fields are laid out alike, and a string is read without a copy.

@@ -2,6 +2,7 @@ package io.docberg.spark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.docberg.spark.version.MajorApi;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
@@ -38,11 +39,7 @@ public final class Session implements AutoCloseable {
   public synchronized SparkSession spark() {
     if (spark == null) {
       SessionSettings settings = SessionSettings.of(request);
-      // SparkSession.builder() would spend over a second on finding this class by Scala's
-      // reflection.
-      var builder = org.apache.spark.sql.classic.SparkSession.builder();
-      settings.values().forEach(builder::config);
-      spark = builder.getOrCreate();
+      spark = MajorApi.startSession(settings.values());
       S3Defaults.addTo(spark.sparkContext().hadoopConfiguration());
       warehouse = settings.warehouse();
     }

@@ -1,6 +1,7 @@
 package io.docberg.spark;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.version.Scala;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -17,10 +18,9 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.ThreadUtils;
 import org.apache.spark.util.Utils;
 import scala.Function1;
-import scala.concurrent.ExecutionContext;
-import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.BoxedUnit;
 
 /**
@@ -94,12 +94,10 @@ public final class Tasks {
             .submitJob(
                 partitions.rdd(),
                 new Attempt<>(work),
-                CollectionConverters.asScala(
-                        IntStream.range(0, count).<Object>mapToObj(index -> index).toList())
-                    .toSeq(),
+                Scala.sequence(IntStream.range(0, count).<Object>mapToObj(index -> index).toList()),
                 (index, outcome) -> post(events, new Event((Integer) index, outcome)),
                 () -> BoxedUnit.UNIT);
-    job.onComplete(ended -> post(events, Event.JOB_ENDED), ExecutionContext.parasitic$.MODULE$);
+    job.onComplete(ended -> post(events, Event.JOB_ENDED), ThreadUtils.sameThread());
     List<O> results = new ArrayList<>(Collections.nCopies(count, null));
     try {
       for (int left = count; left > 0; watcher.tick()) {
@@ -163,7 +161,7 @@ public final class Tasks {
     @Override
     public byte[] apply(scala.collection.Iterator<T> partition) {
       try {
-        return Utils.serialize(work.run(CollectionConverters.asJava(partition)));
+        return Utils.serialize(work.run(Scala.iterator(partition)));
       } catch (IOException e) {
         return asResult(new UncheckedIOException(e));
       } catch (RuntimeException e) {

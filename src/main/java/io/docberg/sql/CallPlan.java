@@ -1,34 +1,33 @@
 package io.docberg.sql;
 
-import static io.docberg.sql.catalyst.Catalyst.sequence;
+import static io.docberg.spark.version.Scala.sequence;
 
+import io.docberg.spark.version.ChildlessCommand;
+import io.docberg.spark.version.Scala;
 import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import org.apache.spark.sql.execution.command.RunnableCommand;
 import scala.Enumeration;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
  * A call as a node of Spark's plan. Spark runs a command once, when the statement is submitted, and
  * not under EXPLAIN. The methods after {@link #run} are those that Scala makes for a case class.
  */
-final class CallPlan extends LogicalPlan implements RunnableCommand {
+final class CallPlan extends ChildlessCommand {
   private final Call call;
   private final Seq<Attribute> output;
 
   CallPlan(Call call) {
     this.call = call;
     this.output =
-        DataTypeUtils.toAttributes(call.procedure().columns().schema())
-            .map(column -> (Attribute) column)
-            .toList();
+        sequence(
+            List.<Attribute>copyOf(
+                Scala.list(DataTypeUtils.toAttributes(call.procedure().columns().schema()))));
   }
 
   @Override
@@ -52,29 +51,14 @@ final class CallPlan extends LogicalPlan implements RunnableCommand {
   }
 
   @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return this;
-  }
-
-  @Override
   public LogicalPlan clone() {
     return this;
-  }
-
-  @Override
-  public Statistics stats() {
-    return RunnableCommand.super.stats();
   }
 
   @Override
   public Seq<Enumeration.Value> nodePatterns() {
     return sequence(List.of(TreePattern.COMMAND()));
   }
-
-  @Override
-  @SuppressWarnings("checkstyle:MethodName")
-  public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
-      Seq<Enumeration.Value> patterns) {}
 
   @Override
   public int productArity() {

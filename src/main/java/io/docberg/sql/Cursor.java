@@ -3,8 +3,10 @@ package io.docberg.sql;
 import io.docberg.error.DocbergException;
 import io.docberg.job.query.SqlToken;
 import io.docberg.job.query.SqlToken.TokenKind;
+import io.docberg.spark.version.MinorApi;
 import java.util.List;
-import org.apache.spark.sql.catalyst.util.SparkParserUtils$;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads a statement's tokens in order. Its errors give a place and never quote the text. */
 final class Cursor {
@@ -44,7 +46,18 @@ final class Cursor {
 
   /** A string's value, with the escapes that Spark knows. */
   String string(String what) {
-    return SparkParserUtils$.MODULE$.unescapeSQLString(take(TokenKind.STRING, what), false);
+    String literal = take(TokenKind.STRING, what);
+    char quote = literal.charAt(0);
+    if (Character.isLetter(quote)) {
+      return MinorApi.unquote(literal);
+    }
+    // Only Spark 4.1 takes a doubled quote for one.
+    String inside =
+        Pattern.compile("(?s)(\\\\.)|" + quote + quote)
+            .matcher(literal.substring(1, literal.length() - 1))
+            .replaceAll(
+                found -> found.group(1) == null ? Matcher.quoteReplacement("\\" + quote) : "$1");
+    return MinorApi.unquote(quote + inside + quote);
   }
 
   /** A dotted name, with its backticks. */

@@ -1,7 +1,6 @@
 package io.docberg.sql;
 
-import io.docberg.sql.path.FastPaths;
-import io.docberg.sql.path.PathsOnText;
+import io.docberg.spark.version.SparkVersion;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
@@ -13,14 +12,9 @@ import scala.runtime.BoxedUnit;
 public final class DocbergExtensions extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    extensions.injectParser(DocbergParser::new);
-    // The rules for hints are the only ones that run before Spark looks for a file.
-    extensions.injectHintResolutionRule(ViewsBeforeFiles::new);
-    // The parser does this too, but for the statements of a script.
-    extensions.injectHintResolutionRule(session -> new ColonPaths());
-    extensions.injectResolutionRule(session -> new PathsOnText());
+    SparkVersion.requireRightJar();
+    VersionParser.addTo(extensions);
     extensions.injectPostHocResolutionRule(session -> new ThriftResults());
-    extensions.injectPreCBORule(session -> new FastPaths());
     return BoxedUnit.UNIT;
   }
 }

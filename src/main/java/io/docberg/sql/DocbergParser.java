@@ -1,28 +1,30 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
+import io.docberg.job.query.SqlToken;
 import io.docberg.spark.SessionSettings;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.parser.ParameterContext;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.parser.extensions.IcebergSparkSqlExtensionsParser;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
-import org.apache.spark.sql.types.StructType;
 
 /**
  * Takes docberg's statements, and passes all other SQL on. Iceberg needs its own interface here,
- * and its parser already passes on names and types.
+ * and its parser already passes on names and types. Each version of Spark has its own {@link
+ * VersionParser}.
  */
-final class DocbergParser extends IcebergSparkSqlExtensionsParser {
+abstract class DocbergParser extends IcebergSparkSqlExtensionsParser {
   private static final Pattern MAY_HOLD_KEYS = Pattern.compile(SessionSettings.KEYS_IN_SQL);
 
   /** How the Thrift Server and PyHive open a connection. Few catalogs have that namespace. */
@@ -32,8 +34,8 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
   private static final Pattern OUR_SETTING =
       Pattern.compile("(?i)^((?:\\s|--.*+)*+(?:RE)?SET\\s+)(spark\\.docberg\\.[\\w.]*-[\\w.-]*)");
 
-  private final SparkSession session;
-  private final ParserInterface delegate;
+  final SparkSession session;
+  final ParserInterface delegate;
 
   /** Parses SQL that is not docberg's. */
   interface Parse<T> {
@@ -51,12 +53,22 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
     return plan(sql, delegate::parsePlan);
   }
 
-  @Override
-  public LogicalPlan parsePlanWithParameters(String sql, ParameterContext parameters) {
-    return plan(sql, text -> delegate.parsePlanWithParameters(text, parameters));
+  /** Has Spark parse a statement or a query, and adds what this version allows. */
+  abstract LogicalPlan read(Parse<LogicalPlan> spark, String sql) throws ParseException;
+
+  /** Whether a Spark without {@code doc:a} gave up at such a path. */
+  static boolean isAtPath(ParseException failure, String sql) {
+    List<SqlToken> tokens = SqlToken.scan(sql);
+    return "':'".equals(failure.getMessageParameters().get("error"))
+        && IntStream.range(1, tokens.size() - 1)
+            .anyMatch(
+                at ->
+                    tokens.get(at).is(":")
+                        && !tokens.get(at - 1).is(":")
+                        && !tokens.get(at + 1).is(":"));
   }
 
-  private LogicalPlan plan(String sql, Parse<LogicalPlan> others) {
+  final LogicalPlan plan(String sql, Parse<LogicalPlan> others) {
     if (Grammar.isOurs(sql)) {
       return Grammar.parse(sql);
     }
@@ -68,9 +80,7 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
     }
     try {
       Parse<LogicalPlan> extended =
-          text ->
-              new ViewsBeforeFiles(session)
-                  .afterParsing(new ColonPaths().apply(others.parse(rewrite(text))));
+          text -> new ViewsBeforeFiles(session).afterParsing(read(others, rewrite(text)));
       Optional<LogicalPlan> listing = HiveListings.parse(session, sql, extended);
       return listing.isPresent() ? listing.get() : ThriftResults.markIfSent(extended.parse(sql));
     } catch (AnalysisException e) {
@@ -91,22 +101,16 @@ final class DocbergParser extends IcebergSparkSqlExtensionsParser {
 
   @Override
   public LogicalPlan parseQuery(String sql) {
-    return new ColonPaths().apply(unchecked(delegate::parseQuery, VarcharCasts.rewrite(sql)));
+    return unchecked(text -> read(delegate::parseQuery, text), VarcharCasts.rewrite(sql));
   }
 
   @Override
   public Expression parseExpression(String sql) {
-    return ColonPaths.rewrite(super.parseExpression(VarcharCasts.rewrite(sql)));
-  }
-
-  /** Iceberg's parser refuses these. */
-  @Override
-  public StructType parseRoutineParam(String sql) {
-    return unchecked(delegate::parseRoutineParam, sql);
+    return super.parseExpression(VarcharCasts.rewrite(sql));
   }
 
   /** Throws a {@link ParseException} as Scala does, undeclared. */
-  private static <T> T unchecked(Parse<T> parser, String sql) {
+  static <T> T unchecked(Parse<T> parser, String sql) {
     try {
       return parser.parse(sql);
     } catch (ParseException e) {

@@ -1,6 +1,6 @@
 package io.docberg.sql;
 
-import static io.docberg.sql.catalyst.Catalyst.sequence;
+import static io.docberg.spark.version.Scala.sequence;
 
 import io.docberg.sql.DocbergParser.Parse;
 import io.docberg.sql.catalyst.Catalyst;

@@ -1,12 +1,14 @@
 package io.docberg.sql;
 
+import io.docberg.spark.version.MajorApi;
+import io.docberg.spark.version.Scala;
+import io.docberg.spark.version.VariantValues;
 import io.docberg.sql.catalyst.Catalyst;
 import org.apache.spark.sql.catalyst.AliasIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.StructsToJson;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
-import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoDir;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ParsedStatement;
@@ -14,7 +16,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.QueryExecution;
-import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
 import scala.collection.immutable.Map$;
 
@@ -57,7 +58,7 @@ final class ThriftResults extends Rule<LogicalPlan> {
     return operator instanceof Command
         || operator instanceof ParsedStatement
         || operator instanceof InsertIntoDir
-        || operator instanceof CompoundBody;
+        || MajorApi.isScript(operator);
   }
 
   @Override
@@ -67,7 +68,8 @@ final class ThriftResults extends Rule<LogicalPlan> {
     }
     LogicalPlan query = marked.child();
     return query.resolved() && query.output().exists(ThriftResults::isVariant)
-        ? new Project(query.output().map(this::sendable).toList(), query)
+        ? new Project(
+            Scala.sequence(Scala.list(query.output()).stream().map(this::sendable).toList()), query)
         : query;
   }
 
@@ -81,6 +83,6 @@ final class ThriftResults extends Rule<LogicalPlan> {
   }
 
   private static boolean isVariant(Attribute column) {
-    return column.dataType().equals(DataTypes.VariantType);
+    return VariantValues.isType(column.dataType());
   }
 }

@@ -1,6 +1,7 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.version.Scala;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,7 +17,6 @@ import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.View;
 import org.apache.spark.sql.connector.catalog.ViewCatalog;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Refuses a statement that would change a view's rows, which Spark ends with an internal error. */
 final class ViewWrites {
@@ -38,9 +38,7 @@ final class ViewWrites {
     }
     if ((target instanceof SubqueryAlias alias ? alias.child() : target)
         instanceof UnresolvedRelation relation) {
-      refuse(
-          session.sessionState().catalogManager(),
-          CollectionConverters.asJava(relation.multipartIdentifier()));
+      refuse(session.sessionState().catalogManager(), Scala.list(relation.multipartIdentifier()));
     }
   }
 

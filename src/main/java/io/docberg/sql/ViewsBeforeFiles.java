@@ -1,14 +1,15 @@
 package io.docberg.sql;
 
+import io.docberg.spark.version.MajorApi;
+import io.docberg.spark.version.SparkVersion;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
-import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.ViewCatalog;
-import scala.collection.immutable.Seq;
+import scala.collection.Seq;
 
 /**
  * Puts the current catalog before the two-part name of one of its views. Spark would take {@code
@@ -27,13 +28,15 @@ final class ViewsBeforeFiles extends Rule<LogicalPlan> {
   }
 
   /**
-   * Applies the rule to a statement that is just parsed, if the analyzer will not: with Hive
-   * support on, Spark 4.1 drops injected hint rules (SPARK-59081). A script is left alone, since it
-   * may change the current catalog as it runs.
+   * Applies the rule to a statement that is just parsed, if the analyzer will not: Spark 3.5 takes
+   * no hint rules, and with Hive support on, Spark 4 drops them (SPARK-59081). A script is left
+   * alone, since it may change the current catalog as it runs.
    */
   LogicalPlan afterParsing(LogicalPlan plan) {
     boolean hive = "hive".equals(session.conf().get("spark.sql.catalogImplementation"));
-    return hive && !(plan instanceof CompoundBody) ? apply(plan) : plan;
+    return (hive || SparkVersion.BUILT == SparkVersion.V3_5) && !MajorApi.isScript(plan)
+        ? apply(plan)
+        : plan;
   }
 
   private LogicalPlan qualified(LogicalPlan node) {

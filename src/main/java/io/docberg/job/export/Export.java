@@ -18,6 +18,8 @@ import io.docberg.records.columnar.ValueText;
 import io.docberg.source.FileFormat;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
+import io.docberg.spark.version.Scala;
+import io.docberg.spark.version.VariantValues;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
@@ -48,8 +50,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.VariantType;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Writes a table or view as files. Spark only reads the rows: the target and its keys are in no
@@ -114,7 +114,7 @@ public final class Export {
     return Stream.concat(
         own,
         Stream.of(plan.children(), plan.subqueries())
-            .flatMap(plans -> CollectionConverters.asJava(plans).stream())
+            .flatMap(plans -> Scala.list(plans).stream())
             .flatMap(Export::filesOf));
   }
 
@@ -147,7 +147,7 @@ public final class Export {
     }
     DataType doc = schema.apply("doc").dataType();
     return schema.apply("id").dataType() instanceof StringType
-        && (doc instanceof StringType || doc instanceof VariantType);
+        && (doc instanceof StringType || VariantValues.isType(doc));
   }
 
   private static RowWriter.Factory writers(ExportRequest request, Dataset<Row> rows) {

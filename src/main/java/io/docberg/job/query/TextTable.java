@@ -1,6 +1,7 @@
 package io.docberg.job.query;
 
 import io.docberg.job.command.ResultJson;
+import io.docberg.spark.version.VariantValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.stream.Collectors;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.VariantType;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +79,7 @@ final class TextTable {
     if (value == null) {
       return "NULL";
     }
-    return value instanceof String string && !(column.dataType() instanceof VariantType)
+    return value instanceof String string && !VariantValues.isType(column.dataType())
         ? string
         : ResultJson.of(value);
   }

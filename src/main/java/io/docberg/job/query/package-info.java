@@ -1,2 +1,2 @@
-/** The command that runs SQL. May use: records. */
+/** The command that runs SQL. May use: records, spark. */
 package io.docberg.job.query;

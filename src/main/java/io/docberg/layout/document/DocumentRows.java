@@ -8,6 +8,7 @@ import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Variants;
 import io.docberg.records.columnar.FolderValue;
 import io.docberg.source.OpenRange;
+import io.docberg.spark.version.VariantValues;
 import io.docberg.table.merge.Sequence;
 import java.io.IOException;
 import java.util.BitSet;
@@ -17,7 +18,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.variant.VariantExpressionEvalUtils;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +28,6 @@ record DocumentRows(
     @Nullable DeleteMarker deletes,
     @Nullable String orderBy)
     implements RowSource {
-
-  /** No document up to this size has too long a string, or outgrows a VARIANT's 128 MiB. */
-  private static final int SURELY_FITS_VARIANT = 16_000_000;
 
   /** No document up to this size has too long a number or key for the view's parser. */
   private static final int LONGEST_NUMBER = 1000;
@@ -104,8 +101,8 @@ record DocumentRows(
 
     private UTF8String textOf(Document document) {
       UTF8String text = UTF8String.fromBytes(document.bytes(), 0, document.length());
-      if (document.length() > (document.isOrdinary() ? SURELY_FITS_VARIANT : LONGEST_NUMBER)
-          && VariantExpressionEvalUtils.parseJson(text, false, false) == null) {
+      if (document.length() > (document.isOrdinary() ? VariantValues.SURELY_FITS : LONGEST_NUMBER)
+          && VariantValues.overflows(text)) {
         sink.warn(
             Message.of(
                 "A document is too large for VARIANT, or has a string, key or number that is. It is whole in the table, but null in the view; `docberg split` cuts such documents."));

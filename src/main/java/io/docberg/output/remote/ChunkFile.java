@@ -1,5 +1,6 @@
 package io.docberg.output.remote;
 
+import io.docberg.spark.version.MajorApi;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,7 +10,6 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
@@ -27,12 +27,11 @@ public final class ChunkFile implements Closeable {
 
   public ChunkFile(Path path) throws IOException {
     writer =
-        ExampleParquetWriter.builder(new LocalOutputFile(path))
+        MajorApi.withoutBounds(ExampleParquetWriter.builder(new LocalParquetFile(path)), "doc")
             .withType(SCHEMA)
             .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
             .withCompressionCodec(CompressionCodecName.ZSTD)
             .withDictionaryEncoding(false)
-            .withStatisticsEnabled("doc", false)
             .withRowGroupSize(ROW_GROUP_BYTES)
             // By default sizes are checked every 100 rows, which is too late for huge documents.
             .withMinRowCountForPageSizeCheck(1)

@@ -81,7 +81,7 @@ public record ParquetFooter(String name, ParquetMetadata metadata) {
     Configuration settings = new Configuration(false);
     settings.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
     settings.setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
-    settings.setBoolean(ParquetInputFormat.HADOOP_VECTORED_IO_ENABLED, false);
+    settings.setBoolean("parquet.hadoop.vectored.io.enabled", false);
     settings.setBoolean(SQLConf.PARQUET_BINARY_AS_STRING().key(), false);
     List.of(
             SQLConf.PARQUET_INT96_AS_TIMESTAMP(),

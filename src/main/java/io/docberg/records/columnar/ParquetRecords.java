@@ -2,7 +2,6 @@ package io.docberg.records.columnar;
 
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.hadoop.api.ReadSupport;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -25,14 +24,15 @@ final class ParquetRecords implements ColumnarFile {
     Configuration settings = ParquetFooter.settings();
     settings.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), stored.json());
     ParquetReader.Builder<InternalRow> builder =
-        new ParquetReader.Builder<>(input, new HadoopParquetConfiguration(settings)) {
+        new ParquetReader.Builder<>(input) {
           @Override
           protected ReadSupport<InternalRow> getReadSupport() {
             return new ParquetReadSupport(
                 Option.empty(), false, footer.dates(), footer.int96Times());
           }
         };
-    this.reader = builder.withFileRange(start, end).usePageChecksumVerification().build();
+    this.reader =
+        builder.withConf(settings).withFileRange(start, end).usePageChecksumVerification().build();
   }
 
   @Override

@@ -1,37 +1,32 @@
 package io.docberg.records.columnar;
 
 import io.docberg.source.OpenRange;
+import io.docberg.spark.version.MinorApi;
+import io.docberg.spark.version.ParquetSource;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapred.FileSplit;
-import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.types.StructType;
-import scala.Option;
 
 /** Reads a range of a Parquet file with Spark's vectorized reader. */
 public final class ParquetRows implements ColumnarFile {
   private static final int MAX_BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 16 << 20;
 
-  private final SeekableInputStream stream;
+  private final ParquetSource source;
   private final ParquetFooter footer;
   private final StructType stored;
   private final NanosecondColumns nanoseconds;
   private final VectorizedParquetRecordReader reader;
   private boolean started;
 
-  private ParquetRows(SeekableInputStream stream, ParquetFooter footer) {
-    this.stream = stream;
+  private ParquetRows(ParquetSource source, ParquetFooter footer) {
+    this.source = source;
     this.footer = footer;
     this.stored = footer.sparkSchema().asNullable();
     this.nanoseconds = new NanosecondColumns(footer, stored);
@@ -58,7 +53,10 @@ public final class ParquetRows implements ColumnarFile {
       ParquetFooter footer = ParquetFooter.read(input, stream, file.start(), file.end());
       footer.requireKnownCodecs();
       if (footer.suitsVectors()) {
-        return new ParquetRows(stream, footer);
+        return new ParquetRows(
+            new ParquetSource(
+                file.fileSystem(), file.path(), file.size(), stream, footer.metadata()),
+            footer);
       }
       stream.close();
       return new ParquetRecords(input, footer, file.start(), file.end());
@@ -98,16 +96,7 @@ public final class ParquetRows implements ColumnarFile {
     started = true;
     Configuration settings = ParquetFooter.settings();
     settings.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), stored.json());
-    // Given the stream and the footer, the reader never opens this file. The real path would make
-    // Hadoop look up a shared file system, which does not have this call's keys.
-    Path unopened = new Path("file:///parquet");
-    reader.initialize(
-        new FileSplit(unopened, 0, Long.MAX_VALUE, new String[0]),
-        new TaskAttemptContextImpl(settings, new TaskAttemptID()),
-        Option.apply(
-            HadoopInputFile.fromStatus(new FileStatus(0, false, 0, 0, 0, unopened), settings)),
-        Option.apply(stream),
-        Option.apply(footer.metadata()));
+    MinorApi.start(reader, source, settings);
   }
 
   @Override
@@ -117,6 +106,7 @@ public final class ParquetRows implements ColumnarFile {
 
   @Override
   public void close() throws IOException {
+    SeekableInputStream stream = source.stream();
     try (stream) {
       reader.close();
     }

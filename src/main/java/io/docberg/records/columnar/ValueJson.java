@@ -6,12 +6,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.docberg.spark.version.VariantValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
@@ -20,15 +19,12 @@ import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.types.variant.Variant;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.unsafe.types.VariantVal;
 
 /**
  * Writes Spark's internal values as JSON.
@@ -82,8 +78,8 @@ public record ValueJson(
       writeArray((ArrayData) value, array.elementType());
     } else if (type instanceof MapType map) {
       writeMap((MapData) value, map);
-    } else if (value instanceof VariantVal variant) {
-      writeVariant(new Variant(variant.getValue(), variant.getMetadata()));
+    } else if (VariantValues.isType(type)) {
+      VariantValues.write(value, json, variantZeros, this::write);
     } else {
       json.writeString(asText.apply(value, type));
     }
@@ -124,41 +120,6 @@ public record ValueJson(
       json.writeNull();
     } else {
       write(parent.get(index, type), type);
-    }
-  }
-
-  private void writeVariant(Variant variant) throws IOException {
-    switch (variant.getType()) {
-      case OBJECT -> {
-        json.writeStartObject();
-        for (int i = 0; i < variant.objectSize(); i++) {
-          Variant.ObjectField member = variant.getFieldAtIndex(i);
-          json.writeFieldName(member.key);
-          writeVariant(member.value);
-        }
-        json.writeEndObject();
-      }
-      case ARRAY -> {
-        json.writeStartArray();
-        for (int i = 0; i < variant.arraySize(); i++) {
-          writeVariant(variant.getElementAtIndex(i));
-        }
-        json.writeEndArray();
-      }
-      case NULL -> json.writeNull();
-      case BOOLEAN -> json.writeObject(variant.getBoolean());
-      case LONG -> json.writeObject(variant.getLong());
-      case DOUBLE -> json.writeObject(variant.getDouble());
-      case FLOAT -> json.writeObject(variant.getFloat());
-      case DECIMAL ->
-          json.writeObject(
-              variantZeros ? variant.getDecimalWithOriginalScale() : variant.getDecimal());
-      case STRING -> writeUtf8(variant.getString().getBytes(StandardCharsets.UTF_8));
-      case UUID -> json.writeString(variant.getUuid().toString());
-      case BINARY -> write(variant.getBinary(), DataTypes.BinaryType);
-      case DATE -> write((int) variant.getLong(), DataTypes.DateType);
-      case TIMESTAMP -> write(variant.getLong(), DataTypes.TimestampType);
-      case TIMESTAMP_NTZ -> write(variant.getLong(), DataTypes.TimestampNTZType);
     }
   }
 }

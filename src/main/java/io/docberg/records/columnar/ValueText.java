@@ -1,5 +1,6 @@
 package io.docberg.records.columnar;
 
+import io.docberg.spark.version.VariantValues;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -18,7 +19,6 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.types.VariantType;
 
 /** Spark's internal values as text that loses nothing and is the same in every zone and locale. */
 public final class ValueText {
@@ -44,7 +44,7 @@ public final class ValueText {
     return type instanceof StructType
         || type instanceof ArrayType
         || type instanceof MapType
-        || type instanceof VariantType;
+        || VariantValues.isType(type);
   }
 
   /** Dates and times are ISO text, binary is base64, and nested values are JSON. */

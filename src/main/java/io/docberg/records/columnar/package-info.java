@@ -1,2 +1,2 @@
-/** Parquet and ORC to rows, and Spark's values as JSON or text. May use: source. */
+/** Parquet and ORC to rows, and Spark's values as JSON or text. May use: source, spark. */
 package io.docberg.records.columnar;

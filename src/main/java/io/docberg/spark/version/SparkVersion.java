@@ -16,7 +16,7 @@ public enum SparkVersion {
   V4_1("4.1", "2.13", "docberg.jar");
 
   /** The version that this jar is for. */
-  public static final SparkVersion BUILT = valueOf(SparkApi.VERSION);
+  public static final SparkVersion BUILT = valueOf(MinorApi.VERSION);
 
   private final String spark;
   private final String scala;

@@ -1,6 +1,7 @@
 package io.docberg.sql.catalyst;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.version.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -8,7 +9,6 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** What the extension's rules need of Catalyst, in Java's terms. */
 public final class Catalyst {
@@ -16,12 +16,8 @@ public final class Catalyst {
 
   /** A new column. */
   public static NamedExpression named(Expression value, String name) {
-    Seq<String> none = sequence(List.of());
+    Seq<String> none = Scala.sequence(List.of());
     return new Alias(value, name, NamedExpression.newExprId(), none, Option.empty(), none);
-  }
-
-  public static <T> Seq<T> sequence(List<T> elements) {
-    return CollectionConverters.asScala(elements).toList();
   }
 
   /** A session's setting that is true or false. */

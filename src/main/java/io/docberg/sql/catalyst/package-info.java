@@ -1,2 +1,2 @@
-/** Small helps for calling Catalyst's Scala from Java. May use: nothing. */
+/** Small helps for calling Catalyst's Scala from Java. May use: spark. */
 package io.docberg.sql.catalyst;

@@ -2,6 +2,7 @@ package io.docberg.table.merge;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.spark.version.Scala;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,6 @@ import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.sql.execution.datasources.SparkExpressionConverter;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * A user's SQL predicate on the rows of a table, which tasks evaluate with Spark's own code.
@@ -49,8 +49,7 @@ public record RowCondition(
       Column predicate = functions.expr(sql);
       Dataset<Row> matching = rowsOf(spark, table).filter(predicate);
       Set<String> read =
-          CollectionConverters.asJava(matching.queryExecution().analyzed().references().toSeq())
-              .stream()
+          Scala.list(matching.queryExecution().analyzed().references().toSeq()).stream()
               .map(attribute -> attribute.name().toLowerCase(Locale.ROOT))
               .collect(Collectors.toSet());
       Schema columns =
@@ -66,7 +65,7 @@ public record RowCondition(
                 project.child().output());
         steps.add(
             0,
-            CollectionConverters.asJava(project.expressions()).stream()
+            Scala.list(project.expressions()).stream()
                 .map(one -> BindReferences.bindReference(one, input, false))
                 .toList());
       }
@@ -91,9 +90,7 @@ public record RowCondition(
     int[] positions =
         columns.columns().stream().mapToInt(column -> types.fieldIndex(column.name())).toArray();
     List<UnsafeProjection> projections =
-        steps.stream()
-            .map(step -> UnsafeProjection.create(CollectionConverters.asScala(step).toSeq()))
-            .toList();
+        steps.stream().map(step -> UnsafeProjection.create(Scala.sequence(step))).toList();
     InternalRow narrow = new GenericInternalRow(positions.length);
     return row -> {
       for (int index = 0; index < positions.length; index++) {

@@ -9,17 +9,15 @@ import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
+import io.docberg.spark.version.VariantValues;
 import java.nio.ByteBuffer;
-import java.time.ZoneOffset;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.types.variant.Variant;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.unsafe.types.VariantVal;
 
 /** Takes a merge's key and rank from rows of one schema. Not for two threads. */
 public final class RowKeys {
@@ -85,9 +83,8 @@ public final class RowKeys {
     if (rule.rankColumn().isEmpty()) {
       return Rank.missing();
     }
-    if (value instanceof VariantVal variant) {
-      String json = new Variant(variant.getValue(), variant.getMetadata()).toJson(ZoneOffset.UTC);
-      return rankOfField(json.getBytes(UTF_8));
+    if (VariantValues.isType(valueType)) {
+      return rankOfField(VariantValues.toJson(value).getBytes(UTF_8));
     }
     if (value instanceof UTF8String text) {
       return rule.rankField().isEmpty()

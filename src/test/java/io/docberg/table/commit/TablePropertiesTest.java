@@ -6,6 +6,7 @@ import static io.docberg.testing.SharedSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
+import io.docberg.spark.version.Scala;
 import io.docberg.testing.Cli;
 import io.docberg.testing.FaultyCatalog;
 import io.docberg.testing.OtherEngine;
@@ -18,7 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** What a table's properties, its catalog and the session ask of a write. */
 class TablePropertiesTest {
@@ -142,7 +142,7 @@ class TablePropertiesTest {
   void aFirstLoadLandsInsideATableWhoseLocationIsUnique() {
     String faulty = "spark.sql.catalog.faulty";
     var settings = SharedSpark.session().conf();
-    for (String key : CollectionConverters.asJava(settings.getAll()).keySet()) {
+    for (String key : Scala.list(settings.getAll().keys().toList())) {
       if (key.startsWith(faulty)) {
         settings.set(key.replace(faulty, "spark.sql.catalog.uniquely"), settings.get(key));
       }

@@ -2,6 +2,7 @@ package io.docberg.layout.typed.convert;
 
 import io.docberg.records.columnar.ValueJson;
 import io.docberg.records.columnar.ValueText;
+import io.docberg.spark.version.MajorApi;
 import io.docberg.text.Notation;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -180,7 +181,7 @@ public interface ColumnarConverter {
   /** Impala and older Hive write text without marking it as such. */
   private static UTF8String utf8(byte[] bytes) {
     UTF8String text = UTF8String.fromBytes(bytes);
-    if (!text.isValid()) {
+    if (!MajorApi.isUtf8(text)) {
       throw new Misfit("its bytes are not UTF-8 text");
     }
     return text;

@@ -2,37 +2,20 @@ package io.docberg.layout.typed.convert;
 
 import static io.docberg.error.Message.option;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
+import io.docberg.spark.version.VariantValues;
 import io.docberg.text.NumberText;
-import java.io.IOException;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.types.variant.Variant;
-import org.apache.spark.types.variant.VariantBuilder;
-import org.apache.spark.types.variant.VariantSizeLimitException;
-import org.apache.spark.unsafe.types.VariantVal;
 
 /** Turns JSON into the value of a VARIANT column, unless Spark would change a part of it. */
 public final class Variants {
-  /** The record was held to the document size limit already. */
-  private static final JsonFactory PARSERS =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .maxNameLength(Integer.MAX_VALUE)
-                  .build())
-          .build();
-
   private Variants() {}
 
-  public static VariantVal of(Document document) throws InvalidRecord {
+  public static Object of(Document document) throws InvalidRecord {
     try {
       return decode(new JsonText().reset(document.bytes(), 0, document.length()));
     } catch (Misfit misfit) {
@@ -41,22 +24,18 @@ public final class Variants {
     }
   }
 
-  static VariantVal decode(JsonText json) {
+  static Object decode(JsonText json) {
     json.readJson();
     check(new JsonText().reset(json.text(), json.from(), json.to()), new NumberText());
-    try (JsonParser parser =
-        PARSERS.createParser(json.text(), json.from(), json.to() - json.from())) {
-      parser.nextToken();
-      Variant variant = VariantBuilder.parseJson(parser, false);
-      return new VariantVal(variant.getValue(), variant.getMetadata());
-    } catch (IOException | VariantSizeLimitException e) {
-      throw Misfit.of(
-          json.text(),
-          json.from(),
-          json.to(),
-          Types.VariantType.get(),
-          Message.of("it is too large"));
-    }
+    return VariantValues.parse(json.text(), json.from(), json.to() - json.from())
+        .orElseThrow(
+            () ->
+                Misfit.of(
+                    json.text(),
+                    json.from(),
+                    json.to(),
+                    Types.VariantType.get(),
+                    Message.of("it is too large")));
   }
 
   private static void check(JsonText json, NumberText number) {

@@ -1,2 +1,2 @@
-/** Fits a value of any format to its column's type. May use: json, records, source, text. */
+/** Fits a value of any format to its column's type. May use: json, records, source, spark, text. */
 package io.docberg.layout.typed.convert;

@@ -14,13 +14,13 @@ import scala.collection.immutable.IndexedSeq;
 public final class ValueAtPath extends PathExpression {
   private static final long serialVersionUID = 1;
 
-  private final Slot slot;
+  private final PathSlot slot;
 
   /** A path among those of a column. Which others they are has no bearing on its value. */
-  public record Slot(String path, DocumentPaths paths, int number) implements Serializable {
+  public record PathSlot(String path, DocumentPaths paths, int number) implements Serializable {
     @Override
     public boolean equals(Object other) {
-      return other instanceof Slot that
+      return other instanceof PathSlot that
           && path.equals(that.path)
           && paths.allowsDuplicateKeys() == that.paths.allowsDuplicateKeys();
     }
@@ -36,7 +36,7 @@ public final class ValueAtPath extends PathExpression {
     }
   }
 
-  public ValueAtPath(Expression text, Slot slot) {
+  public ValueAtPath(Expression text, PathSlot slot) {
     super(text);
     this.slot = slot;
   }

@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import static io.docberg.sql.catalyst.Catalyst.sequence;
+import static io.docberg.spark.version.Scala.sequence;
 
 import io.docberg.sql.catalyst.Catalyst;
 import java.util.ArrayList;
@@ -90,7 +90,8 @@ final class PathRewriter {
               List.of(text.canonicalized(), duplicates),
               key -> new DocumentPaths((Boolean) duplicates.value()));
       return Optional.of(
-          new ValueAtPath(text, new ValueAtPath.Slot(use.path(), paths, paths.add(use.steps()))));
+          new ValueAtPath(
+              text, new ValueAtPath.PathSlot(use.path(), paths, paths.add(use.steps()))));
     }
     return Optional.empty();
   }

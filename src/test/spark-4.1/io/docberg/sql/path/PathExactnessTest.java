@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import static io.docberg.sql.catalyst.Catalyst.sequence;
+import static io.docberg.spark.version.Scala.sequence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

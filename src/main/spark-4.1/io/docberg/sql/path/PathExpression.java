@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import static io.docberg.sql.catalyst.Catalyst.sequence;
+import static io.docberg.spark.version.Scala.sequence;
 
 import java.io.Serializable;
 import java.util.List;

@@ -101,7 +101,7 @@ class FastPathsTest {
         plan(
             fast,
             "SELECT doc:kind::string, sum(doc:n::int) FROM docs WHERE doc:id::int < 3 GROUP BY 1");
-    List<ValueAtPath.Slot> slots = new ArrayList<>();
+    List<ValueAtPath.PathSlot> slots = new ArrayList<>();
 
     plan.foreach(
         operator -> {
@@ -111,15 +111,15 @@ class FastPathsTest {
                       expression.foreach(
                           part -> {
                             if (part instanceof ValueAtPath read) {
-                              slots.add((ValueAtPath.Slot) read.productElement(1));
+                              slots.add((ValueAtPath.PathSlot) read.productElement(1));
                             }
                             return null;
                           }));
           return null;
         });
 
-    assertThat(slots).extracting(ValueAtPath.Slot::path).containsOnly("$.kind", "$.n", "$.id");
-    assertThat(slots).extracting(ValueAtPath.Slot::paths).containsOnly(slots.get(0).paths());
+    assertThat(slots).extracting(ValueAtPath.PathSlot::path).containsOnly("$.kind", "$.n", "$.id");
+    assertThat(slots).extracting(ValueAtPath.PathSlot::paths).containsOnly(slots.get(0).paths());
     assertThat(plan.toString().lines().filter(line -> line.contains("docberg_path")))
         .allMatch(line -> line.contains("- *(1) "));
   }

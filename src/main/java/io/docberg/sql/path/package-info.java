@@ -1,2 +1,0 @@
-/** Reads the paths of a query from the text of {@code doc}. May use: json. */
-package io.docberg.sql.path;
