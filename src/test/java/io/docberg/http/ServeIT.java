@@ -1,0 +1,48 @@
+package io.docberg.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.docberg.testing.Processes;
+import java.net.URI;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ServeIT {
+  private static final String TOKEN = "planted-token-51f0";
+  private static final String KEY = "planted-key-93ab";
+
+  @Test
+  void keepsKeysOutOfAnswersAndTheVerboseLogAndEndsCleanlyOnSigterm() {
+    Processes.Launch launch =
+        Processes.docberg("serve", "--port", 0, "--verbose").env("DOCBERG_TOKEN", TOKEN);
+    try (Processes.Running server = launch.start().awaitOutput(RequestReader.EXECUTE + "\n")) {
+      SqlClient client =
+          new SqlClient(URI.create(server.out().strip().replace("Serving ", "")), TOKEN);
+      String keys = "s3_access_key => 'a-%1$s', s3_secret_key => '%1$s'".formatted(KEY);
+      String load =
+          "PROC iceberg.system.import(source => 's3a://bucket/a.json', table => 'a.b', s3_endpoint => 'http://127.0.0.1:%d', %s)"
+              .formatted(Processes.freePort(), keys);
+
+      List<String> answers =
+          List.of(
+              client.run(load),
+              client.run("EXPLAIN " + load),
+              client.run(load.replace("PROC", "PORC")),
+              client.run(load.substring(0, load.length() - 2)),
+              client.run("SET fs.s3a.secret.key=" + KEY + "; SELECT absent"),
+              client.run("SET fs.s3a.secret.key=" + KEY),
+              client.run("SETT fs.s3a.secret.key=" + KEY),
+              client.run("SET"),
+              new SqlClient(client.url(), KEY).run(load));
+      server.handle().destroy();
+      Processes.Finished ended = server.await().succeeded();
+
+      assertThat(answers)
+          .extracting(answer -> answer.substring(0, 3))
+          .containsExactly("500", "200", "400", "400", "400", "200", "400", "200", "401");
+      assertThat(ended.out()).contains("127.0.0.1 status 500", "127.0.0.1 status 401");
+      assertThat(ended.err()).contains("INFO SparkContext");
+      assertThat(answers + ended.out() + ended.err()).doesNotContain(KEY, TOKEN);
+    }
+  }
+}
