@@ -23,7 +23,11 @@ import org.junit.jupiter.params.provider.ValueSource;
  * package any import will do that closes no cycle, and every package may use {@code error}.
  */
 class ImportDirectionTest {
-  private static final Path SOURCES = Path.of("src/main/java/io/docberg");
+  /** The sources of the default build. */
+  private static final List<Path> ROOTS =
+      Stream.of("java", "spark-4", "spark-4.1")
+          .map(root -> Path.of("src/main", root, "io/docberg"))
+          .toList();
 
   /** From the top. Packages of one layer do not use each other. */
   private static final List<Set<String>> LAYERS =
@@ -104,7 +108,10 @@ class ImportDirectionTest {
   private static Map<String, Set<String>> imports() throws IOException {
     Map<String, Set<String>> imports = new TreeMap<>();
     for (Path file : sourcesOf("")) {
-      String user = SOURCES.relativize(file.getParent()).toString().replace('/', '.');
+      String user =
+          file.subpath(ROOTS.get(0).getNameCount(), file.getNameCount() - 1)
+              .toString()
+              .replace('/', '.');
       Set<String> used = imports.computeIfAbsent(user, first -> new TreeSet<>());
       OURS.matcher(Files.readString(file)).results().forEach(one -> used.add(one.group(1)));
       used.remove(user);
@@ -113,7 +120,10 @@ class ImportDirectionTest {
   }
 
   private static List<String> mayUse(String name) throws IOException {
-    Path info = SOURCES.resolve(name.replace('.', '/')).resolve("package-info.java");
+    Path info =
+        present(name.replace('.', '/') + "/package-info.java").stream()
+            .findFirst()
+            .orElseThrow(() -> new AssertionError(name + " has no package-info.java"));
     assertThat(info).content().containsPattern(MAY_USE);
     String list = MAY_USE.matcher(Files.readString(info)).results().toList().get(0).group(1);
     return list.equals("nothing") ? List.of() : List.of(list.split("[,\\s*]+"));
@@ -124,10 +134,17 @@ class ImportDirectionTest {
   }
 
   private static List<Path> sourcesOf(String folder) throws IOException {
-    try (Stream<Path> files = Files.walk(SOURCES.resolve(folder))) {
-      List<Path> sources = files.filter(Files::isRegularFile).toList();
-      assertThat(sources).isNotEmpty();
-      return sources;
+    List<Path> sources = new ArrayList<>();
+    for (Path start : present(folder)) {
+      try (Stream<Path> files = Files.walk(start)) {
+        files.filter(Files::isRegularFile).forEach(sources::add);
+      }
     }
+    assertThat(sources).isNotEmpty();
+    return sources;
+  }
+
+  private static List<Path> present(String path) {
+    return ROOTS.stream().map(root -> root.resolve(path)).filter(Files::exists).toList();
   }
 }

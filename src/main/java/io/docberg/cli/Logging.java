@@ -7,7 +7,6 @@ import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFact
 import org.apache.spark.internal.Logging$;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLoggerFactory;
-import org.slf4j.helpers.NOP_FallbackServiceProvider;
 
 /** Spark's log: on standard error with {@code --verbose}, and else nowhere. */
 final class Logging {
@@ -31,7 +30,7 @@ final class Logging {
 
   /** Saves the start of Log4j, unless it is too late for that, as under spark-submit. */
   private static boolean doWithoutLog4j() {
-    System.setProperty("slf4j.provider", NOP_FallbackServiceProvider.class.getName());
+    System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
     System.setProperty("slf4j.internal.verbosity", "ERROR");
     // For the few libraries that call Log4j themselves.
     System.setProperty("log4j2.level", "OFF");

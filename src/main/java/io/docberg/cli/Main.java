@@ -1,6 +1,7 @@
 package io.docberg.cli;
 
 import io.docberg.spark.Session;
+import io.docberg.spark.version.MinorApi;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -24,7 +25,7 @@ public final class Main {
     if (!runsInYarnMaster()) {
       System.exit(status);
     } else if (status != 0) {
-      throw new SparkUserAppException(status, null);
+      throw MinorApi.exit(status);
     }
   }
 

@@ -10,6 +10,7 @@ import io.docberg.records.columnar.ValueJson;
 import io.docberg.records.columnar.ValueText;
 import io.docberg.scan.TableSlices;
 import io.docberg.spark.Tasks;
+import io.docberg.spark.version.VariantValues;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableReader;
@@ -37,7 +38,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -190,7 +190,7 @@ record RowRewriter(
           : normalizer.read(
               doc instanceof UTF8String text
                   ? text.getBytes()
-                  : ValueJson.bytes(doc, DataTypes.VariantType));
+                  : ValueJson.bytes(doc, VariantValues.type()));
     } catch (InvalidRecord notJson) {
       return null;
     }

@@ -2,6 +2,7 @@ package io.docberg.records.avro;
 
 import io.docberg.error.DocbergException;
 import io.docberg.source.SourceFile;
+import io.docberg.spark.version.MajorApi;
 import io.docberg.text.ValueRange;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -142,7 +143,7 @@ record AvroValues(DataType type, Function<Object, @Nullable Object> converter) {
           value instanceof Utf8 utf8
               ? UTF8String.fromBytes(utf8.getBytes(), 0, utf8.getByteLength())
               : UTF8String.fromString(value.toString());
-      if (!text.isValid()) {
+      if (!MajorApi.isUtf8(text)) {
         throw SourceFile.damaged(file, "one of its Avro strings is not UTF-8");
       }
       return text;

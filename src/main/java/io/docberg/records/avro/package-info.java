@@ -1,2 +1,2 @@
-/** Avro container files to rows. May use: source, text. */
+/** Avro container files to rows. May use: source, spark, text. */
 package io.docberg.records.avro;

@@ -1,5 +1,6 @@
 package io.docberg.records.csv;
 
+import com.google.common.base.Utf8;
 import io.docberg.source.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -248,7 +248,7 @@ public final class CsvScanner {
     for (int position = start; position < end; position++) {
       highBits |= buffer[position];
     }
-    return highBits >= 0 || UTF8String.fromBytes(buffer, start, end - start).isValid();
+    return highBits >= 0 || Utf8.isWellFormed(buffer, start, end - start);
   }
 
   int fieldCount() {
