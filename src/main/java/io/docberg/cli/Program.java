@@ -5,6 +5,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.JobContext;
 import io.docberg.spark.Session;
 import io.docberg.spark.SessionRequest;
+import io.docberg.spark.version.SparkVersion;
 import java.io.Writer;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -30,6 +31,7 @@ public final class Program {
   public int run(String... words) {
     boolean verbose = false;
     try {
+      SparkVersion.requireRightJar();
       Optional<Invocation> invocation = new Syntax(Offer.commands()).parse(words, console::print);
       if (invocation.isPresent()) {
         verbose = invocation.get().arguments().get(CommonOptions.VERBOSE);

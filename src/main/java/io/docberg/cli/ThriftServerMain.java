@@ -7,6 +7,7 @@ import io.docberg.job.command.Option;
 import io.docberg.job.command.Values;
 import io.docberg.spark.S3Defaults;
 import io.docberg.spark.SessionSettings;
+import io.docberg.spark.version.SparkVersion;
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +46,7 @@ public final class ThriftServerMain {
 
   public static void main(String[] words) throws ReflectiveOperationException {
     try {
+      SparkVersion.requireRightJar();
       Optional<Invocation> invocation = Syntax.parseAlone(COMMAND, words, System.out::println);
       if (invocation.isPresent()) {
         serve(invocation.get());

@@ -16,6 +16,7 @@ import io.docberg.layout.typed.TypedLayout;
 import io.docberg.source.Glance;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.ledger.Ledger;
@@ -58,6 +59,9 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
     DocType type = stored.map(DocType::of).or(mapping::docType).orElse(DocType.STRING);
     if (mapping.docType().orElse(type) != type) {
       throw refusal("doc-type", "its doc is a " + type);
+    }
+    if (type == DocType.VARIANT) {
+      SparkVersion.requireVariant("use %s", option("doc-type", type));
     }
     Optional<String> unfilled = stored.flatMap(DocumentTable::unfilledColumn);
     if (unfilled.isPresent()) {

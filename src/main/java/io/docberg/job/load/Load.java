@@ -10,6 +10,7 @@ import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Listing;
 import io.docberg.source.Storage;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.Views;
@@ -94,7 +95,10 @@ public final class Load {
                     table.withoutDefaultCatalog()
                         + " VERSION AS OF "
                         + Literal.create(branch, DataTypes.StringType).sql())
-            .orElse(made.orElse(table).withoutDefaultCatalog());
+            .orElse(
+                made.filter(name -> SparkVersion.hasVariant())
+                    .orElse(table)
+                    .withoutDefaultCatalog());
     return new LoadResult(
         receipt, made, Optional.of("SELECT * FROM " + from + " LIMIT 3"), Optional.empty());
   }

@@ -1,4 +1,5 @@
 /**
- * The command that loads files into tables. May use: ingest, json, layout, records, source, table.
+ * The command that loads files into tables. May use: ingest, json, layout, records, source, spark,
+ * table.
  */
 package io.docberg.job.load;
