@@ -283,7 +283,7 @@ public final class Ingestion {
               outcome.change(),
               request.replacesAll(),
               request.receipt().apply(proposed.get()),
-              FileChoice.recorded(choice.files()),
+              FileChoice.recorded(choice.files(), tally.whollyRejected(), ledger),
               choice.layout().settings(),
               finding.paths());
       return Optional.of(load.propose(committer, attempt, ledger));
@@ -389,6 +389,13 @@ public final class Ingestion {
               tally.records(),
               whereabouts,
               refusal.isPresent() ? "." : Message.of(":%s", tally.firstRejects())));
+      List<SourceFile> rowless = tally.whollyRejected();
+      if (refusal.isEmpty() && !rowless.isEmpty()) {
+        listener.warn(
+            Message.of(
+                "Nothing was loaded from %s, where no record is good. Mend or replace such a file, and run the load again.",
+                FileChoice.describe(rowless)));
+      }
     }
     return refusal;
   }

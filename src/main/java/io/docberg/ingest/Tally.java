@@ -57,6 +57,20 @@ public final class Tally {
     return reports.stream().map(list).flatMap(List::stream).toList();
   }
 
+  /** The files that have records, and no good one. */
+  List<SourceFile> whollyRejected() {
+    List<RangeReport> ranges = all(TaskReport::ranges);
+    Map<SourceFile, Boolean> files = new LinkedHashMap<>();
+    for (int index = 0; index < ranges.size(); index++) {
+      RangeReport range = ranges.get(index);
+      if (range.records() > 0) {
+        files.merge(
+            origins.get(index).file(), range.rejected() == range.records(), Boolean::logicalAnd);
+      }
+    }
+    return files.keySet().stream().filter(files::get).toList();
+  }
+
   /** By range index. */
   List<Origin> origins() {
     return origins;

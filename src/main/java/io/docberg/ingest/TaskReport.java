@@ -35,8 +35,9 @@ public record TaskReport(
     List<DocbergException> damage)
     implements Serializable {
 
-  /** One range's records and decompressed bytes. */
-  record RangeReport(long records, long length, ReadProof proof) implements Serializable {}
+  /** One range's records, the rejects among them, and its decompressed bytes. */
+  record RangeReport(long records, long rejected, long length, ReadProof proof)
+      implements Serializable {}
 
   /** A reject to show, whose record number and offset count within its range or member. */
   record Sample(int range, String member, long record, long offset, Message reason)

@@ -160,6 +160,7 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
     range = next.index();
     recordsInRange = 0;
     recordsBefore = lineage == null ? 0 : lineage.recordsBefore().getOrDefault(range, 0L);
+    long rejectedBefore = rejected;
     try (OpenRange open = new OpenRange(next, storage, this::passed)) {
       while (open.nextMember()) {
         member = open.member();
@@ -170,7 +171,8 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
         reader.read(open);
       }
       open.leftOut().map(Message::of).ifPresent(this::warn);
-      ranges.add(new RangeReport(recordsInRange, open.length(), open.finish()));
+      ranges.add(
+          new RangeReport(recordsInRange, rejected - rejectedBefore, open.length(), open.finish()));
     }
   }
 

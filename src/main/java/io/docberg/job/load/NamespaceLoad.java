@@ -91,7 +91,8 @@ public final class NamespaceLoad {
   void divide(Listing listing, Consumer<Result> results, Consumer<List<Dataset>> use) {
     boolean local = context.spark().sparkContext().isLocal();
     try (Datasets export =
-        new Datasets(storage, request.format(), local, context.reporter()::warn)) {
+        new Datasets(storage, request.format(), local, context.reporter()::warn)
+            .knowing(this::hasTable)) {
       List<String> damaged = new ArrayList<>();
       List<Dataset> datasets = export.find(listing, damage -> damaged.add(passOver(damage)));
       if (!damaged.isEmpty()) {
@@ -127,6 +128,10 @@ public final class NamespaceLoad {
       warnOfGoneDatasets(context, datasets, namespace);
     }
     requireNone(summary.finish(), datasets.size(), request.dryRun());
+  }
+
+  private boolean hasTable(String dataset) {
+    return new Catalogs(context.spark()).find(tableOf(new Dataset(dataset, List.of()))).isPresent();
   }
 
   TableName tableOf(Dataset dataset) {

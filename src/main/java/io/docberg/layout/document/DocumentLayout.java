@@ -5,6 +5,7 @@ import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
 import io.docberg.layout.RowSource;
+import io.docberg.source.MemberPaths;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
@@ -68,10 +69,7 @@ public record DocumentLayout(
   @Override
   public TableDefinition definition(ReadPlan plan) {
     ColumnChoice choice =
-        new ColumnChoice(
-            arrangement,
-            plan.ranges().stream().map(range -> range.file().uri()).distinct().toList(),
-            warnings);
+        ColumnChoice.of(arrangement, spark, new MemberPaths(storage, plan), warnings);
     if (existing.isPresent()) {
       choice.warnOfDroppedFolders(DocumentTable.of(existing.get()).orElseThrow().columns());
       return withSequence(TableDefinition.of(existing.get()));

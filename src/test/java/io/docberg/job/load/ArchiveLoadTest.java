@@ -127,6 +127,101 @@ class ArchiveLoadTest {
   }
 
   @Test
+  void aZipOfOneSeriesOfJsonFilesNamesItsTable() throws IOException {
+    Map<String, List<String>> archives =
+        Map.of(
+            "users.zip", List.of("export-2026.json"),
+            "parts.zip", List.of("out/part-9.json", "out/part-10.json"),
+            "regions.zip", List.of("region=eu/a.json", "region=us/a.json"),
+            "shop.zip", List.of("orders.json", "items.json"),
+            "packed.tar", List.of("only.json"));
+    for (Map.Entry<String, List<String>> archive : archives.entrySet()) {
+      Wrapping kind = archive.getKey().endsWith(".zip") ? Wrapping.ZIP : Wrapping.TAR;
+      loads.file(
+          "in/" + archive.getKey(),
+          kind.of(archive.getValue().stream().map(name -> member(name, "{'id':1}")).toList()));
+    }
+
+    Cli load = Cli.runJson("load", loads.folder() + "/in/*", "--namespace", namespace, "--dry-run");
+
+    assertThat(load.succeeded().lines())
+        .extracting(
+            line ->
+                line.get("table").asText().replaceFirst(".*\\.", "")
+                    + " "
+                    + line.get("records_read"))
+        .containsExactly(
+            "items_raw 1",
+            "only_raw 1",
+            "orders_raw 1",
+            "parts_raw 2",
+            "regions_raw 2",
+            "users_raw 1");
+  }
+
+  @Test
+  void aZipGoesOnFillingTheTableThatHasItsName() throws IOException {
+    Path zip =
+        loads.file(
+            "users.zip",
+            Wrapping.ZIP.of(
+                List.of(member("new.json", "{'id':1}"), member("old.json", "{'id':2}"))));
+    Cli.run("load", zip, "--table", namespace + ".users_raw").succeeded();
+
+    Cli again = Cli.runJson("load", zip, "--namespace", namespace, "--action", "overwrite");
+
+    assertThat(again.succeeded().line().get("table").asText()).endsWith(".users_raw");
+    assertThat(column("SELECT id FROM " + namespace + ".users_raw"))
+        .containsExactlyInAnyOrder("1", "2");
+  }
+
+  /** The folder {@code shard}, and the one value of {@code dt} that is no date, come late. */
+  private Path archiveWithFolders() throws IOException {
+    return loads.file(
+        "events.tar.gz",
+        Wrapping.GZIP.of(
+            Wrapping.TAR.of(
+                List.of(
+                    member("dt=2026-03-01/a.json", "{'id':1}" + " ".repeat(3 << 20)),
+                    member("dt=latest/shard=7/a.json", "{'id':2}")))));
+  }
+
+  @Test
+  void theFoldersInAnArchiveBecomeColumnsAndPartitions() throws IOException {
+    Path archive = archiveWithFolders();
+    String byShard = SharedSpark.newTable();
+
+    Cli auto = loads.run(archive, "--columns", "auto").succeeded();
+    Cli partitioned =
+        Cli.run("load", archive, "--table", byShard, "--partition-by", "shard").succeeded();
+
+    assertThat(auto.err())
+        .contains("folder(dt)::string", "folder(shard)::bigint")
+        .doesNotContain("not kept");
+    assertThat(rows("SELECT dt, shard FROM " + loads.table() + " ORDER BY id"))
+        .containsExactly(List.of("2026-03-01", "null"), List.of("latest", "7"));
+    assertThat(column("SELECT partition.shard FROM " + byShard + ".partitions"))
+        .containsExactlyInAnyOrder("null", "7");
+    assertThat(partitioned.err())
+        .contains("not kept", "'folder(shard)::string", ", folder(dt)::string'");
+
+    Cli.run("alter", "--table", loads.table(), "--columns", "auto").succeeded();
+
+    assertThat(column("SELECT shard FROM " + loads.table() + " ORDER BY id"))
+        .containsExactly("null", "7");
+  }
+
+  @Test
+  void alterFindsTheFoldersOfAnArchiveInTheLineage() throws IOException {
+    assertThat(loads.run(archiveWithFolders(), "--lineage").succeeded().err()).contains("not kept");
+
+    Cli.run("alter", "--table", loads.table(), "--partition-by", "dt").succeeded();
+
+    assertThat(column("SELECT dt FROM " + loads.table() + " ORDER BY id"))
+        .containsExactly("2026-03-01", "latest");
+  }
+
+  @Test
   void aMembersNameIsOnlyAName() throws IOException {
     String outside = loads.folder().resolve("planted.json").toString();
     Path archive =
