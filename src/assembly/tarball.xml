@@ -26,6 +26,8 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>docberg.jar</include>
+        <!-- Those that their profiles have built. -->
+        <include>docberg-spark-*.jar</include>
         <include>lib/*.jar</include>
       </includes>
     </fileSet>
