@@ -1,10 +1,7 @@
 package io.docberg.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.spark.version.MajorApi;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -70,9 +67,7 @@ public final class Session implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (owned && spark != null) {
-      // As Spark stops, its own late callbacks find their threads gone, and Scala prints that.
-      // The process ends next; results, messages and the log have streams of their own.
-      System.setErr(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
+
       spark.stop();
     }
   }
