@@ -36,6 +36,8 @@
     <libraries.prefix/>
     <!-- The tags of the unit tests that this Spark cannot run. -->
     <unfit.tests>none</unfit.tests>
+    <!-- For an older Spark, Error Prone reads only the shims. -->
+    <lint.scope/>
 
     <iceberg.version>1.12.0</iceberg.version>
     <!-- From 2.30 the SDK sends checksums that older S3 stores refuse. -->
@@ -599,6 +601,7 @@
         <libraries.scope>compile</libraries.scope>
         <libraries.prefix>io.docberg.shaded.</libraries.prefix>
         <unfit.tests>colon</unfit.tests>
+        <lint.scope>-XepExcludedPaths:.*/src/main/java/.*</lint.scope>
       </properties>
       <build>
         <directory>${project.basedir}/target/spark-4.0</directory>
@@ -621,6 +624,7 @@
         <libraries.scope>compile</libraries.scope>
         <libraries.prefix>io.docberg.shaded.</libraries.prefix>
         <unfit.tests>variant,colon</unfit.tests>
+        <lint.scope>-XepExcludedPaths:.*/src/main/java/.*</lint.scope>
       </properties>
       <dependencies>
         <!-- The modules of the SDK's first version that Hadoop 3.3's S3A uses. -->
@@ -722,7 +726,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.docberg</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.docberg ${lint.scope}</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

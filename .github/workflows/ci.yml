@@ -10,6 +10,11 @@ permissions:
 
 jobs:
   check:
+    name: Spark ${{ matrix.spark || '4.1, and the jars for all' }}
+    strategy:
+      fail-fast: false
+      matrix:
+        spark: ["", "3.5", "4.0"]
     runs-on: ubuntu-24.04
     timeout-minutes: 40
     steps:
@@ -27,4 +32,4 @@ jobs:
         with:
           path: ~/.cache/docberg/ci-tools
           key: tools-${{ hashFiles('.ci/run') }}
-      - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run
+      - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run ${{ matrix.spark }}

@@ -1,6 +1,5 @@
 package io.docberg.spark;
 
-
 import io.docberg.spark.version.MajorApi;
 import java.util.Map;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package io.docberg.sql;
 import io.docberg.error.DocbergException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -20,7 +21,16 @@ final class VersionParser extends DocbergParser {
   }
 
   @Override
+  public Expression parseExpression(String sql) {
+    return unchecked(text -> explained(super::parseExpression, text), sql);
+  }
+
+  @Override
   LogicalPlan read(Parse<LogicalPlan> spark, String sql) throws ParseException {
+    return explained(spark, sql);
+  }
+
+  private static <T> T explained(Parse<T> spark, String sql) throws ParseException {
     try {
       return spark.parse(sql);
     } catch (ParseException e) {

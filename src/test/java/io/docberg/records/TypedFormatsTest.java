@@ -6,6 +6,7 @@ import static io.docberg.testing.SharedSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Prerequisites;
 import io.docberg.testing.Processes;
 import java.io.ByteArrayOutputStream;
@@ -126,7 +127,8 @@ class TypedFormatsTest {
         os.mkdir('in')
         pq.write_table(rows, 'in/000000_0', row_group_size=1)
         orc.write_table(rows, 'in/000001_0')
-        pq.write_table(rows, 'in/split.parquet', use_dictionary=False, use_byte_stream_split=True)
+        pq.write_table(rows, 'in/split.parquet', use_dictionary=False, use_byte_stream_split=['x'])
+        pq.write_table(rows, 'integers.parquet', use_dictionary=False, use_byte_stream_split=True)
         pq.write_table(rows, 'in/plain.parquet.gzip', compression='gzip')
         open('in/wrapped.parquet.gz', 'wb').write(gzip.compress(open('in/000000_0', 'rb').read()))
         with tarfile.open('in/both.tar.gz', 'w:gz') as tar:
@@ -141,6 +143,13 @@ class TypedFormatsTest {
         .containsExactly(List.of("1", "0.5", "7"), List.of("2", "null", "7"));
     assertThat(loads.run(loads.folder().resolve("brotli.parquet")).exited(3).err())
         .contains("compressed with Brotli");
+    Path integers = loads.folder().resolve("integers.parquet");
+    if (SparkVersion.BUILT == SparkVersion.V3_5) {
+      assertThat(loads.run(integers).exited(3).err()).contains("BYTE_STREAM_SPLIT");
+    } else {
+      loads.load(integers);
+      assertThat(rows("SELECT sum(n) FROM " + loads.table())).containsExactly(List.of("24"));
+    }
   }
 
   @Test

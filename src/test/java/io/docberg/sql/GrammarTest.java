@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,7 @@ class GrammarTest {
   }
 
   @Test
+  @Tag("colon")
   void castsToVarcharAndLeavesTextAlone() {
     assertThat(
             rows(
@@ -85,6 +87,7 @@ class GrammarTest {
   }
 
   @Test
+  @Tag("colon")
   void readsAViewInANamespaceThatIsNamedLikeAFileFormat(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("in.json"), "{\"id\":\"a\"}");
     Cli.run("load", file, "--table", "json.grammar_raw").succeeded();
@@ -103,6 +106,7 @@ class GrammarTest {
   }
 
   @Test
+  @Tag("colon")
   void passesParametersAndIcebergsStatementsOn() {
     String table = SharedSpark.newTable();
     spark.sql("CREATE TABLE " + table + " (proc INT, copy STRING)");

@@ -32,7 +32,9 @@ public record Cli(int status, String out, String err) {
     int status =
         new Program(out, err, false, request -> Session.borrow(spark))
             .run(Arrays.stream(words).map(String::valueOf).toArray(String[]::new));
-    return new Cli(status, out.toString(), err.toString());
+    // Spark 3.5 says this at each first load, as SparkVersionsIT checks.
+    String noView = "(?m)^Warning: The view .* was not made: Spark 3.5 has no VARIANT.*\\n";
+    return new Cli(status, out.toString(), err.toString().replaceAll(noView, ""));
   }
 
   /** Runs a command line with {@code --output json}. */

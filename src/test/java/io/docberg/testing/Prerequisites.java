@@ -1,5 +1,6 @@
 package io.docberg.testing;
 
+import io.docberg.spark.version.SparkVersion;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +32,13 @@ public final class Prerequisites {
 
   /** The packaged program. */
   public static Path jar() {
-    Path jar = PROJECT.resolve("target/docberg.jar");
+    return jar(SparkVersion.V4_1);
+  }
+
+  public static Path jar(SparkVersion version) {
+    Path jar = PROJECT.resolve("target").resolve(version.jar());
     if (!Files.exists(jar)) {
-      throw missing("target/docberg.jar, which mvn package builds");
+      throw missing("target/" + version.jar() + ", which mvn package builds for Spark " + version);
     }
     return jar;
   }

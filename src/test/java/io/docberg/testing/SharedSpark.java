@@ -43,7 +43,7 @@ public final class SharedSpark {
   /** Runs a statement and gives its rows' values as text; a null is "null". */
   public static List<List<String>> rows(String sql) {
     List<List<String>> rows = new ArrayList<>();
-    for (Row row : SPARK.sql(sql).collectAsList()) {
+    for (Row row : OlderSql.run(SPARK, sql).collectAsList()) {
       List<String> values = new ArrayList<>();
       for (int index = 0; index < row.size(); index++) {
         values.add(String.valueOf(row.<Object>getAs(index)));

@@ -1,5 +1,6 @@
 package io.docberg.testing;
 
+import io.docberg.spark.version.SparkVersion;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,16 +14,30 @@ public final class SparkHome {
   private SparkHome() {}
 
   public static Path path() {
-    String home = System.getenv("SPARK_HOME");
+    return path(SparkVersion.V4_1);
+  }
+
+  /** An older Spark has a variable of its own, such as {@code SPARK_3_5_HOME}. */
+  public static Path path(SparkVersion version) {
+    String variable =
+        version == SparkVersion.V4_1
+            ? "SPARK_HOME"
+            : "SPARK_" + version.toString().replace('.', '_') + "_HOME";
+    String home = System.getenv(variable);
     if (home == null || !Files.isExecutable(Path.of(home, "bin", "spark-submit"))) {
-      throw Prerequisites.missing("Spark 4.1, with SPARK_HOME pointing to it");
+      throw Prerequisites.missing("Spark " + version + ", with " + variable + " pointing to it");
     }
     return Path.of(home);
   }
 
   /** A program of Spark's {@code bin} folder, such as {@code spark-submit}. */
   public static Processes.Launch command(String program, Object... arguments) {
-    return quick(Processes.command(path().resolve("bin").resolve(program), List.of(arguments)));
+    return command(path(), program, arguments);
+  }
+
+  public static Processes.Launch command(Path home, String program, Object... arguments) {
+    return quick(Processes.command(home.resolve("bin").resolve(program), List.of(arguments)))
+        .env("SPARK_HOME", home);
   }
 
   /** A launch whose Spark JVMs, if it starts any, start quickly. */

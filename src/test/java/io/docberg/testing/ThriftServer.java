@@ -26,7 +26,7 @@ public final class ThriftServer implements AutoCloseable {
   private final Path warehouse;
   private final Processes.Running process;
 
-  private ThriftServer(Path warehouse, Map<String, String> properties) {
+  private ThriftServer(Path spark, Path warehouse, Map<String, String> properties) {
     Prerequisites.jar();
     this.warehouse = warehouse;
     List<String> settings = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class ThriftServer implements AutoCloseable {
     this.process =
         SparkHome.quick(
                 Processes.command(script, "--warehouse", warehouse, "--port", port, settings))
-            .env("SPARK_HOME", SparkHome.path())
+            .env("SPARK_HOME", spark)
             .start()
             .awaitPort(port);
   }
@@ -53,7 +53,12 @@ public final class ThriftServer implements AutoCloseable {
 
   /** A further server, with these Spark properties. */
   public static ThriftServer start(Path warehouse, Map<String, String> properties) {
-    return new ThriftServer(warehouse, properties);
+    return start(SparkHome.path(), warehouse, properties);
+  }
+
+  /** The server of another installation of Spark. */
+  public static ThriftServer start(Path spark, Path warehouse, Map<String, String> properties) {
+    return new ThriftServer(spark, warehouse, properties);
   }
 
   public Path warehouse() {

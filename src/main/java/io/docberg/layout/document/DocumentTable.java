@@ -118,7 +118,10 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
             // it.
             .with(TableProperties.PARQUET_COMPRESSION_LEVEL, "2")
             // Ids do not repeat, so each row group would build a dictionary and throw it away.
-            .with(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + ID, "false");
+            .with(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + ID, "false")
+            // A merge prunes by bounds, and the usual 16 characters cut an ObjectId or a UUID
+            // short.
+            .with(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + ID, "truncate(64)");
     if (variant) {
       // Iceberg reads a VARIANT in batches only under a mode that could give it bounds.
       table = table.with(TableProperties.METRICS_MODE_COLUMN_CONF_PREFIX + DOC, "truncate(16)");

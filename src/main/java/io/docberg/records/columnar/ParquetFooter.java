@@ -1,6 +1,7 @@
 package io.docberg.records.columnar;
 
 import io.docberg.error.DocbergException;
+import io.docberg.spark.version.SparkVersion;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -131,6 +132,19 @@ public record ParquetFooter(String name, ParquetMetadata metadata) {
           "Cannot read %s: it is Parquet compressed with %s, which Spark cannot read. Write it with zstd, snappy or gzip."
               .formatted(name, lacking.get() == CompressionCodecName.LZO ? "LZO" : "Brotli"));
     }
+    if (SparkVersion.BUILT == SparkVersion.V3_5
+        && chunks().anyMatch(ParquetFooter::splitsOtherThanFloats)) {
+      throw DocbergException.data(
+          "Cannot read %s: it has the encoding BYTE_STREAM_SPLIT, which Spark 3.5 reads only for floats and doubles. Write it without, or use Spark 4.",
+          name);
+    }
+  }
+
+  private static boolean splitsOtherThanFloats(ColumnChunkMetaData chunk) {
+    PrimitiveTypeName type = chunk.getPrimitiveType().getPrimitiveTypeName();
+    return chunk.getEncodings().contains(Encoding.BYTE_STREAM_SPLIT)
+        && type != PrimitiveTypeName.FLOAT
+        && type != PrimitiveTypeName.DOUBLE;
   }
 
   /** Whether Spark's vectorized reader knows how each column is encoded. */

@@ -70,6 +70,11 @@ public enum SparkVersion {
     }
   }
 
+  /** The name of its jar. */
+  public String jar() {
+    return jar;
+  }
+
   @Override
   public String toString() {
     return spark;

@@ -4,6 +4,7 @@ import static io.docberg.job.load.Loads.counts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Cli;
 import io.docberg.testing.OtherEngine;
 import io.docberg.testing.SharedSpark;
@@ -31,7 +32,7 @@ class AdoptTest {
     Loads sources = new Loads(folder.resolve("in"));
     Path original = folder.resolve("wh");
     Path copy = folder.resolve("wh2");
-    String type = "--doc-type=" + (moved ? "variant" : "string");
+    String type = "--doc-type=" + (moved && SparkVersion.hasVariant() ? "variant" : "string");
     run(original, "load", sources.file("a.json", "{'id':1}", "{'id':2}"), "--table=db.t_raw", type)
         .succeeded();
     run(
@@ -52,10 +53,13 @@ class AdoptTest {
         .contains("docberg adopt");
     assertThat(run(copy, "sql", "CALL system.remove_orphan_files('db.t_raw')").exited(2).err())
         .contains("docberg adopt");
-    assertThat(run(copy, "adopt").succeeded().lines()).hasSize(2);
+    assertThat(run(copy, "adopt").succeeded().lines()).hasSize(SparkVersion.hasVariant() ? 2 : 1);
 
-    assertThat(run(copy, "sql", "SELECT count(*) AS n, sum(doc:v::int) AS v FROM db.t").out())
-        .contains("{\"n\":2,\"v\":5}");
+    String query =
+        SparkVersion.hasVariant()
+            ? "SELECT count(*) AS n, sum(variant_get(doc, '$.v', 'int')) AS v FROM db.t"
+            : "SELECT count(*) AS n, sum(int(get_json_object(doc, '$.v'))) AS v FROM db.t_raw";
+    assertThat(run(copy, "sql", query).out()).contains("{\"n\":2,\"v\":5}");
     assertThat(counts(run(copy, "load", sources.folder(), "--table=db.t_raw").line()))
         .startsWith(0, 2);
     run(copy, "load", sources.file("c.json", "{'id':3}"), "--table=db.t_raw", "--action=overwrite")

@@ -4,6 +4,7 @@ import static io.docberg.testing.SharedSpark.column;
 import static io.docberg.testing.SharedSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,9 +25,10 @@ class ExportTest {
   private static final String COLUMNS =
       """
       (id long, `a text` string, i int, f float, d double, n decimal(38,10), ok boolean, day date,
-       at timestamp, wall timestamp_ntz, bytes binary, v variant, m map<int, string>,
+       at timestamp, wall timestamp_ntz, bytes binary, v %s, m map<int, string>,
        s struct<x: array<struct<at: timestamp_ntz, d: double>>, y: string, b: binary>)
-      USING iceberg TBLPROPERTIES ('format-version' = '3')""";
+      USING iceberg TBLPROPERTIES ('format-version' = '3')"""
+          .formatted(SparkVersion.hasVariant() ? "variant" : "string");
 
   @TempDir Path folder;
   private final String table = SharedSpark.newTable();
@@ -45,7 +48,8 @@ class ExportTest {
             (2, '', 0, float('-Infinity'), double('NaN'), 0, false, NULL, NULL, NULL,
              X'', parse_json('"7"'), map(), struct(array(), NULL, NULL)),
             (NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
-            """);
+            """
+                .replace("parse_json", SparkVersion.hasVariant() ? "parse_json" : "string"));
   }
 
   @ParameterizedTest
@@ -61,6 +65,7 @@ class ExportTest {
   }
 
   @Test
+  @Tag("variant")
   void writesDocumentsOneALineFromATableAndItsView() throws IOException {
     create("'1' AS id, '{\"a\":\\n7.10}' AS doc");
     export(table, "json").succeeded();

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructField;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +24,7 @@ class SparkSqlTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("variant")
   void sqlAndIntoGiveTheSameRowsFromDocumentsAndFromChunks() throws Exception {
     AwkwardTables tables = AwkwardTables.create(folder);
     Map<String, List<String>> expected = contents(into(tables.documents()));

@@ -10,6 +10,7 @@ import io.docberg.testing.OtherEngine;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +41,7 @@ class ChangedTableTest {
   }
 
   @Test
+  @Tag("variant")
   void aViewDoesNotTakeTheFolderOfARenamedTable() {
     new Loads(loads.folder(), loads.view()).load(loads.file("a.json", "{'id':1}"));
     rows("ALTER TABLE %s RENAME TO %s".formatted(loads.view(), loads.table()));

@@ -25,6 +25,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -173,6 +174,7 @@ class LoadFilesTest {
   }
 
   @Test
+  @Tag("variant")
   void loadsWhatIsTooLargeForVariantAndWarns() {
     String deepest = "{'id':4,'v':" + "[".repeat(999) + "]".repeat(999) + "}";
     Path file =
@@ -211,6 +213,7 @@ class LoadFilesTest {
   }
 
   @Test
+  @Tag("variant")
   void leavesAnotherOwnersViewAloneAndWarns() {
     rows("CREATE VIEW " + loads.view() + " AS SELECT 7 AS theirs");
     Path file = loads.file("a.json", "{'id':1}");

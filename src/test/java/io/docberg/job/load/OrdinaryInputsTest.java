@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -235,6 +236,7 @@ class OrdinaryInputsTest {
   }
 
   @Test
+  @Tag("variant")
   void aWriteToAViewNamesItsTable() {
     loads.load(loads.file("a.json", "{'id':1}"));
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -233,6 +234,7 @@ class DocumentColumnsTest {
   }
 
   @Test
+  @Tag("variant")
   void aVariantTableIsReadInBatches() {
     loads.load(loads.file("a.json", "{'id':1,'n':7}"), "--doc-type=variant");
     String query = "SELECT doc:n::int FROM " + loads.view();
@@ -241,6 +243,7 @@ class DocumentColumnsTest {
   }
 
   @Test
+  @Tag("variant")
   void aJsonExportIsStillTheDocuments() throws IOException {
     loads.load(loads.file("a.json", "{'id':1,'n':1}"), "--columns=n::int", "--lineage");
     Path out = loads.folder().resolve("out");

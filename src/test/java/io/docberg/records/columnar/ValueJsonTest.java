@@ -6,6 +6,7 @@ import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,6 +26,7 @@ class ValueJsonTest {
           map(0.00000010, 1Y) => {"0.00000010":1}
           map(struct(1 a), 'x') => {"{\\"a\\":1}":"x"}
           """)
+  @Tag("variant")
   void bothGiveTheSameJson(String expression, String json) {
     Dataset<Row> rows = SharedSpark.session().sql("SELECT " + expression + " v");
     Object row = rows.queryExecution().executedPlan().executeCollect()[0];
@@ -35,6 +37,7 @@ class ValueJsonTest {
   }
 
   @Test
+  @Tag("variant")
   void aRowHoldsTheDeepestDocument() {
     String document = "[".repeat(1000) + "]".repeat(1000);
 

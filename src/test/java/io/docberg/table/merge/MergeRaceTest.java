@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Cli;
 import io.docberg.testing.FaultyCatalog;
 import io.docberg.testing.OtherEngine;
@@ -119,7 +120,10 @@ class MergeRaceTest {
       string  | {'$numberDouble':'-Infinity'} | -1e300
       """)
   void theHigherRankWinsWhicheverComesLast(String type, String low, String high) {
-    loads.load(loads.file("a.json", "{'id':1,'by':'high','v':" + high + "}"), "--doc-type", type);
+    loads.load(
+        loads.file("a.json", "{'id':1,'by':'high','v':" + high + "}"),
+        "--doc-type",
+        SparkVersion.hasVariant() ? type : "string");
     assertThat(
             counts(
                 loads.load(

@@ -4,6 +4,7 @@ import static io.docberg.job.load.Loads.counts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
+import io.docberg.spark.version.SparkVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -64,10 +65,10 @@ class OverwriteWhereTest {
   @Test
   void anyPredicateOnTheRowWillDo() {
     loads.load(loads.file("a.json", "{'id':1,'n':1}", "{'id':2,'n':5}", "{'id':3}"));
+    String n =
+        SparkVersion.BUILT == SparkVersion.V4_1 ? "doc:n::int" : "int(get_json_object(doc, '$.n'))";
     loads.load(
-        loads.file("b.json", "{'id':4,'n':6}"),
-        OVERWRITE,
-        "--where=doc:n::int + 1 BETWEEN 3 AND 9");
+        loads.file("b.json", "{'id':4,'n':6}"), OVERWRITE, "--where=" + n + " + 1 BETWEEN 3 AND 9");
     assertThat(loads.ids()).containsExactly("1", "3", "4");
 
     Loads typed = new Loads(loads.folder());
