@@ -9,8 +9,6 @@ import io.docberg.testing.Prerequisites;
 import io.docberg.testing.Processes;
 import io.docberg.testing.SparkHome;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +18,6 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
@@ -35,9 +32,9 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Plain {@code spark-submit} on a standalone cluster, with a REST catalog and MinIO, set up by the
- * files in {@code conf/}. An application takes long to start, so the DAG merges into the table that
- * the first test loads.
+ * Plain {@code spark-submit} on a standalone cluster, with MinIO and a REST catalog that hands out
+ * keys, set up by the files in {@code conf/}. An application takes long to start, so the DAG merges
+ * into the table that the first test loads.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterIT {
@@ -49,7 +46,7 @@ class ClusterIT {
 
   @TempDir static Path folder;
   private static MinioServer minio;
-  private static RestCatalogServer catalogServer;
+  private static HostedCatalog catalogServer;
   private static RESTCatalog catalog;
   private static StandaloneCluster cluster;
   private static Path properties;
@@ -58,17 +55,15 @@ class ClusterIT {
   static void start() throws Exception {
     Prerequisites.jar();
     SparkHome.path();
-    minio = MinioServer.shared().createBucket(BUCKET);
-    Configuration hadoop = new Configuration();
-    minio
-        .sparkProperties()
-        .forEach((key, value) -> hadoop.set(key.replace("spark.hadoop.", ""), value));
-    catalogServer = new RestCatalogServer("s3a://" + BUCKET + "/warehouse", hadoop);
+    minio = MinioServer.shared();
+    catalogServer = new HostedCatalog(minio, BUCKET);
     catalog = new RESTCatalog();
-    catalog.setConf(hadoop);
     catalog.initialize(
         "test",
-        Map.of("uri", catalogServer.uri(), "io-impl", "org.apache.iceberg.hadoop.HadoopFileIO"));
+        Map.of(
+            "uri", catalogServer.uri(),
+            "header.X-Iceberg-Access-Delegation", "vended-credentials",
+            "http-client.type", "urlconnection"));
     properties = writeProperties();
     cluster = new StandaloneCluster();
   }
@@ -188,12 +183,7 @@ class ClusterIT {
   }
 
   private static Path writeProperties() throws IOException {
-    Properties settings = new Properties();
-    for (String name : List.of("rest", "s3")) {
-      try (Reader reader = Files.newBufferedReader(Path.of("conf", name + ".properties"))) {
-        settings.load(reader);
-      }
-    }
+    Properties settings = ShippedSettings.of("rest", "s3");
     settings.putAll(minio.sparkProperties());
     settings.put("spark.sql.catalog.iceberg.uri", catalogServer.uri());
     settings.put("spark.cores.max", "1");
@@ -203,11 +193,7 @@ class ClusterIT {
     settings.put("spark.ui.enabled", "false");
     settings.put("spark.eventLog.compress", "false");
     settings.put("spark.eventLog.rolling.enabled", "false");
-    Path file = folder.resolve("cluster.properties");
-    try (Writer writer = Files.newBufferedWriter(file)) {
-      settings.store(writer, null);
-    }
-    return file;
+    return ShippedSettings.store(settings, folder);
   }
 
   private static Processes.Launch submit(Object... arguments) {

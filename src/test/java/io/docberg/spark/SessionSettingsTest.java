@@ -50,6 +50,18 @@ class SessionSettingsTest {
   }
 
   @Test
+  void givesEachIcebergCatalogTheHttpClientThatTheJarHolds() {
+    String iceberg = "org.apache.iceberg.spark.SparkCatalog";
+    String other = "spark.sql.catalog.other";
+    Map<String, String> defined =
+        Map.of(CATALOG, iceberg, other, iceberg, other + ".http-client.type", "apache");
+
+    assertThat(complete(request(null, null), defined).values())
+        .containsEntry(CATALOG + ".http-client.type", "urlconnection")
+        .containsEntry(other + ".http-client.type", "apache");
+  }
+
+  @Test
   void refusesAClusterWithoutACatalog() {
     assertThatThrownBy(() -> complete(request(null, null), CLUSTER))
         .hasMessageContaining("Define " + CATALOG);
