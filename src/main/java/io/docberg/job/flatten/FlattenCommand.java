@@ -1,5 +1,8 @@
 package io.docberg.job.flatten;
 
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
@@ -43,6 +46,10 @@ public final class FlattenCommand {
             arguments.get(REBUILD));
     if (arguments.has(INTO)) {
       Flatten.into(context, request, arguments.get(INTO)).forEach(results);
+    } else if (request.rebuild()) {
+      throw DocbergException.usage(
+          "Cannot use %s with %s: the printed SQL always does all documents.",
+          option("rebuild"), option("print-sql"));
     } else {
       Flatten.sql(context, request, arguments.get(PRINT_SQL)).forEach(results);
     }
