@@ -9,6 +9,7 @@ import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.io.CloseableIterable;
@@ -27,6 +28,11 @@ public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepea
   @FunctionalInterface
   public interface Decoder<T> {
     Portion decode(T item, long position);
+
+    /** Makes cheaper decoders for the items that this one has had, if they allow that. */
+    default Optional<SerializableSupplier<Decoder<T>>> shortcut() {
+      return Optional.empty();
+    }
   }
 
   /**
@@ -36,8 +42,12 @@ public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepea
    */
   public record Feed<T>(int number, Slice<T> slice, SerializableSupplier<Decoder<T>> decoders)
       implements Serializable {
-    /** Gives the portions in their stored order. Each holds only until the next is given. */
-    public void forEach(IOConsumer<Portion> taker) throws IOException {
+    /**
+     * Gives the portions in their stored order. Each holds only until the next is given.
+     *
+     * @return the feed to read them from again
+     */
+    public Feed<T> forEach(IOConsumer<Portion> taker) throws IOException {
       Decoder<T> decoder = decoders.get();
       long count = 0;
       try (CloseableIterable<T> items = slice.open()) {
@@ -46,8 +56,14 @@ public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepea
           taker.accept(decoder.decode(item, Slice.position(number, count++)));
         }
       }
+      return new Feed<>(number, slice, decoder.shortcut().orElse(decoders));
     }
   }
+
+  /** A shape, and the portions that have it, which may now be cheaper to read. */
+  public record Shaped(Shape shape, Portions portions) {}
+
+  private record ShapedFeed(Shape shape, Feed<?> feed) implements Serializable {}
 
   private static <T> List<Feed<?>> feeds(
       List<Slice<T>> slices, SerializableSupplier<Decoder<T>> decoders) {
@@ -84,18 +100,21 @@ public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepea
 
   /** The shape of all the documents, down to a depth. */
   public Shape shape(int maxDepth) {
-    return shape(new Shape(), maxDepth);
+    return shaped(new Shape(), maxDepth).shape();
   }
 
   /** The same, grown from a shape of no documents. Each task has its own copy of that. */
-  public Shape shape(Shape skeleton, int maxDepth) {
-    List<Shape> shapes =
+  public Shaped shaped(Shape skeleton, int maxDepth) {
+    List<ShapedFeed> read =
         map(
             feed -> {
               ShapeScanner scanner = new ShapeScanner(skeleton, maxDepth);
-              feed.forEach(scanner::scan);
-              return scanner.shape();
+              Feed<?> again = feed.forEach(scanner::scan);
+              return new ShapedFeed(scanner.shape(), again);
             });
-    return shapes.stream().reduce(Shape::merge).orElse(skeleton);
+    return new Shaped(
+        read.stream().map(ShapedFeed::shape).reduce(Shape::merge).orElse(skeleton),
+        new Portions(
+            spark, read.stream().<Feed<?>>map(ShapedFeed::feed).toList(), hasRepeatedKeys));
   }
 }

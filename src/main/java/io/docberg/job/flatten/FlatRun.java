@@ -8,6 +8,7 @@ import io.docberg.layout.flat.LastRun;
 import io.docberg.layout.flat.SourceTable;
 import io.docberg.scan.IdSet;
 import io.docberg.scan.Portions;
+import io.docberg.scan.Portions.Shaped;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import java.util.List;
@@ -57,13 +58,13 @@ final class FlatRun {
   }
 
   private Optional<List<FlatReceipt>> update(IdSet changed) {
-    Portions documents = source.portions(changed);
-    FlatPlan plan = plan(documents);
+    Shaped documents = shaped(source.portions(changed));
+    FlatPlan plan = FlatPlan.of(documents.shape(), last.precedent());
     if (plan.tables().stream().anyMatch(table -> !table.upheavals().isEmpty())) {
       return rebuildBecause("new values do not fit its columns");
     }
     try (FamilyWrite write = write(plan)) {
-      return write.replace(changed, source.table(), documents);
+      return write.replace(changed, source.table(), documents.portions());
     }
   }
 
@@ -75,15 +76,14 @@ final class FlatRun {
   }
 
   private Optional<List<FlatReceipt>> rebuild() {
-    Portions documents = source.portions();
-    try (FamilyWrite write = write(plan(documents))) {
-      return write.replaceAll(source.table(), documents);
+    Shaped documents = shaped(source.portions());
+    try (FamilyWrite write = write(FlatPlan.of(documents.shape(), last.precedent()))) {
+      return write.replaceAll(source.table(), documents.portions());
     }
   }
 
-  private FlatPlan plan(Portions documents) {
-    return FlatPlan.of(
-        documents.shape(last.precedent().skeleton(), request.maxDepth()), last.precedent());
+  private Shaped shaped(Portions documents) {
+    return documents.shaped(last.precedent().skeleton(), request.maxDepth());
   }
 
   private FamilyWrite write(FlatPlan plan) {

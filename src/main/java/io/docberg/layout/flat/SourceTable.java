@@ -1,16 +1,10 @@
 package io.docberg.layout.flat;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.Document;
-import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
 import io.docberg.json.chunk.Chunk;
-import io.docberg.json.chunk.Portion;
 import io.docberg.json.shape.FlattenSql.SourceKind;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.layout.document.DocumentTable;
-import io.docberg.records.columnar.ValueJson;
 import io.docberg.scan.ChangedIds;
 import io.docberg.scan.FileDifference;
 import io.docberg.scan.IdSet;
@@ -21,7 +15,6 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.merge.Sequence;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,7 +26,6 @@ import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StringType;
 
 /** One snapshot of a table of documents or chunks. */
 public record SourceTable(SparkSession spark, TableVersion version, SourceKind kind) {
@@ -108,7 +100,7 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
     List<Slice<InternalRow>> rows =
         Sequence.isIn(table().schema()) ? slices.stream().map(SourceTable::live).toList() : slices;
     DataType type = SparkSchemaUtil.convert(columns().findType(DocumentTable.DOC));
-    return Portions.of(spark, rows, () -> documents(type));
+    return Portions.of(spark, rows, () -> new DocumentDecoder(type));
   }
 
   private static Slice<InternalRow> live(Slice<InternalRow> rows) {
@@ -117,28 +109,5 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
 
   private static Slice<Chunk> chunks(Slice<InternalRow> rows) {
     return () -> CloseableIterable.transform(rows.open(), ChunkTable::chunk);
-  }
-
-  /** Normalizes each document again, since SQL may have inserted any text. */
-  private static Portions.Decoder<InternalRow> documents(DataType type) {
-    Normalizer normalizer = new Normalizer(Wrappers.NONE);
-    return (row, position) -> {
-      String id = String.valueOf(row.getUTF8String(0));
-      try {
-        if (row.isNullAt(0) || row.isNullAt(1)) {
-          throw new InvalidRecord("its id or doc is null");
-        }
-        Document document =
-            normalizer.read(
-                type instanceof StringType
-                    ? row.getUTF8String(1).getBytes()
-                    : ValueJson.bytes(row.get(1, type), type));
-        return Portion.whole(id, Arrays.copyOf(document.bytes(), document.length()), position);
-      } catch (InvalidRecord invalid) {
-        throw DocbergException.data(
-            "Cannot read the document with id %.200s: %s. Mend or delete its row.",
-            id, invalid.reason());
-      }
-    };
   }
 }

@@ -117,11 +117,19 @@ class FlattenCommandTest {
   }
 
   @Test
-  void namesADocumentThatIsNotJson() throws Exception {
+  void takesAnyJsonThatSqlInsertedAndNamesADocumentThatIsNone() throws Exception {
     String table = load("{}");
+    String flat = newTable();
+    rows(
+        "INSERT INTO "
+            + table
+            + " VALUES ('loose', ' { \"a\": 1, \"a\": 2 } '), ('tight', '{\"a\":3}')");
+    flatten(table, flat).succeeded();
+    assertThat(column("SELECT sum(a) FROM " + flat)).containsExactly("5");
+
     SharedSpark.session().sql("INSERT INTO " + table + " VALUES ('typo', '{\"a\":')");
 
-    assertThat(flatten(table, newTable()).exited(3).err()).contains("id typo");
+    assertThat(flatten(table, flat).exited(3).err()).contains("id typo");
   }
 
   @Test
