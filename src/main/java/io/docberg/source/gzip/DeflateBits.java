@@ -3,9 +3,7 @@ package io.docberg.source.gzip;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/**
- * Writes the few deflate blocks (RFC 1951) that let the JDK's inflater start and stop at any bit.
- */
+/** Writes the few deflate blocks (RFC 1951) that let an inflater start and stop at any bit. */
 final class DeflateBits {
   private static final int STORED = 0;
   private static final int FIXED = 1;
@@ -42,6 +40,11 @@ final class DeflateBits {
       out.put(value, 8);
     }
     return out.toBytes();
+  }
+
+  /** What precedes the content of a stored block that starts with a byte. */
+  static byte[] storedHeader(int length, boolean isFinal) {
+    return new DeflateBits().put(isFinal ? 1 : 0, 8).put(length, 16).put(~length, 16).toBytes();
   }
 
   /** A dynamic block whose only symbol is the end of the block. */

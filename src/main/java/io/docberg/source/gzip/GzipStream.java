@@ -3,6 +3,8 @@ package io.docberg.source.gzip;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Inflates gzip (RFC 1952) of any number of members, from the file's start or from a block within
  * it. Unlike the JDK's stream it never consults {@code available()}, and it refuses trailing bytes
  * other than zeros.
+ *
+ * <p>A large stream is inflated in {@link BlockRuns} for as long as those can be found. The JDK
+ * takes over for the rest of a member where they cannot, and near a stop.
  *
  * <p>Damage is reported as an {@link EOFException} or a {@link ZipException}, which this class
  * raises for nothing else.
@@ -27,10 +32,15 @@ public final class GzipStream extends InputStream {
   private static final int HAS_COMMENT = 16;
   private static final int RESERVED_FLAGS = 0xE0;
 
+  /** A stream with a smaller buffer is too short to repay the memory for runs. */
+  private static final int BUFFER_FOR_RUNS = 64 << 10;
+
   private enum State {
     BEFORE_RESUMING,
     BEFORE_HEADER,
+    BETWEEN_RUNS,
     IN_MEMBER,
+    BEFORE_TRAILER,
     ENDED
   }
 
@@ -38,8 +48,13 @@ public final class GzipStream extends InputStream {
   private final ResumePoint from;
   private final Inflater inflater = new Inflater(true);
   private final CRC32 crc = new CRC32();
-  private final byte[] buffer;
+  private @Nullable BlockRuns runs;
+  private byte[] buffer;
   private int next;
+
+  /** Between runs, the bit of the byte at {@link #next} at which a block starts. */
+  private int bitOffset;
+
   private int limit;
 
   /** The position in the file of {@code buffer[0]}. */
@@ -59,6 +74,8 @@ public final class GzipStream extends InputStream {
     this.stored = stored;
     this.from = from;
     this.buffer = new byte[bufferSize];
+    this.runs = bufferSize >= BUFFER_FOR_RUNS && BlockRuns.AVAILABLE ? new BlockRuns() : null;
+    this.bitOffset = (int) (from.bit() % 8);
     this.bufferPosition = from.bit() / 8;
     this.state = from.isFileStart() ? State.BEFORE_HEADER : State.BEFORE_RESUMING;
   }
@@ -97,30 +114,62 @@ public final class GzipStream extends InputStream {
       return 0;
     }
     while (state != State.ENDED) {
-      if (state == State.BEFORE_RESUMING) {
-        resume();
+      int count = 0;
+      if (runs != null && runs.text().hasRemaining()) {
+        count = Math.min(length, runs.text().remaining());
+        runs.text().get(into, offset, count);
+      } else if (state == State.BEFORE_RESUMING) {
+        startAfter(from.window());
       } else if (state == State.BEFORE_HEADER) {
         readHeader();
-      }
-      int count = inflate(into, offset, length);
-      if (count > 0) {
-        return count;
-      }
-      if (inflater.finished()) {
+      } else if (state == State.BETWEEN_RUNS) {
+        inflateRun(Objects.requireNonNull(runs));
+      } else if (state == State.BEFORE_TRAILER) {
         readTrailer();
-      } else if (inflater.needsInput() && !feed()) {
-        break;
+      } else {
+        count = inflate(into, offset, length);
+        if (count == 0 && inflater.finished()) {
+          next -= inflater.getRemaining();
+          state = State.BEFORE_TRAILER;
+        } else if (count == 0 && inflater.needsInput() && !feed()) {
+          break;
+        }
+      }
+      if (count > 0) {
+        crc.update(into, offset, count);
+        memberLength += count;
+        return count;
       }
     }
     return -1;
   }
 
+  private void startAfter(byte[] window) throws IOException {
+    if (runs == null) {
+      handOver(window);
+    } else {
+      runs.startAfter(window);
+      state = State.BETWEEN_RUNS;
+    }
+  }
+
+  private void inflateRun(BlockRuns blocks) throws IOException {
+    long allowed = stop - (bufferPosition + next);
+    boolean isAll = !fetch((int) Math.min(blocks.wanted(), allowed));
+    int end = next + (int) Math.max(0, Math.min(limit - next, allowed));
+    Optional<BlockRuns.RunEnd> run = blocks.inflate(buffer, 8 * next + bitOffset, end, isAll);
+    if (run.isEmpty()) {
+      handOver(blocks.window());
+      return;
+    }
+    next = run.get().bit() / 8;
+    bitOffset = run.get().bit() % 8;
+    state = run.get().endsMember() ? State.BEFORE_TRAILER : State.BETWEEN_RUNS;
+  }
+
   private int inflate(byte[] into, int offset, int length) throws ZipException {
     try {
-      int count = inflater.inflate(into, offset, length);
-      crc.update(into, offset, count);
-      memberLength += count;
-      return count;
+      return inflater.inflate(into, offset, length);
     } catch (DataFormatException corrupt) {
       throw new ZipException(corrupt.getMessage());
     }
@@ -139,12 +188,14 @@ public final class GzipStream extends InputStream {
     return true;
   }
 
-  private void resume() throws IOException {
-    inflater.setDictionary(from.window());
-    int bitOffset = (int) (from.bit() % 8);
+  /** Has the JDK go on from the next block. */
+  private void handOver(byte[] window) throws IOException {
+    inflater.reset();
+    inflater.setDictionary(window);
     if (bitOffset > 0) {
       inflater.setInput(DeflateBits.leadIn((int) readNumber(1), bitOffset));
     }
+    bitOffset = 0;
     state = State.IN_MEMBER;
   }
 
@@ -163,11 +214,10 @@ public final class GzipStream extends InputStream {
     skipTextIf((flags & HAS_NAME) != 0);
     skipTextIf((flags & HAS_COMMENT) != 0);
     skipBytes((flags & HAS_HEADER_CRC) == 0 ? 0 : 2);
-    state = State.IN_MEMBER;
+    startAfter(ResumePoint.FILE_START.window());
   }
 
   private void readTrailer() throws IOException {
-    next -= inflater.getRemaining();
     RangeChecksums.MemberEnd end =
         new RangeChecksums.MemberEnd(memberSoFar(), (int) readNumber(4), (int) readNumber(4));
     if (!from.isFileStart() && firstMemberEnd == null) {
@@ -175,7 +225,6 @@ public final class GzipStream extends InputStream {
     } else if (!end.matches(Checksum.EMPTY)) {
       throw new ZipException(CHECKSUM_MISMATCH);
     }
-    inflater.reset();
     crc.reset();
     memberLength = 0;
     boolean padded = false;
@@ -229,8 +278,34 @@ public final class GzipStream extends InputStream {
     return next < limit;
   }
 
+  /** Reads until so many bytes are at hand, and gives false if the file ends first. */
+  private boolean fetch(int count) throws IOException {
+    if (limit - next < count && next + count > buffer.length) {
+      byte[] larger =
+          buffer.length < count + BUFFER_FOR_RUNS ? new byte[count + count / 2] : buffer;
+      System.arraycopy(buffer, next, larger, 0, limit - next);
+      buffer = larger;
+      bufferPosition += next;
+      limit -= next;
+      next = 0;
+    }
+    for (int read = 0; limit - next < count && read >= 0; limit += Math.max(0, read)) {
+      read =
+          stored.read(
+              buffer,
+              limit,
+              Math.min(buffer.length - limit, next + count - limit + BUFFER_FOR_RUNS));
+    }
+    return limit - next >= count;
+  }
+
   @Override
   public void close() throws IOException {
+    state = State.ENDED;
+    if (runs != null) {
+      runs.close();
+      runs = null;
+    }
     inflater.end();
     stored.close();
   }

@@ -1,6 +1,5 @@
 package io.docberg.source.gzip;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
@@ -25,9 +24,6 @@ public final class WindowTrace implements Serializable {
 
   private static final int WINDOW = ResumePoint.WINDOW_SIZE;
   private static final int INPUT_BLOCK = 64 << 10;
-
-  /** The content of the stored block that takes the later block's place. */
-  private static final byte[] SENTINEL = "docberg!".getBytes(US_ASCII);
 
   private final long fromBit;
   private final long toBit;
@@ -60,7 +56,7 @@ public final class WindowTrace implements Serializable {
     }
     byte[] patch;
     try (InputStream later = file.openAt(toBit / 8)) {
-      patch = DeflateBits.storedBlock(later.read(), (int) (toBit % 8), SENTINEL);
+      patch = Sentinel.inPlaceOf(later.read(), (int) (toBit % 8));
     }
     boolean known = fromBit == ResumePoint.FILE_START.bit();
     Optional<byte[]> first =
@@ -89,10 +85,7 @@ public final class WindowTrace implements Serializable {
     return new ResumePoint(toBit, window);
   }
 
-  /**
-   * The inflater does not tell where blocks end. So the later block is replaced with a stored one,
-   * whose content comes out whole only if a block does start there.
-   */
+  /** Nothing unless the patch proves the later block. */
   private static Optional<byte[]> windowAt(Opener file, ResumePoint from, long toBit, byte[] patch)
       throws IOException {
     long start = from.bit() / 8;
@@ -105,13 +98,7 @@ public final class WindowTrace implements Serializable {
     try (GzipStream text = new GzipStream(patched, INPUT_BLOCK, from)) {
       text.stopAt(toBit / 8 + patch.length);
       byte[] tail = tail(text, from.window());
-      boolean endsInSentinel =
-          Arrays.equals(tail, WINDOW, tail.length, SENTINEL, 0, SENTINEL.length);
-      // Inside a stored block the patch is copied as it is, with the 0xFF that ends its header.
-      boolean copied = tail[WINDOW - 1] == (byte) 0xFF;
-      return endsInSentinel && !copied
-          ? Optional.of(Arrays.copyOf(tail, WINDOW))
-          : Optional.empty();
+      return Sentinel.ends(tail) ? Optional.of(Arrays.copyOf(tail, WINDOW)) : Optional.empty();
     } catch (ZipException | EOFException broken) {
       return Optional.empty();
     }
@@ -119,7 +106,7 @@ public final class WindowTrace implements Serializable {
 
   /** The last bytes of the window followed by the text: as many as a window and the sentinel. */
   private static byte[] tail(InputStream text, byte[] window) throws IOException {
-    int kept = WINDOW + SENTINEL.length;
+    int kept = WINDOW + Sentinel.LENGTH;
     byte[] buffer = new byte[kept + 16 * WINDOW];
     System.arraycopy(window, 0, buffer, kept - window.length, window.length);
     int count;
