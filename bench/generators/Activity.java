@@ -83,7 +83,7 @@ public final class Activity {
 
   private void commits(String user, String repo) {
     json.append("\"ref\":\"refs/heads/main\",\"commits\":[");
-    for (int commit = 0, commits = 3 + random.nextInt(4); commit < commits; commit++) {
+    for (int commit = 0, commits = 4 + random.nextInt(4); commit < commits; commit++) {
       byte[] hash = new byte[20];
       random.nextBytes(hash);
       String sha = HexFormat.of().formatHex(hash);

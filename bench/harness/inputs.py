@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import tempfile
+from collections import deque
 from collections.abc import Callable
 from itertools import islice
 
@@ -42,6 +43,13 @@ def make_changes(data: Data, out: Source) -> None:
     """Every hundredth order, so that the merge touches all of the table."""
     with gzip.open(data.get(ORDERS).path) as lines, gzip.open(out.path, "wb") as changes:
         for line in islice(lines, 0, 100 * out.count, 100):
+            changes.write(line.replace(b'"status":"', b'"status":"was-'))
+
+
+def make_newest(data: Data, out: Source) -> None:
+    """The same number of changes, all at the end of the table."""
+    with gzip.open(data.get(ORDERS).path) as lines, gzip.open(out.path, "wb") as changes:
+        for line in deque(lines, out.count):
             changes.write(line.replace(b'"status":"', b'"status":"was-'))
 
 
@@ -100,6 +108,8 @@ CHANGE_STREAM = Input("change-stream-{}.json.gz", CHANGED_ORDERS.count, make_eve
 YEAR = Input("year-{}.json.gz", ORDERS.count, generated_by("YearOfOrders"))
 SHUFFLED_YEAR = Input("year-shuffled-{}.json.gz", ORDERS.count, generated_by("YearOfOrders"))
 EVENTS = Input("events-{}.json.gz", 4_000_000, generated_by("Events"))
+ACTIVITY = Input("activity-{}.json.gz", 500_000, generated_by("Activity"))
+NEWEST_ORDERS = Input("newest-orders-{}.json.gz", CHANGED_ORDERS.count, make_newest)
 LARGE_DOCUMENTS = Input("large-documents-{}.json", 200, make_large_documents)
 TYPED_JSON = Input("events-{}.json", 2_000_000, generated_by("Events"))
 TYPED_PARQUET = Input("events-{}.parquet", TYPED_JSON.count, make_parquet)

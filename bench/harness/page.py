@@ -11,7 +11,7 @@ from harness.report import RATIO_HEADER, Report, table
 
 PAGE = PROJECT / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
-CHARTED_SUITES = ("orders", "events")
+CHARTED_SUITES = ("orders", "events", "activity")
 
 
 def publish(reports: Sequence[Report]) -> None:

@@ -8,6 +8,7 @@ from harness.suites import (
     documents,
     exports,
     giants,
+    growth,
     memory,
     queries,
     ranges,
@@ -17,6 +18,7 @@ from harness.suites import (
 
 DEFAULT = [
     *documents.SUITES,
+    *growth.SUITES,
     *ranges.SUITES,
     *archives.SUITES,
     *memory.SUITES,

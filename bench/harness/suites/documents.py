@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from harness import inputs
 from harness.data import Input, Source
-from harness.model import Medians, Suite, Target, Trial, ratio
+from harness.model import Suite, Target, Trial, ratio
 from harness.programs import BENCH, HEAP, JAR, Figures, Programs, Run, expect
 from harness.tables import checked, current_snapshot
 
@@ -88,39 +88,46 @@ def merge(programs: Programs, changes: Source) -> Figures:
     return checked(merged, warehouse, rows)
 
 
-def race(workload: Workload, ours: Trial) -> Suite:
-    text, duck = spark(workload, "text", "Spark text reader"), duckdb(workload)
-
-    def without_start(median: Medians) -> float:
-        return (median(ours, "seconds") - median(DOCBERG_ONE, "seconds")) / median(duck, "seconds")
-
-    speed_up = Target("Spark text reader / docberg", ratio(text, ours), "at least", 2.5)
-    if workload != ORDERS:
-        return Suite(workload.name, (ours, text, duck), (speed_up,))
+def race(workload: Workload, ours: Trial, limit: float) -> Suite:
+    duck = duckdb(workload)
     return Suite(
         workload.name,
-        (ours, text, duck, DOCBERG_ONE),
+        (ours, duck),
         (
-            speed_up,
-            Target("docberg / DuckDB", ratio(ours, duck), "at most", 1.25),
-            Target("docberg less its one-record load / DuckDB", without_start, "at most", 0.9),
+            Target("docberg / DuckDB", ratio(ours, duck), "at most", limit),
             Target("Table's size / DuckDB's file", ratio(ours, duck, "bytes"), "at most", 1.1),
+        ),
+    )
+
+
+def against_spark(*races: tuple[Workload, Trial]) -> Suite:
+    pairs = [(each, ours, spark(each, "text", "Spark text reader")) for each, ours in races]
+    return Suite(
+        "spark",
+        tuple(trial for _, ours, text in pairs for trial in (ours, text)),
+        tuple(
+            Target(f"Spark text reader / docberg, {each.name}", ratio(text, ours), "at least", 2.5)
+            for each, ours, text in pairs
         ),
     )
 
 
 ORDERS = Workload("orders", inputs.ORDERS)
 EVENTS = Workload("events", inputs.EVENTS, spark_id="$.id", duckdb_id="$.id")
+ACTIVITY = Workload("activity", inputs.ACTIVITY, spark_id="$.id", duckdb_id="$.id")
 ONE_RECORD = Workload("one record", inputs.orders(1))
 
 DOCBERG_ORDERS = load("orders: docberg", ORDERS.source)
+DOCBERG_EVENTS = load("events: docberg", EVENTS.source)
 DOCBERG_ONE = load("one record: docberg", ONE_RECORD.source)
 SPARK_ONE = spark(ONE_RECORD, "text", "Spark text reader")
 MERGE = Trial("orders: merge of 1%, with no equality deletes", inputs.CHANGED_ORDERS, merge)
 
 SUITES = [
-    race(ORDERS, DOCBERG_ORDERS),
-    race(EVENTS, load("events: docberg", EVENTS.source)),
+    race(ORDERS, DOCBERG_ORDERS, 0.8),
+    race(EVENTS, DOCBERG_EVENTS, 0.95),
+    race(ACTIVITY, load("activity: docberg", ACTIVITY.source), 0.95),
+    against_spark((ORDERS, DOCBERG_ORDERS), (EVENTS, DOCBERG_EVENTS)),
     Suite(
         "one-record",
         (DOCBERG_ONE, SPARK_ONE),

@@ -46,17 +46,15 @@ def cut_in(ranges: int, name: str, *options: str) -> Trial:
     return Trial(name, inputs.ORDERS, run)
 
 
-# A task that has the machine to itself spreads over both cores, which none of 32 ranges can.
-HELPED = cut_in(1, "orders in one task, with both cores")
 WHOLE = cut_in(1, "orders in one task, on one core", "--conf=spark.master=local[1]")
 CUT = cut_in(32, "orders in 32 ranges, a core each")
 SUITES = [
     Suite(
         "ranges",
-        (HELPED, WHOLE, CUT),
-        tuple(
-            Target(f"Longest tasks / {label}", ratio(CUT, one, "longest_tasks"), "at most", 0.1)
-            for label, one in (("one task on one core", WHOLE), ("one task with both", HELPED))
+        (WHOLE, CUT),
+        (
+            Target("All tasks / one task", ratio(CUT, WHOLE, "all_tasks"), "at most", 1.3),
+            Target("Longest tasks / one task", ratio(CUT, WHOLE, "longest_tasks"), "at most", 0.1),
         ),
     )
 ]

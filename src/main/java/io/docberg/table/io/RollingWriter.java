@@ -3,6 +3,7 @@ package io.docberg.table.io;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.StructLike;
@@ -21,6 +22,8 @@ final class RollingWriter implements PartitionSink {
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
   private final DataFileFactory factory;
+  private final boolean spareCore;
+  private final Optional<ParquetSettings> wide;
   private final long targetSize;
   private final List<String> started = new ArrayList<>();
   private final List<DataFile> finished = new ArrayList<>();
@@ -28,13 +31,20 @@ final class RollingWriter implements PartitionSink {
   private @Nullable DataWriter<InternalRow> file;
   private long rows;
 
-  RollingWriter(DataFileFactory factory) {
+  /** With a {@code spareCore}, a wide column is compressed on a thread of its own. */
+  RollingWriter(DataFileFactory factory, boolean spareCore) {
     this.factory = factory;
+    this.spareCore = spareCore;
+    this.wide = ParquetSettings.of(factory);
     this.targetSize =
         PropertyUtil.propertyAsLong(
             factory.table().properties(),
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES,
             TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
+  }
+
+  boolean hasWideColumn() {
+    return wide.isPresent();
   }
 
   @Override
@@ -75,6 +85,15 @@ final class RollingWriter implements PartitionSink {
     String subfolder = partition == null ? "" : factory.spec().partitionToPath(partition);
     EncryptedOutputFile output = factory.newFile(subfolder, factory.format());
     started.add(output.encryptingOutputFile().location());
+    if (wide.isPresent()) {
+      return new DataWriter<>(
+          new WideParquetFile(factory, wide.get(), output.encryptingOutputFile(), spareCore),
+          factory.format(),
+          output.encryptingOutputFile().location(),
+          factory.spec(),
+          partition,
+          output.keyMetadata());
+    }
     return FormatModelRegistry.<InternalRow, StructType>dataWriteBuilder(
             factory.format(), InternalRow.class, output)
         .schema(factory.schema())

@@ -15,6 +15,8 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.DeleteFilter;
 import org.apache.iceberg.deletes.DeleteCounter;
 import org.apache.iceberg.encryption.EncryptingFileIO;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
@@ -43,11 +45,17 @@ public record TableReader(Table table, Schema columns) implements Serializable {
 
   /** The live rows of a committed file, or of a part that {@link FileScanTask#split} gave. */
   public CloseableIterable<InternalRow> read(FileScanTask task) {
+    return readAround(task, Expressions.alwaysTrue());
+  }
+
+  /** The same, less the row groups in which no row can match a filter on the columns. */
+  public CloseableIterable<InternalRow> readAround(FileScanTask task, Expression filter) {
     Deletes deletes = new Deletes(task.file().location(), task.deletes());
     Map<Integer, ?> constants = PartitionUtil.constantsMap(task, SparkUtil::internalToSpark);
     return deletes.filter(
         open(task.file(), deletes.requiredSchema())
             .idToConstant(constants)
+            .filter(filter)
             .split(task.start(), task.length())
             .build());
   }

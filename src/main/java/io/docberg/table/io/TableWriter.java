@@ -38,9 +38,9 @@ public final class TableWriter implements Closeable {
   public TableWriter(DataFileFactory factory, boolean spareCore, int tasks) {
     this.factory = factory;
     this.tasks = tasks;
-    this.files = new RollingWriter(factory);
+    this.files = new RollingWriter(factory, spareCore);
     this.behind =
-        spareCore && WriteBehind.suits(factory.schema())
+        spareCore && !files.hasWideColumn() && WriteBehind.suits(factory.schema())
             ? new WriteBehind(files, factory.schema())
             : null;
     this.sink = behind == null ? files : behind;

@@ -1,17 +1,8 @@
 package io.docberg.table.io;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.spark.SparkSchemaUtil;
@@ -19,7 +10,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.util.ThreadUtils;
 
 /**
  * Encodes and compresses rows on a thread of its own, while the task reads the next. The copy that
@@ -27,17 +17,12 @@ import org.apache.spark.util.ThreadUtils;
  */
 final class WriteBehind implements PartitionSink, AutoCloseable {
   private static final int BATCH_BYTES = 512 << 10;
-  private static final int MOST_WAITING_BYTES = 24 << 20;
-  private static final int BYTES_A_CELL = 32;
 
-  private record Batch(Future<?> written, long bytes) {}
+  private static final int BYTES_A_CELL = 32;
 
   private final RollingWriter files;
   private final DataType[] types;
-  private final ExecutorService thread =
-      ThreadUtils.newDaemonSingleThreadExecutor("docberg-write-behind");
-  private final Deque<Batch> waiting = new ArrayDeque<>();
-  private long waitingBytes;
+  private final WorkBehind work = new WorkBehind(true);
   private List<InternalRow> rows = new ArrayList<>();
   private long rowBytes;
 
@@ -56,15 +41,8 @@ final class WriteBehind implements PartitionSink, AutoCloseable {
 
   @Override
   public void switchTo(StructLike partition) throws IOException {
-    handOver(MOST_WAITING_BYTES);
-    waiting.add(
-        new Batch(
-            thread.submit(
-                () -> {
-                  files.switchTo(partition);
-                  return partition;
-                }),
-            0));
+    handOver();
+    work.add(() -> files.switchTo(partition), 0);
   }
 
   @Override
@@ -76,50 +54,33 @@ final class WriteBehind implements PartitionSink, AutoCloseable {
     rows.add(new GenericInternalRow(cells));
     rowBytes += (long) BYTES_A_CELL * cells.length;
     if (rowBytes >= BATCH_BYTES) {
-      handOver(MOST_WAITING_BYTES);
+      handOver();
     }
   }
 
   /** Returns when all rows are with the writer, which is then the caller's again. */
   void drain() throws IOException {
-    handOver(-1);
+    handOver();
+    work.drain();
   }
 
   /** Drops the rows that wait, and returns when the thread has let go of the writer. */
   @Override
   public void close() {
-    waiting.forEach(batch -> batch.written().cancel(false));
-    thread.shutdown();
-    Uninterruptibles.awaitTerminationUninterruptibly(thread);
+    work.close();
   }
 
-  private void handOver(long mayWait) throws IOException {
+  private void handOver() throws IOException {
     List<InternalRow> full = rows;
-    waiting.add(new Batch(thread.submit(() -> writeAll(full)), rowBytes));
-    waitingBytes += rowBytes;
+    long bytes = rowBytes;
     rows = new ArrayList<>(full.size());
     rowBytes = 0;
-    while (!waiting.isEmpty() && waitingBytes > mayWait) {
-      await(waiting.remove());
-    }
+    work.add(() -> writeAll(full), bytes);
   }
 
-  private int writeAll(List<InternalRow> batch) throws IOException {
+  private void writeAll(List<InternalRow> batch) throws IOException {
     for (InternalRow row : batch) {
       files.write(row);
-    }
-    return batch.size();
-  }
-
-  private void await(Batch batch) throws InterruptedIOException {
-    try {
-      batch.written().get();
-      waitingBytes -= batch.bytes();
-    } catch (ExecutionException e) {
-      throw ExceptionUtils.asRuntimeException(Objects.requireNonNull(e.getCause()));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("the write was cancelled");
     }
   }
 

@@ -12,6 +12,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.CloseableIterator;
 import org.apache.iceberg.spark.SparkSchemaUtil;
@@ -31,12 +32,16 @@ final class ContenderScan implements Serializable {
       implements Serializable {}
 
   private final MergeRule rule;
+  private final Expression keyRange;
   private final Schema columns;
   private final boolean carriesRows;
   private final TableReader stored;
   private final TableReader incoming;
 
-  ContenderScan(Table table, Schema schema, MergeRule rule, boolean carriesRows) {
+  /** Stored rows outside {@code keyRange} may be left out. */
+  ContenderScan(
+      Table table, Schema schema, MergeRule rule, boolean carriesRows, Expression keyRange) {
+    this.keyRange = keyRange;
     List<String> needed = new ArrayList<>(rule.keyColumns());
     rule.rankColumn().stream().findFirst().ifPresent(needed::add);
     needed.addAll(rule.sequenced() ? List.of(Sequence.COLUMN) : List.of());
@@ -75,7 +80,9 @@ final class ContenderScan implements Serializable {
     boolean hasAbsent = carriesRows && committed == null;
     int width = columns.columns().size();
     CloseableIterable<InternalRow> rows =
-        committed == null ? incoming.readWritten(file.file()) : stored.read(committed);
+        committed == null
+            ? incoming.readWritten(file.file())
+            : stored.readAround(committed, keyRange);
     return CloseableIterable.transform(
         CloseableIterable.filter(
             rows, row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row))),

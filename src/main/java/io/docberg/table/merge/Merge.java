@@ -122,6 +122,8 @@ public final class Merge {
       return outcome;
     }
     if (incoming.isEmpty()) {
+      base.ifPresent(
+          table -> stored.narrowTo(KeyRange.of(staged, rule.keyColumns(), table.table().schema())));
       staged.forEach(
           file ->
               incoming.add(
@@ -185,7 +187,8 @@ public final class Merge {
 
   private List<Verdict> judge(List<NumberedFile> unread) {
     JavaPairRDD<Integer, byte[]> earlier = shuffled;
-    ContenderScan scan = new ContenderScan(factory.table(), factory.schema(), rule, carriesRows());
+    ContenderScan scan =
+        new ContenderScan(factory.table(), factory.schema(), rule, carriesRows(), stored.keys());
     long rows = rows(incoming);
     if (incomingKeys.isEmpty()
         && rows <= MOST_KEYS_IN_FILTER

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.commons.collections4.IteratorUtils;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
@@ -65,7 +66,9 @@ public final class MergeRehearsal {
                       buffer.grouped(), row -> ((UnsafeRow) row).copy().getBytes());
                 });
     if (!stored.isEmpty()) {
-      ContenderScan scan = new ContenderScan(base.orElseThrow().table(), schema, rule, false);
+      ContenderScan scan =
+          new ContenderScan(
+              base.orElseThrow().table(), schema, rule, false, Expressions.alwaysTrue());
       contenders = contenders.union(Merge.read(spark, scan, stored));
     }
     JavaRDD<byte[]> byKey =

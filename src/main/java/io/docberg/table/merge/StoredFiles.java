@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 
 /**
  * The table's files as a merge last read them. A file keeps its number for as long as no commit
@@ -23,12 +25,22 @@ final class StoredFiles {
   private Map<Set<String>, NumberedFile> files = Map.of();
   private Optional<Long> snapshotId = Optional.empty();
   private int numbered;
+  private Expression keys = Expressions.alwaysTrue();
+
+  /** From now on, leaves out the files that can hold no such key. */
+  void narrowTo(Expression range) {
+    keys = range;
+  }
+
+  Expression keys() {
+    return keys;
+  }
 
   /** Moves on to a version of the table, and gives the files that have not been read. */
   List<NumberedFile> advance(Optional<TableVersion> version) {
     Map<Set<String>, NumberedFile> now = new LinkedHashMap<>();
     List<NumberedFile> unread = new ArrayList<>();
-    for (FileScanTask task : version.map(TableVersion::files).orElse(List.of())) {
+    for (FileScanTask task : version.map(table -> table.files(keys)).orElse(List.of())) {
       NumberedFile file = files.get(TableVersion.identityOf(task));
       if (file == null) {
         file = new NumberedFile(numbered++, task.file(), task);
@@ -55,7 +67,7 @@ final class StoredFiles {
       }
       next = snapshot.parentId();
     }
-    return version.files().stream()
+    return version.files(keys).stream()
         .map(task -> files.get(TableVersion.identityOf(task)))
         .filter(Objects::nonNull)
         .map(NumberedFile::number)

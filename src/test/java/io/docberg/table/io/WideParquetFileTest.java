@@ -1,0 +1,100 @@
+package io.docberg.table.io;
+
+import static io.docberg.testing.SharedSpark.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.testing.SharedSpark;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A seeded property: the files for a wide column hold and tell what Iceberg's own would. */
+class WideParquetFileTest {
+  private static final int ROWS = 60_000;
+
+  private static Table table(String further) {
+    String name = SharedSpark.newTable();
+    SharedSpark.rows(
+        "CREATE TABLE "
+            + name
+            + " (id string, doc string, n double, at timestamp) USING iceberg"
+            + further);
+    Table table = new Catalogs(SharedSpark.session()).require(TableName.parse(name));
+    UpdateProperties update = table.updateProperties();
+    TableDefinition.withWideColumn(table.schema(), "doc", 2)
+        .with(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "3000000")
+        .properties()
+        .forEach(update::set);
+
+    update.commit();
+    return table;
+  }
+
+  /**
+   * Runs of nulls of every length, empty texts, and now and then one that is larger than a page.
+   */
+  private static DataFile write(Table table, boolean spareCore) throws IOException {
+    Random random = new Random(5);
+    try (TableWriter writer = new TableWriter(DataFileFactory.of(table, "run"), spareCore, 1)) {
+      for (int row = 0; row < ROWS; row++) {
+        int length = row % 20_000 == 19_000 ? 600_000 : random.nextInt(row < 25_000 ? 3 : 60);
+        boolean isNull = random.nextInt(1 + row / 3000) == 1;
+        Object[] cells = {
+          UTF8String.fromString("id" + row),
+          isNull ? null : UTF8String.fromString(("é" + row % 10).repeat(length)),
+          row % 7 == 0 ? Double.NaN : random.nextDouble(),
+          row % 5 == 0 ? null : random.nextLong() >> 12
+        };
+        writer.write(new GenericInternalRow(cells));
+      }
+      DataFile file = writer.finish().get(0);
+      table.newAppend().appendFile(file).commit();
+      return file;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void rowsAndMetricsAreThoseOfIcebergsWriter(boolean spareCore) throws IOException {
+    Table ours = table("");
+    Table icebergs = table(" TBLPROPERTIES ('write.parquet.page-version' = 'v1')");
+    assertThat(ParquetSettings.of(DataFileFactory.of(ours, "run"))).isPresent();
+    assertThat(ParquetSettings.of(DataFileFactory.of(icebergs, "run"))).isEmpty();
+
+    DataFile file = write(ours, spareCore);
+
+    assertThat(metricsOf(file)).isEqualTo(metricsOf(write(icebergs, spareCore)));
+    assertThat(file.splitOffsets()).hasSizeGreaterThan(2);
+    assertThat(file.fileSizeInBytes())
+        .isEqualTo(ours.io().newInputFile(file.location()).getLength());
+    String digest = "SELECT count(*), sum(hash(id, doc, n, at)), count_if(doc IS NULL) FROM %s";
+    assertThat(rows(digest.formatted(ours.name())))
+        .isEqualTo(rows(digest.formatted(icebergs.name())))
+        .isEqualTo(rows(digest.formatted("parquet.`" + file.location() + "`")));
+    String nulls = "SELECT count(*) FROM %s WHERE doc IS NULL";
+    assertThat(rows(nulls.formatted(ours.name())))
+        .isEqualTo(rows(nulls.formatted(icebergs.name())));
+  }
+
+  private static List<Object> metricsOf(DataFile file) {
+    return List.of(
+        file.recordCount(),
+        Map.copyOf(file.valueCounts()),
+        Map.copyOf(file.nullValueCounts()),
+        Map.copyOf(file.nanValueCounts()),
+        Map.copyOf(file.lowerBounds()),
+        Map.copyOf(file.upperBounds()));
+  }
+}
