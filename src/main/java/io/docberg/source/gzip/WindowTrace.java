@@ -1,6 +1,5 @@
 package io.docberg.source.gzip;
 
-
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
