@@ -50,7 +50,7 @@ public final class PathGlob implements Serializable {
     }
     List<String> below = path.subList(1, path.size());
     List<GlobPattern> rest = segments.subList(1, segments.size());
-    return segments.get(0) == ANY_DEPTH && !rest.isEmpty()
+    return (segments.get(0) == ANY_DEPTH && !rest.isEmpty())
         ? begins(path, rest) || begins(below, segments)
         : segments.get(0).matches(path.get(0)) && begins(below, rest);
   }
