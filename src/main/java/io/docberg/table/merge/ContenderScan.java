@@ -1,5 +1,6 @@
 package io.docberg.table.merge;
 
+import com.google.common.collect.Streams;
 import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.io.Serializable;
@@ -27,6 +28,9 @@ final class ContenderScan implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final byte[] NOTHING = new byte[0];
 
+  /** How a file is cut if its entry does not say where its row groups start. */
+  private static final long ROW_GROUP_BYTES = 128 << 20;
+
   /** A committed file with its deletes, or else one that this run wrote. */
   record NumberedFile(int number, DataFile file, @Nullable FileScanTask committed)
       implements Serializable {}
@@ -37,6 +41,7 @@ final class ContenderScan implements Serializable {
   private final boolean carriesRows;
   private final TableReader stored;
   private final TableReader incoming;
+  private final @Nullable TableReader keysAlone;
 
   /** Stored rows outside {@code keyRange} may be left out. */
   ContenderScan(
@@ -57,6 +62,10 @@ final class ContenderScan implements Serializable {
         carriesRows
             ? new TableReader(table, TableReader.withPosition(Merge.withAbsentColumn(columns)))
             : stored;
+    this.keysAlone =
+        carriesRows || !rule.rankColumn().isEmpty()
+            ? new TableReader(table, schema.select(rule.keyColumns()))
+            : null;
   }
 
   /** The rows of some files whose keys are wanted. */
@@ -82,7 +91,7 @@ final class ContenderScan implements Serializable {
     CloseableIterable<InternalRow> rows =
         committed == null
             ? incoming.readWritten(file.file())
-            : stored.readAround(committed, keyRange);
+            : storedRows(committed, wanted);
     return CloseableIterable.transform(
         CloseableIterable.filter(
             rows, row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row))),
@@ -94,6 +103,31 @@ final class ContenderScan implements Serializable {
                 row.getLong(hasAbsent ? width + 1 : width),
                 carrier == null ? NOTHING : carrier.apply(row).copy().getBytes(),
                 hasAbsent ? row.getBinary(width) : NOTHING));
+  }
+
+  /** Where more than keys is needed, that is read only from the row groups with a wanted key. */
+  private CloseableIterable<InternalRow> storedRows(FileScanTask file, Predicate<byte[]> wanted) {
+    if (keysAlone == null) {
+      return stored.readAround(file, keyRange);
+    }
+    Iterable<CloseableIterable<InternalRow>> rowGroups =
+        () ->
+            Streams.stream(file.split(ROW_GROUP_BYTES))
+                .filter(group -> hasWantedKey(keysAlone, group, wanted))
+                .map(stored::read)
+                .iterator();
+    return CloseableIterable.concat(rowGroups);
+  }
+
+  private boolean hasWantedKey(TableReader reader, FileScanTask group, Predicate<byte[]> wanted) {
+    RowKeys keys =
+        new RowKeys(new MergeRule(rule.keyColumns(), List.of(), "", false, false), reader.columns());
+    try (CloseableIterable<InternalRow> rows = reader.readAround(group, keyRange)) {
+      return Streams.stream(rows)
+          .anyMatch(row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static void close(CloseableIterator<?> rows) {
