@@ -14,6 +14,7 @@ from harness.suites import (
     ranges,
     typed,
     unattended,
+    versions,
 )
 
 DEFAULT = [
@@ -30,5 +31,6 @@ DEFAULT = [
     *commits.SUITES,
     *changes.SUITES,
     *unattended.SUITES,
+    *versions.SUITES,
 ]
 ALL = {suite.name: suite for suite in [*DEFAULT, documents.OTHERS]}

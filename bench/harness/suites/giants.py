@@ -88,7 +88,7 @@ def explode_orders(programs: Programs, source: Source) -> Figures:
 
 GUNZIP = Trial("price file: gunzip -c to nowhere", inputs.PRICES, gunzip)
 SPLIT = Trial("price file: split, 1 GB heap", inputs.PRICES, split)
-FLATTEN_PRICES = Trial("price file: flatten its chunks", inputs.PRICES, flatten_prices, once=True)
+FLATTEN_PRICES = Trial("price file: flatten its chunks", inputs.PRICES, flatten_prices)
 LOAD = load("1,000,000 orders: load", inputs.orders(1_000_000), once=True)
 FLATTEN = Trial("1,000,000 orders: flatten", LOAD.source, flatten_orders)
 EXPLODE = Trial("1,000,000 orders: spark.read.json and explode", LOAD.source, explode_orders)
@@ -100,7 +100,10 @@ SUITES = [
     Suite(
         "prices",
         (GUNZIP, SPLIT, FLATTEN_PRICES),
-        (Target("split / gunzip", ratio(SPLIT, GUNZIP), "at most", 1.5),),
+        (
+            Target("split / gunzip", ratio(SPLIT, GUNZIP), "at most", 1.5),
+            Target("flatten / split", ratio(FLATTEN_PRICES, SPLIT), "at most", 2),
+        ),
     ),
     Suite(
         "flatten",

@@ -38,6 +38,8 @@ class WatchIT {
           s3-endpoint: %s
           damaged-files: skip
           output: json
+          # S3A would otherwise try for two minutes before a round fails.
+          conf: {spark.hadoop.fs.s3a.retry.limit: 1, spark.hadoop.fs.s3a.attempts.maximum: 1}
           """
               .formatted(minio.endpoint()));
 
