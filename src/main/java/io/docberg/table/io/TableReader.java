@@ -17,6 +17,7 @@ import org.apache.iceberg.deletes.DeleteCounter;
 import org.apache.iceberg.encryption.EncryptingFileIO;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.formats.ReadBuilder;
 import org.apache.iceberg.io.CloseableIterable;
@@ -55,7 +56,8 @@ public record TableReader(Table table, Schema columns) implements Serializable {
     return deletes.filter(
         open(task.file(), deletes.requiredSchema())
             .idToConstant(constants)
-            .filter(filter)
+            // A registered file may lack the columns that its partition gives.
+            .filter(ResidualEvaluator.of(task.spec(), filter, true).residualFor(task.partition()))
             .split(task.start(), task.length())
             .build());
   }

@@ -52,11 +52,7 @@ final class ContenderScan implements Serializable {
     needed.addAll(rule.sequenced() ? List.of(Sequence.COLUMN) : List.of());
     this.rule = rule;
     this.carriesRows = carriesRows;
-    this.columns =
-        carriesRows
-            ? schema
-            : new Schema(
-                schema.columns().stream().filter(field -> needed.contains(field.name())).toList());
+    this.columns = carriesRows ? schema : only(needed, schema);
     this.stored = new TableReader(table, TableReader.withPosition(columns));
     this.incoming =
         carriesRows
@@ -64,8 +60,13 @@ final class ContenderScan implements Serializable {
             : stored;
     this.keysAlone =
         carriesRows || !rule.rankColumn().isEmpty()
-            ? new TableReader(table, schema.select(rule.keyColumns()))
+            ? new TableReader(table, only(rule.keyColumns(), schema))
             : null;
+  }
+
+  private static Schema only(List<String> names, Schema schema) {
+    return new Schema(
+        schema.columns().stream().filter(field -> names.contains(field.name())).toList());
   }
 
   /** The rows of some files whose keys are wanted. */
@@ -89,9 +90,7 @@ final class ContenderScan implements Serializable {
     boolean hasAbsent = carriesRows && committed == null;
     int width = columns.columns().size();
     CloseableIterable<InternalRow> rows =
-        committed == null
-            ? incoming.readWritten(file.file())
-            : storedRows(committed, wanted);
+        committed == null ? incoming.readWritten(file.file()) : storedRows(committed, wanted);
     return CloseableIterable.transform(
         CloseableIterable.filter(
             rows, row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row))),
@@ -121,7 +120,8 @@ final class ContenderScan implements Serializable {
 
   private boolean hasWantedKey(TableReader reader, FileScanTask group, Predicate<byte[]> wanted) {
     RowKeys keys =
-        new RowKeys(new MergeRule(rule.keyColumns(), List.of(), "", false, false), reader.columns());
+        new RowKeys(
+            new MergeRule(rule.keyColumns(), List.of(), "", false, false), reader.columns());
     try (CloseableIterable<InternalRow> rows = reader.readAround(group, keyRange)) {
       return Streams.stream(rows)
           .anyMatch(row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row)));

@@ -21,14 +21,12 @@ import org.apache.iceberg.types.Types;
  * The bounds of a merge's incoming keys, outside which no stored file or row group need be read.
  */
 final class KeyRange {
-  /** Types whose values are equal keys only if they are equal in Iceberg's order. */
+  /**
+   * Types whose values are equal keys only if they are equal in Iceberg's order. Timestamps are not
+   * among them, as a registered file's statistics may count milliseconds.
+   */
   private static final Set<Type.TypeID> ORDERED =
-      Set.of(
-          Type.TypeID.STRING,
-          Type.TypeID.INTEGER,
-          Type.TypeID.LONG,
-          Type.TypeID.DATE,
-          Type.TypeID.TIMESTAMP);
+      Set.of(Type.TypeID.STRING, Type.TypeID.INTEGER, Type.TypeID.LONG, Type.TypeID.DATE);
 
   private KeyRange() {}
 
@@ -36,7 +34,9 @@ final class KeyRange {
   static Expression of(List<DataFile> incoming, List<String> keyColumns, Schema stored) {
     Expression range = Expressions.alwaysTrue();
     for (Types.NestedField key : stored.columns()) {
-      if (keyColumns.contains(key.name()) && ORDERED.contains(key.type().typeId())) {
+      if (keyColumns.contains(key.name())
+          && ORDERED.contains(key.type().typeId())
+          && key.initialDefault() == null) {
         Comparator<Object> order = Comparators.forType(key.type().asPrimitiveType());
         List<Object> lower = bounds(incoming, DataFile::lowerBounds, key);
         List<Object> upper = bounds(incoming, DataFile::upperBounds, key);

@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +82,26 @@ class RegisterTest {
     register(folder.resolve("march")).succeeded();
     assertThat(column("SELECT id FROM " + table + " WHERE region = 'e/u' AND day = '2026-03-31'"))
         .containsExactly("1");
+  }
+
+  @Test
+  void aMergeFindsKeysThatAreInFoldersOrInMilliseconds() throws IOException {
+    create("at timestamp, v long, region string", "PARTITIONED BY (region)");
+    SparkSession millis = SharedSpark.session().newSession();
+    millis.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MILLIS");
+    millis
+        .sql("SELECT TIMESTAMP'2026-01-01T00:00:00Z' AS at, 1L AS v, 'eu' AS region")
+        .write()
+        .partitionBy("region")
+        .parquet(folder.resolve("old").toString());
+    register(folder.resolve("old")).succeeded();
+    Path update =
+        Files.writeString(folder.resolve("new.csv"), "at,v,region\n2026-01-01T00:00:00Z,2,eu\n");
+
+    Cli.runJson("load", update, "--table", table, "--action=merge", "--id-columns=region,at")
+        .succeeded();
+
+    assertThat(column("SELECT v FROM " + table)).containsExactly("2");
   }
 
   private void create(String columns, String clauses) {
