@@ -2,12 +2,16 @@ package io.docberg.table.io;
 
 import com.github.luben.zstd.Zstd;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.FieldMetrics;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
 import org.apache.iceberg.parquet.ParquetValueWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
+import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnWriteStore;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ParquetProperties;
 import org.apache.iceberg.shaded.org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
@@ -22,68 +26,91 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** The columns on one side of a {@link WideColumn}, which Iceberg and Parquet encode as usual. */
+/** Adjacent columns of short values. Iceberg encodes those that are no {@link CommonColumn}. */
 final class NarrowColumns {
   private final int first;
-  private final DataType[] types;
-  private final InternalRow own;
-  private final MessageType parquet;
+  private final Schema schema;
   private final ParquetSettings settings;
-  private final ParquetValueWriter<InternalRow> encoder;
+  private final int[] rarePositions;
+  private final DataType[] rareTypes;
+  private final InternalRow rareRow;
+  private final MessageType rareColumns;
+  private final ParquetValueWriter<InternalRow> rareEncoder;
+  private final List<CommonColumn> common = new ArrayList<>();
   private ColumnChunkPageWriteStore pages;
-  private ColumnWriteStore columns;
+  private ColumnWriteStore rare;
 
-  /**
-   * For the columns of a table from one position to before another, of which there is one or more.
-   */
+  /** For the columns of a table from one position to before another. */
   NarrowColumns(Schema table, int from, int to, ParquetSettings settings) {
-    Schema schema = new Schema(table.columns().subList(from, to));
-    StructType spark = SparkSchemaUtil.convert(schema);
     this.first = from;
-    this.types = Stream.of(spark.fields()).map(StructField::dataType).toArray(DataType[]::new);
-    this.own = new GenericInternalRow(types.length);
-    this.parquet = ParquetSchemaUtil.convert(schema, WideParquetFile.ROOT);
+    this.schema = new Schema(table.columns().subList(from, to));
     this.settings = settings;
-    this.encoder = SparkParquetWriters.buildWriter(schema, parquet, spark);
+    this.rarePositions =
+        IntStream.range(from, to)
+            .filter(at -> !CommonColumn.suits(table.columns().get(at)))
+            .toArray();
+    Schema others = new Schema(IntStream.of(rarePositions).mapToObj(table.columns()::get).toList());
+    StructType spark = SparkSchemaUtil.convert(others);
+    this.rareTypes = Stream.of(spark.fields()).map(StructField::dataType).toArray(DataType[]::new);
+    this.rareRow = new GenericInternalRow(rareTypes.length);
+    this.rareColumns = ParquetSchemaUtil.convert(others, DirectParquetFile.ROOT);
+    this.rareEncoder = SparkParquetWriters.buildWriter(others, rareColumns, spark);
     startRowGroup();
   }
 
-  void add(InternalRow row) {
-    for (int column = 0; column < types.length; column++) {
-      own.update(
-          column, row.isNullAt(first + column) ? null : row.get(first + column, types[column]));
+  void add(InternalRow row) throws IOException {
+    for (CommonColumn column : common) {
+      column.add(row);
     }
-    encoder.write(0, own);
-    columns.endRecord();
+    if (rarePositions.length > 0) {
+      for (int column = 0; column < rarePositions.length; column++) {
+        int at = rarePositions[column];
+        rareRow.update(column, row.isNullAt(at) ? null : row.get(at, rareTypes[column]));
+      }
+      rareEncoder.write(0, rareRow);
+      rare.endRecord();
+    }
   }
 
   long bufferedBytes() {
-    return columns.getBufferedSize();
+    return rare.getBufferedSize() + common.stream().mapToLong(CommonColumn::bufferedBytes).sum();
   }
 
   /** Gives up the pages of the rows so far. */
-  ColumnChunkPageWriteStore endRowGroup() {
+  ColumnChunkPageWriteStore endRowGroup() throws IOException {
     ColumnChunkPageWriteStore full = pages;
-    columns.flush();
-    columns.close();
+    for (CommonColumn column : common) {
+      column.endRowGroup();
+    }
+    rare.flush();
+    rare.close();
     startRowGroup();
     return full;
   }
 
   Stream<FieldMetrics<?>> metrics() {
-    return encoder.metrics();
+    return rareEncoder.metrics();
   }
 
   private void startRowGroup() {
     ParquetProperties properties = settings.columns();
+    MessageType parquet = ParquetSchemaUtil.convert(schema, DirectParquetFile.ROOT);
     pages =
         new ColumnChunkPageWriteStore(
             new WholePages(settings.level()),
             parquet,
             properties.getAllocator(),
             properties.getColumnIndexTruncateLength());
-    columns = properties.newColumnWriteStore(parquet, pages, pages);
-    encoder.setColumnStore(columns);
+    rare = properties.newColumnWriteStore(rareColumns, pages, pages);
+    rareEncoder.setColumnStore(rare);
+    common.clear();
+    List<ColumnDescriptor> columns = parquet.getColumns();
+    for (int at = 0; at < columns.size(); at++) {
+      if (CommonColumn.suits(schema.columns().get(at))) {
+        ColumnDescriptor column = columns.get(at);
+        common.add(new CommonColumn(first + at, column, properties, pages.getPageWriter(column)));
+      }
+    }
   }
 
   private record WholePages(int level) implements BytesInputCompressor {

@@ -17,13 +17,15 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 
 /**
- * A table's Parquet properties, where a {@link WideParquetFile} can honour them all.
+ * A table's Parquet properties, where a {@link DirectParquetFile} can honour them all.
  *
- * @param wide the position of the text column that has neither statistics nor a dictionary
- * @param rowGroupBytes before compression
+ * @param wide the position of the text column that has neither statistics nor a dictionary, or else
+ *     the one past the last column
+ * @param rowGroupBytes with a wide column counted before compression
  * @param level zstd's
  */
-record ParquetSettings(int wide, long rowGroupBytes, int level, ParquetProperties columns) {
+record ParquetSettings(
+    boolean hasWide, int wide, long rowGroupBytes, int level, ParquetProperties columns) {
   private static final Set<String> HONOURED =
       Set.of(
           TableProperties.PARQUET_COMPRESSION,
@@ -32,37 +34,45 @@ record ParquetSettings(int wide, long rowGroupBytes, int level, ParquetPropertie
           TableProperties.PARQUET_ROW_GROUP_SIZE_TRACK_UNCOMPRESSED,
           TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT,
           TableProperties.PARQUET_ROW_GROUP_CHECK_MAX_RECORD_COUNT,
-          TableProperties.PARQUET_PAGE_SIZE_BYTES);
+          TableProperties.PARQUET_PAGE_SIZE_BYTES,
+          TableProperties.PARQUET_DICT_SIZE_BYTES);
 
   /** Nothing for files that Iceberg's own writer is to write. */
   static Optional<ParquetSettings> of(DataFileFactory files) {
     Map<String, String> table = files.writerProperties();
     Schema schema = files.schema();
+    int wide = (int) schema.columns().stream().takeWhile(column -> !isWide(table, column)).count();
+    boolean hasWide = wide < schema.columns().size();
     boolean fits =
         files.format() == FileFormat.PARQUET
             && files.table().encryption() instanceof PlaintextEncryptionManager
             && schema.columns().stream().allMatch(ParquetSettings::isPlain)
             && "zstd".equalsIgnoreCase(table.get(TableProperties.PARQUET_COMPRESSION))
             && table.containsKey(TableProperties.PARQUET_COMPRESSION_LEVEL)
-            && Boolean.parseBoolean(
-                table.get(TableProperties.PARQUET_ROW_GROUP_SIZE_TRACK_UNCOMPRESSED))
+            && hasWide
+                == Boolean.parseBoolean(
+                    table.get(TableProperties.PARQUET_ROW_GROUP_SIZE_TRACK_UNCOMPRESSED))
             && table.keySet().stream().allMatch(ParquetSettings::isHonoured);
-    return schema.columns().stream()
-        .filter(
-            column -> fits && column.isOptional() && column.type().equals(Types.StringType.get()))
-        .filter(column -> !has(table, PARQUET_COLUMN_STATS_ENABLED_PREFIX, column))
-        .filter(column -> !has(table, PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX, column))
-        .findFirst()
-        .map(
-            wide ->
-                new ParquetSettings(
-                    schema.columns().indexOf(wide),
-                    PropertyUtil.propertyAsLong(
-                        table,
-                        TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
-                        TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT),
-                    Integer.parseInt(table.get(TableProperties.PARQUET_COMPRESSION_LEVEL)),
-                    forColumns(schema, table)));
+    if (!fits) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new ParquetSettings(
+            hasWide,
+            wide,
+            PropertyUtil.propertyAsLong(
+                table,
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+                TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES_DEFAULT),
+            Integer.parseInt(table.get(TableProperties.PARQUET_COMPRESSION_LEVEL)),
+            forColumns(schema, table)));
+  }
+
+  private static boolean isWide(Map<String, String> table, Types.NestedField column) {
+    return column.isOptional()
+        && column.type().equals(Types.StringType.get())
+        && !has(table, PARQUET_COLUMN_STATS_ENABLED_PREFIX, column)
+        && !has(table, PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX, column);
   }
 
   /** Whether the column is one column of Parquet's, under the same name. */
@@ -91,10 +101,16 @@ record ParquetSettings(int wide, long rowGroupBytes, int level, ParquetPropertie
                     table,
                     TableProperties.PARQUET_PAGE_SIZE_BYTES,
                     TableProperties.PARQUET_PAGE_SIZE_BYTES_DEFAULT))
-            .withDictionaryPageSize(TableProperties.PARQUET_DICT_SIZE_BYTES_DEFAULT)
+            .withDictionaryPageSize(
+                PropertyUtil.propertyAsInt(
+                    table,
+                    TableProperties.PARQUET_DICT_SIZE_BYTES,
+                    TableProperties.PARQUET_DICT_SIZE_BYTES_DEFAULT))
             .withMinRowCountForPageSizeCheck(
                 PropertyUtil.propertyAsInt(
-                    table, TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT, 1))
+                    table,
+                    TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT,
+                    TableProperties.PARQUET_ROW_GROUP_CHECK_MIN_RECORD_COUNT_DEFAULT))
             .withMaxRowCountForPageSizeCheck(
                 PropertyUtil.propertyAsInt(
                     table,

@@ -23,7 +23,7 @@ final class RollingWriter implements PartitionSink {
 
   private final DataFileFactory factory;
   private final boolean spareCore;
-  private final Optional<ParquetSettings> wide;
+  private final Optional<ParquetSettings> direct;
   private final long targetSize;
   private final List<String> started = new ArrayList<>();
   private final List<DataFile> finished = new ArrayList<>();
@@ -35,7 +35,7 @@ final class RollingWriter implements PartitionSink {
   RollingWriter(DataFileFactory factory, boolean spareCore) {
     this.factory = factory;
     this.spareCore = spareCore;
-    this.wide = ParquetSettings.of(factory);
+    this.direct = ParquetSettings.of(factory);
     this.targetSize =
         PropertyUtil.propertyAsLong(
             factory.table().properties(),
@@ -44,7 +44,7 @@ final class RollingWriter implements PartitionSink {
   }
 
   boolean hasWideColumn() {
-    return wide.isPresent();
+    return direct.filter(ParquetSettings::hasWide).isPresent();
   }
 
   @Override
@@ -85,9 +85,9 @@ final class RollingWriter implements PartitionSink {
     String subfolder = partition == null ? "" : factory.spec().partitionToPath(partition);
     EncryptedOutputFile output = factory.newFile(subfolder, factory.format());
     started.add(output.encryptingOutputFile().location());
-    if (wide.isPresent()) {
+    if (direct.isPresent()) {
       return new DataWriter<>(
-          new WideParquetFile(factory, wide.get(), output.encryptingOutputFile(), spareCore),
+          new DirectParquetFile(factory, direct.get(), output.encryptingOutputFile(), spareCore),
           factory.format(),
           output.encryptingOutputFile().location(),
           factory.spec(),

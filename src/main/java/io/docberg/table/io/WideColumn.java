@@ -13,13 +13,12 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
-import org.apache.iceberg.shaded.org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.iceberg.shaded.org.apache.parquet.column.ColumnDescriptor;
 import org.apache.iceberg.shaded.org.apache.parquet.column.Encoding;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
-import org.apache.iceberg.shaded.org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +27,10 @@ import org.jspecify.annotations.Nullable;
  * the compressing is done behind the task.
  */
 final class WideColumn implements AutoCloseable {
-  private static final int MOST_ROWS_A_PAGE = 20_000;
+  /** Which rows are null is written before the texts. */
+  private static final int HEADROOM = NullMarks.MOST_BYTES;
 
-  /** Which rows are null is written before the texts, and takes at most four bits a row. */
-  private static final int HEADROOM = MOST_ROWS_A_PAGE / 2 + 16;
-
-  private static final int FIRST_CAPACITY = 4 * HEADROOM;
+  private static final int FIRST_CAPACITY = 64 << 10;
 
   private record Page(int rows, int rawBytes, BytesInput compressed) {}
 
@@ -41,10 +38,8 @@ final class WideColumn implements AutoCloseable {
   private final int pageBytes;
   private final WorkBehind behind;
   private final Queue<ByteBuffer> free = new ConcurrentLinkedQueue<>();
-  private final RunLengthBitPackingHybridEncoder presence =
-      new RunLengthBitPackingHybridEncoder(1, 64, HEADROOM, HeapByteBufferAllocator.getInstance());
+  private final NullMarks nulls = new NullMarks();
   private ByteBuffer page = newPage(FIRST_CAPACITY);
-  private int rows;
 
   /** The bytes of the pages that are not yet in the file, as far as they are compressed. */
   private final AtomicLong held = new AtomicLong();
@@ -67,7 +62,7 @@ final class WideColumn implements AutoCloseable {
 
   void add(@Nullable UTF8String text) throws IOException {
     int bytes = text == null ? 0 : Integer.BYTES + text.numBytes();
-    if (rows == MOST_ROWS_A_PAGE || page.position() - HEADROOM + bytes > pageBytes) {
+    if (nulls.isFull() || page.position() - HEADROOM + bytes > pageBytes) {
       endPage();
     }
     if (page.remaining() < bytes) {
@@ -76,10 +71,20 @@ final class WideColumn implements AutoCloseable {
               page.position() + bytes, (int) Math.min(4L * page.capacity(), HEADROOM + pageBytes));
       page = newPage(capacity).put(page.flip().position(HEADROOM));
     }
-    rows++;
-    presence.writeInt(text == null ? 0 : 1);
+    nulls.add(text == null);
     if (text != null) {
-      text.writeTo(page.putInt(text.numBytes()));
+      put(text, page);
+    }
+  }
+
+  /** Parquet's plain encoding of a text. */
+  static void put(UTF8String text, ByteBuffer page) {
+    page.putInt(text.numBytes());
+    if (text.getBaseObject() instanceof byte[] array) {
+      // Spark's own copy is slow for short texts.
+      page.put(array, (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET), text.numBytes());
+    } else {
+      text.writeTo(page);
     }
   }
 
@@ -89,16 +94,13 @@ final class WideColumn implements AutoCloseable {
 
   /** Hands the rows since the last page over to be compressed. */
   void endPage() throws IOException {
-    if (rows == 0) {
+    if (nulls.rows() == 0) {
       return;
     }
     ByteBuffer full = page;
-    int count = rows;
-    byte[] levels = presence.toBytes().toByteArray();
-    int start = HEADROOM - levels.length - Integer.BYTES;
-    full.flip().position(start).putInt(start, levels.length).put(start + Integer.BYTES, levels);
-    presence.reset();
-    rows = 0;
+    int count = nulls.rows();
+    byte[] levels = nulls.take();
+    full.flip().position(HEADROOM - levels.length).put(HEADROOM - levels.length, levels);
     behind.add(() -> compress(full, count), full.capacity());
     page = Objects.requireNonNullElseGet(free.poll(), () -> newPage(FIRST_CAPACITY));
   }

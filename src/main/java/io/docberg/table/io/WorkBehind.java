@@ -18,10 +18,10 @@ import org.apache.spark.util.ThreadUtils;
 final class WorkBehind implements AutoCloseable {
   private static final int MOST_WAITING_BYTES = 24 << 20;
 
-  private record Piece(Future<?> done, long bytes) {}
+  private record Errand(Future<?> done, long bytes) {}
 
   private final ExecutorService thread;
-  private final Deque<Piece> waiting = new ArrayDeque<>();
+  private final Deque<Errand> waiting = new ArrayDeque<>();
   private long waitingBytes;
 
   WorkBehind(boolean spareCore) {
@@ -34,7 +34,7 @@ final class WorkBehind implements AutoCloseable {
   /** Hands over work that holds so much memory, and throws what earlier work has thrown. */
   void add(IORunnable work, long bytes) throws IOException {
     waiting.add(
-        new Piece(
+        new Errand(
             thread.submit(
                 () -> {
                   work.run();
@@ -58,15 +58,15 @@ final class WorkBehind implements AutoCloseable {
   /** Drops the work that waits, and returns when the thread has ended. */
   @Override
   public void close() {
-    waiting.forEach(piece -> piece.done().cancel(false));
+    waiting.forEach(errand -> errand.done().cancel(false));
     thread.shutdown();
     Uninterruptibles.awaitTerminationUninterruptibly(thread);
   }
 
-  private void await(Piece piece) throws InterruptedIOException {
+  private void await(Errand errand) throws InterruptedIOException {
     try {
-      piece.done().get();
-      waitingBytes -= piece.bytes();
+      errand.done().get();
+      waitingBytes -= errand.bytes();
     } catch (ExecutionException e) {
       throw ExceptionUtils.asRuntimeException(Objects.requireNonNull(e.getCause()));
     } catch (InterruptedException e) {

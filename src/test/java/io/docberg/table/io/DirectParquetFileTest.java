@@ -18,23 +18,28 @@ import org.apache.iceberg.UpdateProperties;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** A seeded property: the files for a wide column hold and tell what Iceberg's own would. */
-class WideParquetFileTest {
+/** A seeded property: our files hold and tell what Iceberg's own would. */
+class DirectParquetFileTest {
   private static final int ROWS = 60_000;
 
-  private static Table table(String further) {
+  private static Table table(boolean wide, String further) {
     String name = SharedSpark.newTable();
     SharedSpark.rows(
         "CREATE TABLE "
             + name
-            + " (id string, doc string, n double, at timestamp) USING iceberg"
+            + " (id string, doc string, n double, at timestamp, kind string, day date, late long, none int) USING iceberg"
             + further);
     Table table = new Catalogs(SharedSpark.session()).require(TableName.parse(name));
     UpdateProperties update = table.updateProperties();
-    TableDefinition.withWideColumn(table.schema(), "doc", 2)
-        .with(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, "3000000")
+    (wide
+            ? TableDefinition.withWideColumn(table.schema(), "doc", 2)
+            : new TableDefinition(
+                table.schema(), Map.of(TableProperties.PARQUET_COMPRESSION_LEVEL, "1")))
+        .with(TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, wide ? "3000000" : "500000")
+        .with(TableProperties.PARQUET_PAGE_SIZE_BYTES, wide ? "1000000" : "20000")
+        .with(TableProperties.PARQUET_DICT_SIZE_BYTES, "10000")
         .properties()
         .forEach(update::set);
 
@@ -44,6 +49,7 @@ class WideParquetFileTest {
 
   /**
    * Runs of nulls of every length, empty texts, and now and then one that is larger than a page.
+   * Some columns suit a dictionary, and one outgrows it.
    */
   private static DataFile write(Table table, boolean spareCore) throws IOException {
     Random random = new Random(5);
@@ -55,7 +61,13 @@ class WideParquetFileTest {
           UTF8String.fromString("id" + row),
           isNull ? null : UTF8String.fromString(("é" + row % 10).repeat(length)),
           row % 7 == 0 ? Double.NaN : random.nextDouble(),
-          row % 5 == 0 ? null : random.nextLong() >> 12
+          row % 5 == 0 ? null : random.nextLong() >> 12,
+          row % 11 == 0
+              ? null
+              : UTF8String.fromString(List.of("", "é", "z", "zz").get(random.nextInt(4))),
+          row / 1000 % 30 == 4 ? null : random.nextInt(1 + row / 500) - 20,
+          row % 9000 < 5000 ? -1 : (long) row,
+          null
         };
         writer.write(new GenericInternalRow(cells));
       }
@@ -66,10 +78,10 @@ class WideParquetFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void rowsAndMetricsAreThoseOfIcebergsWriter(boolean spareCore) throws IOException {
-    Table ours = table("");
-    Table icebergs = table(" TBLPROPERTIES ('write.parquet.page-version' = 'v1')");
+  @CsvSource({"true, false", "true, true", "false, false"})
+  void rowsAndMetricsAreThoseOfIcebergsWriter(boolean wide, boolean spareCore) throws IOException {
+    Table ours = table(wide, "");
+    Table icebergs = table(wide, " TBLPROPERTIES ('write.parquet.page-version' = 'v1')");
     assertThat(ParquetSettings.of(DataFileFactory.of(ours, "run"))).isPresent();
     assertThat(ParquetSettings.of(DataFileFactory.of(icebergs, "run"))).isEmpty();
 
@@ -79,11 +91,12 @@ class WideParquetFileTest {
     assertThat(file.splitOffsets()).hasSizeGreaterThan(2);
     assertThat(file.fileSizeInBytes())
         .isEqualTo(ours.io().newInputFile(file.location()).getLength());
-    String digest = "SELECT count(*), sum(hash(id, doc, n, at)), count_if(doc IS NULL) FROM %s";
+    String digest = "SELECT count(*), sum(hash(*)), count_if(doc IS NULL) FROM %s";
     assertThat(rows(digest.formatted(ours.name())))
         .isEqualTo(rows(digest.formatted(icebergs.name())))
         .isEqualTo(rows(digest.formatted("parquet.`" + file.location() + "`")));
-    String nulls = "SELECT count(*) FROM %s WHERE doc IS NULL";
+    String nulls =
+        "SELECT count(*) FROM %s WHERE doc IS NULL AND kind = 'é' AND late IN (-1, 8999)";
     assertThat(rows(nulls.formatted(ours.name())))
         .isEqualTo(rows(nulls.formatted(icebergs.name())));
   }

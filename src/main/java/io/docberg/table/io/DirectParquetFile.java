@@ -21,14 +21,15 @@ import org.apache.iceberg.shaded.org.apache.parquet.io.DelegatingPositionOutputS
 import org.apache.iceberg.shaded.org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a Parquet file nearly all of whose bytes are in one column of text. It is the file that
- * Iceberg's writer would make, which copies each text four times on the way.
+ * Writes a Parquet file of columns without nesting, of which one may be wide. Iceberg's writer
+ * would copy each text four times on the way, and take each value through a dozen calls.
  */
-final class WideParquetFile implements FileAppender<InternalRow> {
+final class DirectParquetFile implements FileAppender<InternalRow> {
   static final String ROOT = "table";
-  private static final int ROWS_BETWEEN_SIZE_CHECKS = 16;
+  private static final int ROWS_BETWEEN_SIZE_CHECKS = 100;
 
   private final Schema schema;
   private final ParquetSettings settings;
@@ -36,7 +37,7 @@ final class WideParquetFile implements FileAppender<InternalRow> {
   private final PositionOutputStream stream;
   private final ParquetFileWriter file;
   private final WorkBehind behind;
-  private final WideColumn wide;
+  private final @Nullable WideColumn wide;
   private final List<NarrowColumns> narrow = new ArrayList<>();
   private volatile long written;
   private long rows;
@@ -44,7 +45,7 @@ final class WideParquetFile implements FileAppender<InternalRow> {
   private long narrowBytes;
   private boolean closed;
 
-  WideParquetFile(
+  DirectParquetFile(
       DataFileFactory files, ParquetSettings settings, OutputFile output, boolean spareCore)
       throws IOException {
     this.schema = files.schema();
@@ -58,12 +59,13 @@ final class WideParquetFile implements FileAppender<InternalRow> {
       narrow.add(new NarrowColumns(schema, at + 1, schema.columns().size(), settings));
     }
     MessageType parquet = ParquetSchemaUtil.convert(schema, ROOT);
-    this.behind = new WorkBehind(spareCore);
-    this.wide = new WideColumn(parquet.getColumns().get(at), settings, behind);
+    this.behind = new WorkBehind(spareCore && settings.hasWide());
+    this.wide =
+        settings.hasWide() ? new WideColumn(parquet.getColumns().get(at), settings, behind) : null;
     this.stream = output.createOrOverwrite();
     this.file =
         new ParquetFileWriter(
-            new OpenFile(stream),
+            new KeptOpen(stream),
             parquet,
             ParquetFileWriter.Mode.OVERWRITE,
             settings.rowGroupBytes(),
@@ -75,19 +77,18 @@ final class WideParquetFile implements FileAppender<InternalRow> {
 
   @Override
   public void add(InternalRow row) {
-    UTF8String text = row.isNullAt(settings.wide()) ? null : row.getUTF8String(settings.wide());
-    for (NarrowColumns columns : narrow) {
-      columns.add(row);
-    }
-    wideBytes += text == null ? 0 : text.numBytes();
-    if (++rows % ROWS_BETWEEN_SIZE_CHECKS == 0) {
-      narrowBytes = 0;
-      for (NarrowColumns columns : narrow) {
-        narrowBytes += columns.bufferedBytes();
-      }
-    }
     try {
-      wide.add(text);
+      for (NarrowColumns columns : narrow) {
+        columns.add(row);
+      }
+      if (wide != null) {
+        UTF8String text = row.isNullAt(settings.wide()) ? null : row.getUTF8String(settings.wide());
+        wideBytes += text == null ? 0 : text.numBytes();
+        wide.add(text);
+      }
+      if (++rows % ROWS_BETWEEN_SIZE_CHECKS == 0) {
+        narrowBytes = narrow.stream().mapToLong(NarrowColumns::bufferedBytes).sum();
+      }
       // It ends before another row of the usual size would overfill it.
       if (wideBytes + narrowBytes + wideBytes / rows > settings.rowGroupBytes()) {
         endRowGroup();
@@ -102,15 +103,21 @@ final class WideParquetFile implements FileAppender<InternalRow> {
     rows = 0;
     wideBytes = 0;
     narrowBytes = 0;
-    wide.endPage();
-    List<ColumnChunkPageWriteStore> sides =
-        narrow.stream().map(NarrowColumns::endRowGroup).toList();
+    if (wide != null) {
+      wide.endPage();
+    }
+    List<ColumnChunkPageWriteStore> sides = new ArrayList<>();
+    for (NarrowColumns columns : narrow) {
+      sides.add(columns.endRowGroup());
+    }
     int before = settings.wide() > 0 ? 1 : 0;
     behind.add(
         () -> {
           file.startBlock(count);
           writeAll(sides.subList(0, before));
-          wide.writeTo(file);
+          if (wide != null) {
+            wide.writeTo(file);
+          }
           writeAll(sides.subList(before, sides.size()));
           file.endBlock();
           written = stream.getPos();
@@ -126,7 +133,7 @@ final class WideParquetFile implements FileAppender<InternalRow> {
 
   @Override
   public long length() {
-    return closed ? written : written + wide.bufferedBytes() + narrowBytes;
+    return closed ? written : written + narrowBytes + (wide == null ? 0 : wide.bufferedBytes());
   }
 
   @Override
@@ -159,7 +166,7 @@ final class WideParquetFile implements FileAppender<InternalRow> {
   }
 
   /** Gives Parquet a stream that stays open, so that its length can be asked for at the end. */
-  private record OpenFile(PositionOutputStream stream)
+  private record KeptOpen(PositionOutputStream stream)
       implements org.apache.iceberg.shaded.org.apache.parquet.io.OutputFile {
     @Override
     public DelegatingPositionOutputStream create(long blockSize) {
