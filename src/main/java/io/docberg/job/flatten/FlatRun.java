@@ -63,6 +63,11 @@ final class FlatRun {
     if (plan.tables().stream().anyMatch(table -> !table.upheavals().isEmpty())) {
       return rebuildBecause("new values do not fit its columns");
     }
+    // Earlier documents may have had keys there whose values made no column.
+    if (plan.tables().stream()
+        .anyMatch(table -> table.isOfMap() && last.member(table.suffix()).isEmpty())) {
+      return rebuildBecause("an object has turned out to be a map");
+    }
     try (FamilyWrite write = write(plan)) {
       return write.replace(changed, source.table(), documents.portions());
     }

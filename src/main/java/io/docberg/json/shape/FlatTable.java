@@ -49,6 +49,11 @@ public record FlatTable(
     return origin.path();
   }
 
+  /** Whether its rows are the entries of a map. */
+  public boolean isOfMap() {
+    return origin.rows() == RowKind.ENTRIES;
+  }
+
   public List<FlatColumn> columns() {
     return Stream.concat(
             origin.rows().generated().stream(), values.stream().map(ValueColumn::column))

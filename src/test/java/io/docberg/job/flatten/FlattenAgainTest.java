@@ -11,6 +11,8 @@ import io.docberg.testing.OtherEngine;
 import io.docberg.testing.SharedSpark;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,18 @@ class FlattenAgainTest {
         .map(column -> String.join(" ", column).replaceFirst("_\\p{XDigit}{6}", "_HASH"))
         .containsExactly(
             "n bigint $.N", "id bigint $.id", "n__string string $.N", "n_HASH boolean $.n");
+  }
+
+  @Test
+  void aNewMapTakesInTheKeysOfEarlierDocuments() {
+    load("merge", "{'id':4,'m':{'a':{}}}");
+    flatten();
+    String keys =
+        IntStream.range(0, 201).mapToObj("'k%d':1"::formatted).collect(Collectors.joining(","));
+    load("merge", "{'id':5,'m':{" + keys + "}}");
+
+    assertThat(flatten().err()).contains("has turned out to be a map");
+    assertThat(column("SELECT key FROM " + flat + "__m WHERE _doc_id = '4'")).containsExactly("a");
   }
 
   @Test
