@@ -1,9 +1,7 @@
 package io.docberg.source;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Tells mongodump's metadata, prelude and oplog from data. Those names are data like any other
@@ -17,15 +15,13 @@ final class DumpFolders {
   private final Set<String> folders = new HashSet<>();
   private final Set<String> withOplogMetadata = new HashSet<>();
 
-  /** The files less what mongodump wrote beside its collections. */
-  static List<SourceFile> withoutMetadata(List<SourceFile> files) {
-    DumpFolders dump = new DumpFolders();
-    files.forEach(file -> dump.add(file.uri()));
-    return files.stream().filter(file -> !dump.isMetadata(file.uri())).toList();
+  static boolean mayBeMetadata(String path) {
+    String plain = withoutGzip(path);
+    return plain.endsWith(METADATA) || plain.endsWith(OPLOG) || plain.endsWith(PRELUDE);
   }
 
-  static boolean mayBeMetadata(String path) {
-    return Stream.of(METADATA, OPLOG, PRELUDE).anyMatch(withoutGzip(path)::endsWith);
+  static boolean describesCollection(String path) {
+    return withoutGzip(path).endsWith(METADATA);
   }
 
   void add(String path) {

@@ -100,6 +100,15 @@ final class LeftOut {
     return List.of(relative.split("/", -1));
   }
 
+  /** Whether a file has the name of mongodump's metadata, which it writes before the documents. */
+  boolean awaitsBson(String name) {
+    boolean early = DumpFolders.describesCollection(name);
+    if (early) {
+      add("named like mongodump's metadata", name);
+    }
+    return early;
+  }
+
   void addLink(String name) {
     add("linked", name);
   }

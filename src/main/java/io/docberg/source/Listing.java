@@ -44,7 +44,8 @@ public final class Listing {
    */
   public static Listing of(
       Storage storage, List<String> sources, FileFilter filter, Consumer<String> warnings) {
-    Listing found = search(storage, sources, filter, warnings, Listing::refuse);
+    Listing found =
+        search(storage, sources, new SourceSearch(storage, filter), warnings, Listing::refuse);
     if (found.matches.isEmpty()) {
       throw DocbergException.usage(
           "Cannot read %s: %s and %s leave no file.",
@@ -53,25 +54,33 @@ public final class Listing {
     return found;
   }
 
-  /** The same for sources that may still be empty or missing, which is worth a warning. */
+  /**
+   * The same for sources that are still being filled.
+   *
+   * @param whenEmpty gets a warning for each that is empty or missing
+   */
   public static Listing soFar(
-      Storage storage, List<String> sources, FileFilter filter, Consumer<String> warnings) {
+      Storage storage,
+      List<String> sources,
+      FileFilter filter,
+      Consumer<String> warnings,
+      Consumer<String> whenEmpty) {
     return search(
         storage,
         sources,
-        filter,
+        new SourceSearch(storage, filter).whileFilling(),
         warnings,
-        (source, reason) -> warnings.accept("Waiting for " + source + ": " + reason + "."));
+        (source, reason) -> whenEmpty.accept("Waiting for " + source + ": " + reason + "."));
   }
 
   private static Listing search(
       Storage storage,
       List<String> sources,
-      FileFilter filter,
+      SourceSearch search,
       Consumer<String> warnings,
       BiConsumer<String, String> whenEmpty) {
-    return new SourceSearch(storage, filter)
-        .run(sources, warnings, first -> TableFolders.refuseIcebergData(storage, first), whenEmpty);
+    return search.run(
+        sources, warnings, first -> TableFolders.refuseIcebergData(storage, first), whenEmpty);
   }
 
   private static void refuse(String source, String reason) {

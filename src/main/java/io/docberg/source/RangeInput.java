@@ -138,6 +138,7 @@ public final class RangeInput implements Closeable {
     try {
       text.discard();
     } catch (IOException failure) {
+      IOUtils.closeQuietly(text);
       throw label.explain(failure);
     }
     // Only a stream without a stop insists on a trailer.

@@ -9,10 +9,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Paths;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -28,10 +26,17 @@ final class SourceSearch {
   private final Storage storage;
   private final FileFilter filter;
   private final LeftOut leftOut = new LeftOut();
+  private boolean filling;
 
   SourceSearch(Storage storage, FileFilter filter) {
     this.storage = storage;
     this.filter = filter;
+  }
+
+  /** For folders into which a mongodump may have put its metadata and not yet its documents. */
+  SourceSearch whileFilling() {
+    filling = true;
+    return this;
   }
 
   /**
@@ -109,6 +114,7 @@ final class SourceSearch {
     boolean takesUnfinished =
         literal.isEmpty() && LeftOut.saysUnfinished(uri.substring(uri.lastIndexOf('/') + 1));
     List<Match> matches = new ArrayList<>();
+    List<SourceFile> unfiltered = new ArrayList<>();
     for (Entry found :
         literal.isPresent() ? List.of(literal.get()) : expand(tree, uri, source, wanted)) {
       Entry root = tree.canonical(found);
@@ -116,6 +122,7 @@ final class SourceSearch {
           root.isFolder() ? tree.filesUnder(root.file().uri(), wanted) : List.of(root.file());
       String toRoot =
           literal.isPresent() ? "" : found.file().uri().substring(Glob.fixedPart(uri).length());
+      unfiltered.addAll(files);
       List<SourceFile> taken = new ArrayList<>();
       for (SourceFile file : files) {
         String below = toRoot + file.uri().substring(root.file().uri().length());
@@ -131,7 +138,7 @@ final class SourceSearch {
     }
     TableFolders.refuseAround(
         tree, source, matches.stream().flatMap(match -> match.files().stream()).toList());
-    List<Match> withData = withoutDumpMetadata(matches);
+    List<Match> withData = withoutDumpMetadata(matches, unfiltered);
     if (withData.isEmpty()) {
       whenEmpty.accept(source, matches.isEmpty() ? "no file matches it" : "it holds no data file");
     }
@@ -166,21 +173,17 @@ final class SourceSearch {
     }
   }
 
-  private static List<Match> withoutDumpMetadata(List<Match> matches) {
-    if (matches.stream()
-        .flatMap(match -> match.files().stream())
-        .noneMatch(file -> DumpFolders.mayBeMetadata(file.uri()))) {
+  private List<Match> withoutDumpMetadata(List<Match> matches, List<SourceFile> unfiltered) {
+    if (unfiltered.stream().noneMatch(file -> DumpFolders.mayBeMetadata(file.uri()))) {
       return matches.stream().filter(match -> !match.files().isEmpty()).toList();
     }
-    Set<SourceFile> data =
-        new HashSet<>(
-            DumpFolders.withoutMetadata(
-                matches.stream().flatMap(match -> match.files().stream()).toList()));
+    DumpFolders dump = new DumpFolders();
+    unfiltered.forEach(file -> dump.add(file.uri()));
+    Predicate<SourceFile> isData =
+        file -> !dump.isMetadata(file.uri()) && !(filling && leftOut.awaitsBson(file.name()));
     return matches.stream()
         .map(
-            match ->
-                new Match(
-                    match.root(), match.files().stream().filter(data::contains).toList(), false))
+            match -> new Match(match.root(), match.files().stream().filter(isData).toList(), false))
         .filter(match -> !match.files().isEmpty())
         .toList();
   }

@@ -57,7 +57,8 @@ public final class Storage implements Serializable, AutoCloseable {
         S3Probe.check(path, configuration(path));
         probed.add(bucket);
       }
-      if (!access.isEmpty()) {
+      // What Hadoop does not cache, it would make anew at each call and never close.
+      if (!access.isEmpty() || shared.getBoolean(uncached(path), false)) {
         String root = path.toUri().getScheme() + "://" + bucket;
         if (!ownByBucket.containsKey(root)) {
           ownByBucket.put(root, S3Defaults.open(URI.create(root), configuration(path)));
@@ -78,7 +79,7 @@ public final class Storage implements Serializable, AutoCloseable {
       return shared;
     }
     Configuration own = configurationOf(access.applyTo(settings, bucket(path)));
-    own.setBoolean("fs." + path.toUri().getScheme() + ".impl.disable.cache", true);
+    own.setBoolean(uncached(path), true);
     return own;
   }
 
@@ -91,6 +92,10 @@ public final class Storage implements Serializable, AutoCloseable {
   /** Rebuilds the transient fields after deserializing. */
   private Object readResolve() {
     return new Storage(settings, access);
+  }
+
+  private static String uncached(Path path) {
+    return "fs." + path.toUri().getScheme() + ".impl.disable.cache";
   }
 
   private static String bucket(Path path) {

@@ -166,13 +166,13 @@ class RangeInputTest {
 
   @Test
   void streamsStandardInputAndKeepsItsFailureApartFromDamage() throws IOException {
-    byte[] noise = new byte[5000];
+    byte[] noise = new byte[1_000_000];
     new Random(1).nextBytes(noise);
     IOException reset = new IOException("connection reset");
     InputStream original = System.in;
     System.setIn(
         new SequenceInputStream(
-            new ByteArrayInputStream(Wrapping.GZIP.of(noise), 0, 3000),
+            new ByteArrayInputStream(Wrapping.GZIP.of(noise), 0, 900_000),
             new BrokenInputStream(reset) {
               @Override
               public void close() {}

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
 
 /**
  * The files that a watcher is done with for one table, which spares a round the table's record.
@@ -26,6 +27,9 @@ final class DoneFiles {
   private final Map<String, SourceFile> done = new HashMap<>();
   private Optional<Long> snapshot = Optional.empty();
 
+  /** What the watcher has committed since it saw {@link #snapshot}. */
+  private Optional<Long> committed = Optional.empty();
+
   DoneFiles(LoadRequest request, TableName table) {
     this.request = request;
     this.table = table;
@@ -34,14 +38,23 @@ final class DoneFiles {
   /** Forgets the files if another has committed. Tells whether any are left. */
   boolean stillHold(JobContext context) {
     Catalogs catalogs = new Catalogs(context.spark());
-    Optional<Long> now =
+    Optional<Snapshot> head =
         catalogs
             .find(table)
-            .flatMap(found -> catalogs.version(found, request.branch()).snapshotId());
-    if (!now.equals(snapshot)) {
-      snapshot = now;
+            .flatMap(
+                found ->
+                    catalogs.version(found, request.branch()).snapshotId().map(found::snapshot));
+    Optional<Long> now = head.map(Snapshot::snapshotId);
+    // Another may also have come between the last look and the watcher's own commit.
+    boolean untouched =
+        committed.isEmpty()
+            ? now.equals(snapshot)
+            : now.equals(committed) && head.map(Snapshot::parentId).equals(snapshot);
+    if (!untouched) {
       done.clear();
     }
+    snapshot = now;
+    committed = Optional.empty();
     return !done.isEmpty();
   }
 
@@ -65,7 +78,7 @@ final class DoneFiles {
   /** Notes a load that has succeeded, and hands its receipt on if it has anything to tell. */
   void add(IngestRequest load, Receipt receipt, Consumer<Result> results) {
     load.files().forEach(file -> done.put(file.uri(), file));
-    snapshot = receipt.snapshotId().or(() -> snapshot);
+    committed = receipt.snapshotId();
     if (receipt.snapshotId().isPresent() || !receipt.filesDamaged().isEmpty()) {
       results.accept(receipt);
     }

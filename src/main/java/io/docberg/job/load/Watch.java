@@ -13,6 +13,7 @@ import io.docberg.source.Storage;
 import io.docberg.table.Action;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -129,9 +130,18 @@ final class Watch {
   }
 
   private Instant round(Storage storage, Instant start) {
+    List<String> empty = new ArrayList<>();
     Listing listing =
         Listing.soFar(
-            storage, request.sources(), request.unattended().filter(), context.reporter()::warn);
+            storage,
+            request.sources(),
+            request.unattended().filter(),
+            context.reporter()::warn,
+            empty::add);
+    empty.forEach(context.reporter()::warn);
+    if (overwrites && !empty.isEmpty()) {
+      return start.plus(interval); // It would drop the rows of a source that is only unmounted.
+    }
     Map<SourceFile, Instant> waiting = settling.waiting(listing.unordered(), Instant.now());
     if (waiting.isEmpty()) {
       arrivals.load(context, storage, listing);

@@ -57,7 +57,9 @@ class LoadFilesTest {
             "superseded",
             "seconds",
             "misfits",
-            "rows_deleted");
+            "rows_deleted",
+            "files_damaged",
+            "drift");
     assertThat(counts(receipt)).containsExactly(1, 0, 200, 200, 0, 0);
     Table table = loads.iceberg().orElseThrow();
     assertThat(TableUtil.formatVersion(table)).isEqualTo(2);

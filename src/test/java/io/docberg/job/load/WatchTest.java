@@ -140,6 +140,27 @@ class WatchTest implements Reporter {
   }
 
   @Test
+  void anOverwriteWaitsForASourceThatIsEmptyButForADumpsMetadata() throws Exception {
+    arrive("a/1.json", "{'id':1}");
+    arrive("b/users.metadata.json", "{'id':'indexes'}");
+    CompletableFuture<Void> watcher =
+        watch(
+            given ->
+                Arguments.of(inbox + "/a", inbox + "/b")
+                    .with(UnattendedOptions.WATCH, "1s")
+                    .with(LoadOptions.TABLE, loads.table())
+                    .with(LoadOptions.ACTION, "overwrite"));
+    assertThat(warnings.take()).contains("named like mongodump's metadata");
+    assertThat(warnings.take()).startsWith("Waiting for");
+
+    arrive("b/2.json", "{'id':2}");
+
+    assertThat(receipt()).containsEntry("rows_written", 2L);
+    stop.countDown();
+    watcher.join();
+  }
+
+  @Test
   void aLocalFileWaitsUntilItHasRestedForAnInterval() {
     Settling settling = new Settling(Duration.ofSeconds(10));
     SourceFile begun = new SourceFile("file:/a.json", 1, "100000");
