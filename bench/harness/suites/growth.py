@@ -1,5 +1,9 @@
 """What a merge of the newest orders costs as the table grows."""
 
+import gzip
+import re
+import subprocess
+
 from harness import inputs
 from harness.data import Source
 from harness.model import Suite, Target, Trial, ratio
@@ -8,15 +12,21 @@ from harness.suites.documents import load
 from harness.tables import checked, current_snapshot
 
 TIMES = 10
+START_OF_ID = re.compile(rb'_id":\{"\$oid":"..')
 
 
 def load_tenfold(programs: Programs, source: Source) -> Figures:
     """Nine older sets of the orders, whose ids begin with other digits, and then the orders."""
     warehouse = programs.fresh(LARGE.name)
-    pipe = 'gunzip -c "$0" | sed "s/oid\\":\\"../oid\\":\\"$1/" | "$2" load - --table db.t "$3"'
+    command = PROJECT / "submit" / "docberg", "load", "-", "--table=db.t", "--warehouse", warehouse
     for older in range(TIMES - 1):
-        words = source.path, f"0{older}", PROJECT / "submit" / "docberg"
-        programs.run(["sh", "-c", pipe, *words, f"--warehouse={warehouse}"])
+        with (
+            gzip.open(source.path) as orders,
+            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as loading,
+        ):
+            assert loading.stdin is not None
+            while lines := orders.read(1 << 20) + orders.readline():
+                loading.stdin.write(START_OF_ID.sub(b'_id":{"$oid":"0%d' % older, lines))
     loaded = programs.docberg(warehouse, "load", source.path, "--table", "db.t")
     return checked(loaded, warehouse, TIMES * source.count)
 
