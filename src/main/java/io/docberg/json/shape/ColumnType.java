@@ -40,7 +40,7 @@ public record ColumnType(Base base, int precision, int scale) implements Seriali
 
   /** The type of a {@link #label}. */
   static ColumnType parse(String label) {
-    String[] parts = label.toUpperCase(Locale.ROOT).split("[(,)]");
+    String[] parts = label.toUpperCase(Locale.ROOT).split("[(,)]", -1);
     Base base = Base.valueOf(parts[0]);
     return base == Base.DECIMAL
         ? new ColumnType(base, Integer.parseInt(parts[1]), Integer.parseInt(parts[2]))

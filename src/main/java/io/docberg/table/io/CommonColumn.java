@@ -23,7 +23,10 @@ import org.apache.spark.unsafe.types.UTF8String;
  * An optional column of integers, times or texts. A value is only copied as it comes; the
  * dictionary and the bounds are worked out for a whole page, in loops that stay in the cache.
  */
-@SuppressWarnings("deprecation") // The encodings that Parquet's own writer gives version 1 pages.
+@SuppressWarnings({
+  "deprecation", // The encodings that Parquet's own writer gives version 1 pages.
+  "ByteBufferBackingArray" // Every buffer here is allocated by newValues.
+})
 final class CommonColumn {
   private static final Set<TypeID> TYPES =
       Set.of(TypeID.INTEGER, TypeID.DATE, TypeID.LONG, TypeID.TIMESTAMP, TypeID.STRING);

@@ -49,6 +49,7 @@ final class PageDictionary {
    * A page's values as indexes. Nothing if the dictionary would outgrow its limit, or if a first
    * page would be no smaller for it; it then takes no more pages.
    */
+  @SuppressWarnings("ByteBufferBackingArray") // A column allocates its own buffer.
   Optional<BytesInput> encode(ByteBuffer values, int count) throws IOException {
     int before = entries;
     int[] indexes = new int[count];

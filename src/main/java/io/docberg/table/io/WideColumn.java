@@ -105,6 +105,7 @@ final class WideColumn implements AutoCloseable {
     page = Objects.requireNonNullElseGet(free.poll(), () -> newPage(FIRST_CAPACITY));
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // Every page is allocated by newPage.
   private void compress(ByteBuffer full, int count) {
     int length = full.remaining();
     int bound = Math.toIntExact(Zstd.compressBound(length));

@@ -8,6 +8,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Spark 3.5 has no VARIANT: no type is one, and whatever asks for a value is refused. */
+@SuppressWarnings("DoNotCallSuggester") // The shared code calls these on every Spark.
 public final class VariantValues {
   public static final int SURELY_FITS = Integer.MAX_VALUE;
 
