@@ -34,6 +34,8 @@
     <!-- An older Spark's jar brings 4.1's Jackson, Guava and Commons, renamed, and so writes the same bytes. -->
     <libraries.scope>provided</libraries.scope>
     <libraries.prefix/>
+    <!-- Iceberg's runtime carries JTS unshaded, and only Spark 4.1 has its own. -->
+    <jts.left.out>org/locationtech/**</jts.left.out>
     <!-- The tags of the unit tests that this Spark cannot run. -->
     <unfit.tests>none</unfit.tests>
     <!-- For an older Spark, Error Prone reads only the shims. -->
@@ -529,6 +531,10 @@
                   <pattern>com.google.thirdparty</pattern>
                   <shadedPattern>${libraries.prefix}com.google.thirdparty</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.locationtech</pattern>
+                  <shadedPattern>${libraries.prefix}org.locationtech</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -539,9 +545,9 @@
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/versions/*/com/fasterxml/**</exclude>
+                    <exclude>META-INF/versions/*/org/yaml/**</exclude>
                     <exclude>**/module-info.class</exclude>
-                    <!-- Iceberg's runtime carries these unshaded, and Spark has them. -->
-                    <exclude>org/locationtech/**</exclude>
+                    <exclude>${jts.left.out}</exclude>
                     <exclude>parquet.thrift</exclude>
                     <exclude>software/amazon/awssdk/services/glue/paginators/**</exclude>
                     <exclude>software/amazon/awssdk/services/glue/*Async*</exclude>
@@ -600,6 +606,7 @@
         <assembly.skipAssembly>true</assembly.skipAssembly>
         <libraries.scope>compile</libraries.scope>
         <libraries.prefix>io.docberg.shaded.</libraries.prefix>
+        <jts.left.out>none</jts.left.out>
         <unfit.tests>colon</unfit.tests>
         <lint.scope>-XepExcludedPaths:.*/src/main/java/.*</lint.scope>
       </properties>
@@ -623,6 +630,7 @@
         <assembly.skipAssembly>true</assembly.skipAssembly>
         <libraries.scope>compile</libraries.scope>
         <libraries.prefix>io.docberg.shaded.</libraries.prefix>
+        <jts.left.out>none</jts.left.out>
         <unfit.tests>variant,colon</unfit.tests>
         <lint.scope>-XepExcludedPaths:.*/src/main/java/.*</lint.scope>
       </properties>
