@@ -65,6 +65,8 @@ public final class Storage implements Serializable, AutoCloseable {
         }
         return ownByBucket.get(root);
       }
+      // The Thrift Server closes a user's cached file systems at the end of a connection.
+      return S3Defaults.sparingChain(path.getFileSystem(shared), shared);
     }
     FileSystem fileSystem = path.getFileSystem(shared);
     return fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem;

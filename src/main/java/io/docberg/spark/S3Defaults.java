@@ -26,6 +26,9 @@ public final class S3Defaults {
   private static final String OLD_DEFAULT_CHAIN =
       "com.amazonaws.auth.DefaultAWSCredentialsProviderChain";
 
+  /** S3A counts the holds on its keys, and each of its clients lets go of some as it closes. */
+  private static final int HOLDS_ON_CHAIN = 16;
+
   private S3Defaults() {}
 
   public static boolean serves(Path path) {
@@ -52,16 +55,22 @@ public final class S3Defaults {
     return missing;
   }
 
-  /**
-   * A file system outside Hadoop's cache, for the caller to close. The SDK has one default chain
-   * for the whole process, which S3A would close too, and which could then renew no keys.
-   */
+  /** A file system outside Hadoop's cache, for the caller to close. */
   public static FileSystem open(URI uri, Configuration configuration) throws IOException {
-    FileSystem opened = FileSystem.newInstance(uri, configuration);
+    return sparingChain(FileSystem.newInstance(uri, configuration), configuration);
+  }
+
+  /**
+   * Keeps a file system from closing the SDK's default chain, of which the process has only one,
+   * and which could then renew no keys.
+   */
+  public static FileSystem sparingChain(FileSystem store, Configuration configuration) {
     if (configuration.get(PROVIDERS, "").contains(DEFAULT_CHAIN)
-        && opened instanceof S3AFileSystem s3) {
-      s3.shareCredentials("the default chain outlives this file system");
+        && store instanceof S3AFileSystem s3) {
+      for (int hold = 0; hold < HOLDS_ON_CHAIN; hold++) {
+        s3.shareCredentials("the default chain outlives this file system");
+      }
     }
-    return opened;
+    return store;
   }
 }
