@@ -17,7 +17,6 @@ import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
@@ -127,9 +126,8 @@ public final class ChangedIds {
   private List<Gathered> gather(List<FileScanTask> whole, List<Redeleted> redeleted) {
     Schema id = new Schema(columns.columns().get(0));
     TableReader ids = new TableReader(table, id);
-    TableReader positions = new TableReader(table, new Schema(MetadataColumns.ROW_POSITION));
     List<Tasks.Work<Gathered, Gathered>> readings = new ArrayList<>();
-    redeleted.forEach(file -> readings.add(into -> addRedeleted(file, positions, ids, into)));
+    redeleted.forEach(file -> readings.add(into -> addRedeleted(file, ids, into)));
     TableSlices.of(spark, table, TableSlices.pieces(table, whole), id)
         .forEach(slice -> readings.add(into -> addAll(slice, into)));
     return Tasks.map(
@@ -144,10 +142,10 @@ public final class ChangedIds {
   }
 
   /** The rows that were deleted and, after a rollback, those that are back. */
-  private static Gathered addRedeleted(
-      Redeleted file, TableReader positions, TableReader ids, Gathered into) throws IOException {
-    Roaring64NavigableMap changed = live(positions, file.before());
-    changed.xor(live(positions, file.after()));
+  private static Gathered addRedeleted(Redeleted file, TableReader ids, Gathered into)
+      throws IOException {
+    Roaring64NavigableMap changed = ids.deletedPositions(file.before());
+    changed.xor(ids.deletedPositions(file.after()));
     long position = 0;
     try (CloseableIterable<InternalRow> rows = ids.readWritten(file.after().file())) {
       for (InternalRow row : rows) {
@@ -157,15 +155,6 @@ public final class ChangedIds {
       }
     }
     return into;
-  }
-
-  private static Roaring64NavigableMap live(TableReader positions, FileScanTask file)
-      throws IOException {
-    Roaring64NavigableMap live = new Roaring64NavigableMap();
-    try (CloseableIterable<InternalRow> rows = positions.read(file)) {
-      rows.forEach(row -> live.addLong(row.getLong(0)));
-    }
-    return live;
   }
 
   private <O> Tasks.Watcher<O> counting(ToIntFunction<O> ids) {

@@ -16,10 +16,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.ReachableFileUtil;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.spark.actions.SparkActions;
 
 /** What other engines do to a table, by Iceberg's own code and none of docberg's. */
@@ -48,6 +53,22 @@ public final class OtherEngine {
         .rewriteDataFiles(table)
         .option("rewrite-all", "true")
         .execute();
+  }
+
+  /** An equality delete of one id, as Flink writes them. */
+  public static void deleteEqual(Table table, String id) throws IOException {
+    Schema ids = table.schema().select("id");
+    EqualityDeleteWriter<Record> writer =
+        Parquet.writeDeletes(table.io().newOutputFile(table.location() + "/data/equal.parquet"))
+            .createWriterFunc(GenericParquetWriter::create)
+            .rowSchema(ids)
+            .withSpec(table.spec())
+            .equalityFieldIds(ids.findField("id").fieldId())
+            .buildEqualityWriter();
+    try (writer) {
+      writer.write(GenericRecord.create(ids).copy("id", id));
+    }
+    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
   }
 
   public static void expireAll(Table table) {

@@ -1,5 +1,6 @@
 package io.docberg.table.io;
 
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.PartitionUtil;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Reads data files within a task. A row starts with the columns that were asked for, may have more,
@@ -60,6 +62,22 @@ public record TableReader(Table table, Schema columns) implements Serializable {
             .filter(ResidualEvaluator.of(task.spec(), filter, true).residualFor(task.partition()))
             .split(task.start(), task.length())
             .build());
+  }
+
+  /** The positions of a whole file's deleted rows. Only equality deletes need the file itself. */
+  public Roaring64NavigableMap deletedPositions(FileScanTask file) throws IOException {
+    Deletes deletes = new Deletes(file.file().location(), file.deletes());
+    Roaring64NavigableMap deleted = new Roaring64NavigableMap();
+    if (deletes.hasEqDeletes() && file.file().recordCount() > 0) {
+      deleted.addRange(0, file.file().recordCount());
+      TableReader positions = new TableReader(table, new Schema(MetadataColumns.ROW_POSITION));
+      try (CloseableIterable<InternalRow> live = positions.read(file)) {
+        live.forEach(row -> deleted.removeLong(row.getLong(0)));
+      }
+    } else if (deletes.hasPosDeletes()) {
+      deletes.deletedRowPositions().forEach(deleted::addLong);
+    }
+    return deleted;
   }
 
   /** The rows of a file that a {@link TableWriter} has just written. */

@@ -9,11 +9,13 @@ import io.docberg.table.TableVersion;
 import io.docberg.testing.Cli;
 import io.docberg.testing.OtherEngine;
 import io.docberg.testing.SharedSpark;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.iceberg.Table;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +54,19 @@ class FlattenAgainTest {
         .map(column -> String.join(" ", column).replaceFirst("_\\p{XDigit}{6}", "_HASH"))
         .containsExactly(
             "n bigint $.N", "id bigint $.id", "n__string string $.N", "n_HASH boolean $.n");
+  }
+
+  @Test
+  void followsAnEqualityDeleteAndItsRollback() throws IOException {
+    Table source = loads.iceberg().orElseThrow();
+    long before = source.currentSnapshot().snapshotId();
+    OtherEngine.deleteEqual(source, "1");
+    assertThat(counts(flatten())).containsExactly("incremental +0 -1", "incremental +0 -2");
+
+    source.manageSnapshots().rollbackTo(before).commit();
+    flatten();
+    assertThat(column("SELECT value FROM " + flat + "__tags ORDER BY value"))
+        .containsExactly("a", "b", "c");
   }
 
   @Test
