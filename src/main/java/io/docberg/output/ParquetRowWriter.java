@@ -51,7 +51,10 @@ public final class ParquetRowWriter {
 
     @Override
     protected WriteSupport<InternalRow> getWriteSupport(Configuration settings) {
-      return new ParquetWriteSupport();
+      // Left to its default, Spark 3.5 refuses days before 1582 and times before 1900.
+      SQLConf calendar = new SQLConf();
+      calendar.setConfString(SQLConf.PARQUET_REBASE_MODE_IN_WRITE().key(), "CORRECTED");
+      return SQLConf.withExistingConf(calendar, ParquetWriteSupport::new);
     }
   }
 

@@ -53,7 +53,7 @@ public final class Relocation {
                 new StaticTableOperations(from + stray.rest(), new CopyReader(io, from, to)),
                 stray.name());
         requireWithin(table, from);
-        SparkActions.get(spark)
+        SparkActions.get(withoutCatalog(spark))
             .rewriteTablePath(table)
             .rewriteLocationPrefix(from, to)
             .stagingLocation(making.toString())
@@ -72,6 +72,13 @@ public final class Relocation {
     }
     stray.settle();
     PathUtils.deleteDirectory(made);
+  }
+
+  /** Spark 3.5 opens the default catalog for any query, and the copy's is refused until the end. */
+  private static SparkSession withoutCatalog(SparkSession spark) {
+    SparkSession other = spark.newSession();
+    other.conf().set("spark.sql.defaultCatalog", "spark_catalog");
+    return other;
   }
 
   private static void requireWithin(Table table, String warehouse) {
