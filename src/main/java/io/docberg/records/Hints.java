@@ -97,8 +97,8 @@ final class Hints implements RejectSink.Taker<Document> {
         .flatMap(
             field ->
                 hint(
-                    "The field %s looks like JSON inside a string, and stays a string. A query of the view can open it with `parse_json(doc:%s::string)`",
-                    field.key(), field.key()));
+                    "The field %s looks like JSON inside a string, and stays a string. A query of the view can open it with `parse_json(doc:%s::string)`; before Spark 4.1, query the table for `get_json_object(string(doc), '$.%s')`",
+                    field.key(), field.key(), field.key()));
   }
 
   /**

@@ -5,6 +5,7 @@ import static io.docberg.testing.SharedSpark.column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Cli;
 import io.docberg.testing.Prerequisites;
 import io.docberg.testing.Processes;
@@ -183,12 +184,21 @@ class OrdinaryInputsTest {
 
   @Test
   void hintsAtJsonInsideAField() {
-    String opened = StringUtils.substringBetween(hintFor("{'n':1,'body':'{\\'total\\':7}'}"), "`");
+    String[] advice =
+        StringUtils.substringsBetween(hintFor("{'n':1,'body':'{\\'total\\':7}'}"), "`", "`");
 
     assertThat(
             column(
-                "SELECT variant_get(%s, '$.total', 'int') FROM %s".formatted(opened, loads.view())))
+                "SELECT get_json_object(%s, '$.total') FROM %s"
+                    .formatted(advice[1], loads.table())))
         .containsExactly("7", "7");
+    if (SparkVersion.BUILT == SparkVersion.V4_1) {
+      assertThat(
+              column(
+                  "SELECT variant_get(%s, '$.total', 'int') FROM %s"
+                      .formatted(advice[0], loads.view())))
+          .containsExactly("7", "7");
+    }
   }
 
   @Test
