@@ -5,6 +5,7 @@ import static io.docberg.testing.SharedSpark.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,7 +59,8 @@ class ReleasedTablesTest {
     String tags =
         "SELECT concat(sku, value) FROM released.db.flat p JOIN released.db.flat__tags c ON c._parent_row_id = p._ROW_ID ORDER BY 1";
     String rejects = "SELECT string(raw) FROM " + loads.rejects();
-    assertThat(column("SELECT doc:sku::string FROM released.db.documents ORDER BY 1"))
+    String documents = SparkVersion.hasVariant() ? loads.view() : loads.table();
+    assertThat(column("SELECT doc:sku::string FROM " + documents + " ORDER BY 1"))
         .containsExactly("a", "b", "c", "d");
     assertThat(column(tags)).containsExactly("ax", "ay", "bz", "dw");
     assertThat(column(rejects)).containsExactly("{\"sku\":\"torn");
@@ -79,6 +82,7 @@ class ReleasedTablesTest {
   }
 
   @Test
+  @Tag("variant")
   void mergedTablesMergeAgainAndGoBackWithARollback() {
     for (String name : List.of("merged", "variant")) {
       Loads loads = new Loads(folder, "released.db." + name + "_raw");

@@ -1,6 +1,7 @@
 package io.docberg.testing;
 
 import io.docberg.spark.version.SparkVersion;
+import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +15,8 @@ import org.apache.spark.sql.SparkSession;
  */
 final class OlderSql {
   private static final Pattern PATH = Pattern.compile("\\bdoc:([\\w.]+)::(\\w+)");
-  private static final Pattern TABLE = Pattern.compile("(?<=FROM )\\w+\\.\\w+\\b(?!\\.)");
+  private static final Pattern TABLE =
+      Pattern.compile("(?<=FROM )(?:iceberg\\.)?(\\w+\\.\\w+)\\b(?!\\.)");
   private static final Pattern EXCEPT = Pattern.compile("(?<=^SELECT \\*) EXCEPT \\((.*?)\\)");
 
   private OlderSql() {}
@@ -38,9 +40,13 @@ final class OlderSql {
   }
 
   private static String inPlaceOfView(SparkSession spark, MatchResult name) {
-    String table = name.group() + "_raw";
-    return spark.catalog().tableExists("iceberg." + table)
+    String table = name.group(1) + "_raw";
+    if (!spark.catalog().tableExists("iceberg." + table)
+        || spark.catalog().tableExists("iceberg." + name.group(1))) {
+      return name.group();
+    }
+    return List.of(spark.table(table).columns()).contains("doc")
         ? "(SELECT * FROM " + table + " WHERE doc IS NOT NULL)"
-        : name.group();
+        : table;
   }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -100,6 +101,7 @@ class FlattenCommandTest {
   }
 
   @Test
+  @Tag("variant")
   void readsVariantsAndLeavesOutDeletedRows() throws Exception {
     Path source =
         Files.write(

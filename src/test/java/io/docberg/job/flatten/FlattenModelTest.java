@@ -53,7 +53,7 @@ class FlattenModelTest {
         () -> loads.load(file(), "--action=overwrite"),
         () ->
             rows(
-                "INSERT INTO %s (id, doc) VALUES ('%d', '%s')"
+                "INSERT INTO %s (id, doc, _sequence) VALUES ('%d', '%s', NULL)"
                     .formatted(loads.table(), random.nextInt(IDS), Loads.json(document()))),
         () -> delete("copy-on-write", "pmod(int(id), 4) = " + random.nextInt(4)),
         () -> delete("merge-on-read", "pmod(int(id), 4) = " + random.nextInt(4)),

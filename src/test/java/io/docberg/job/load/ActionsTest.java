@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ActionsTest {
   private Loads loads;
@@ -29,7 +29,7 @@ class ActionsTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("io.docberg.testing.SharedSpark#docTypes")
   void appendsMergesAndOverwrites(DocType type) {
     loads.load(
         loads.file("a.json", "{'id':1,'v':1}", "{'id':2,'v':1}", "{'id':3,'v':1}"),
@@ -195,7 +195,8 @@ class ActionsTest {
 
     assertThat(counts(loads.load(file, "--doc-type", "variant", "--max-rejects", 2)))
         .containsExactly(1, 0, 3, 1, 2, 0);
-    assertThat(column("SELECT doc:v::int FROM " + loads.table())).containsExactly("150");
+    assertThat(column("SELECT variant_get(doc, '$.v', 'int') FROM " + loads.table()))
+        .containsExactly("150");
   }
 
   @Test

@@ -79,7 +79,7 @@ class LoadFilesTest {
     new JavaDataFrameSuiteBase()
         .assertDataFrameNoOrderEquals(
             bySpark,
-            spark.sql(
+            SharedSpark.query(
                 "SELECT id, doc:profile.email::string AS email, doc:logins::long AS logins FROM "
                     + loads.view()));
   }

@@ -9,6 +9,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
 import io.docberg.job.command.Result;
 import io.docberg.source.SourceFile;
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,7 +53,9 @@ class WatchTest implements Reporter {
 
   @Override
   public void warn(String message) {
-    warnings.add(message);
+    if (SparkVersion.hasVariant() || !message.startsWith("The view")) {
+      warnings.add(message);
+    }
   }
 
   @Override

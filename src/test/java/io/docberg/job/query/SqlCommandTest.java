@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +28,7 @@ class SqlCommandTest {
   }
 
   @Test
+  @Tag("variant")
   void printsVariantsAsJsonWithTheirDigits() {
     String document = "{\"a\":[7.10,18446744073709551617,null],\"b\":\"x\"}";
     String query = "SELECT parse_json('" + document + "') AS doc";
@@ -78,8 +81,15 @@ class SqlCommandTest {
 
   @Test
   void tellsBadDataFromBadStatements() {
-    assertThat(Cli.run("sql", "SELECT int('x' || id) FROM range(1)").exited(3).err())
-        .contains("'x0'");
+    // Before Spark 4, a cast that fails gives null unless this is set.
+    RuntimeConfig settings = SharedSpark.session().conf();
+    settings.set("spark.sql.ansi.enabled", true);
+    try {
+      assertThat(Cli.run("sql", "SELECT int('x' || id) FROM range(1)").exited(3).err())
+          .contains("'x0'");
+    } finally {
+      settings.unset("spark.sql.ansi.enabled");
+    }
     assertThat(Cli.run("sql", "SELEC 1").exited(2).err()).contains("SELEC");
     Cli.run("sql", " ; ").exited(2);
     Cli.run("sql").exited(2);

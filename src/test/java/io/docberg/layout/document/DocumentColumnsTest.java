@@ -6,6 +6,7 @@ import static io.docberg.testing.SharedSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.docberg.job.load.DocType;
 import io.docberg.job.load.Loads;
 import io.docberg.testing.Cli;
 import io.docberg.testing.FaultyCatalog;
@@ -14,6 +15,7 @@ import io.docberg.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Columns beside the document, lineage, and {@code alter}. */
 class DocumentColumnsTest {
@@ -176,12 +178,12 @@ class DocumentColumnsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"string", "variant"})
-  void alterAddsChangesAndDropsInOneCommitEach(String type) {
+  @MethodSource("io.docberg.testing.SharedSpark#docTypes")
+  void alterAddsChangesAndDropsInOneCommitEach(DocType type) {
     loads.load(
         loads.file("a.json", "{'id':1,'n':1,'at':'2026-03-12T10:00:00Z'}", "{'id':2,'n':2}"),
         "--doc-type",
-        type);
+        type.name().toLowerCase(Locale.ROOT));
     loads.load(
         loads.file("b.json", "{'id':2,'n':'two','at':'2026-03-13T10:00:00Z'}"), "--action=merge");
     rows("ALTER TABLE " + loads.table() + " ADD COLUMN note string");
@@ -208,7 +210,7 @@ class DocumentColumnsTest {
 
     alter("--columns=none", "--partition-by=none", "--lineage=false").succeeded();
     loads.load(loads.file("c.json", "{'id':1,'n':3}"), "--action=merge");
-    assertThat(SharedSpark.session().table(loads.view()).columns())
+    assertThat(SharedSpark.query("SELECT * FROM " + loads.view()).columns())
         .containsExactly("id", "doc", "note");
     assertThat(counts(loads.load(loads.folder()))).startsWith(0, 3);
     OtherEngine.compact(loads.iceberg().orElseThrow());

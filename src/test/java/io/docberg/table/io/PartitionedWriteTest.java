@@ -59,11 +59,10 @@ class PartitionedWriteTest {
                 OtherEngine.path(loads.iceberg().orElseThrow().location() + "/data")))
         .hasSize(DAYS);
     Dataset<Row> day =
-        SharedSpark.session()
-            .sql(
-                "SELECT doc:id::int FROM "
-                    + loads.view()
-                    + " WHERE at >= '2026-03-12' AND at < '2026-03-13'");
+        SharedSpark.query(
+            "SELECT doc:id::int FROM "
+                + loads.view()
+                + " WHERE at >= '2026-03-12' AND at < '2026-03-13'");
     assertThat(day.collectAsList()).hasSize(ROWS / DAYS);
     SparkPlan scan = day.queryExecution().executedPlan().collectLeaves().head();
     assertThat(scan.metrics().apply("resultDataFiles").value()).isOne();
