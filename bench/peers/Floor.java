@@ -1,4 +1,5 @@
 import com.github.luben.zstd.ZstdCompressCtx;
+import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.JsonRecords;
 import io.docberg.json.ReadSettings;
@@ -59,12 +60,12 @@ public final class Floor implements RecordSink {
   }
 
   @Override
-  public void reject(long offset, String reason, byte[] raw) {
+  public void reject(long offset, Message reason, byte[] raw) {
     throw new IllegalStateException("Bad record at byte " + offset + ": " + reason);
   }
 
   @Override
-  public void warn(String message) {
+  public void warn(Message message) {
     System.err.println(message);
   }
 
