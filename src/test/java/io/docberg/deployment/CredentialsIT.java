@@ -17,11 +17,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.services.sts.model.Credentials;
 
 /** Runs with no keys. A stand-in for AWS's sign-in services trades a token for keys to MinIO. */
+@Tag("slow")
 class CredentialsIT {
   private static final String BUCKET = "identity";
   private static final String TOKEN = "the-planted-token";

@@ -15,10 +15,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's systemd command, as a process, with its source and its table on MinIO. */
+@Tag("slow")
 class WatchIT {
   private static final String BUCKET = "watched";
   private static final int RECORDS = 500;
