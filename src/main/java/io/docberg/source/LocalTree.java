@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -16,6 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.StreamSupport;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Local files through the JDK. Hadoop's local file system costs several system calls a file, and
@@ -26,6 +29,9 @@ final class LocalTree implements FileTree {
   static final char UNDECODED = '\uFFFD';
 
   private static final String SCHEME = "file:";
+
+  /** From so many files in a folder, all cores ask for their sizes and times. */
+  private static final int MANY_FILES = 100;
 
   static DocbergException undecodable(String path) {
     return DocbergException.data(
@@ -67,25 +73,37 @@ final class LocalTree implements FileTree {
 
   @Override
   public List<Entry> children(String folder, Predicate<String> wanted) throws IOException {
-    List<Entry> children = new ArrayList<>();
+    List<Path> children = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(pathOf(folder))) {
       for (Path path : paths) {
         if (wanted.test(path.getFileName().toString())) {
           if (path.toString().indexOf(UNDECODED) >= 0 && !Path.of(path.toString()).equals(path)) {
             throw undecodable(path.toString());
           }
-          try {
-            children.add(entry(path));
-          } catch (NoSuchFileException gone) {
-            // In a folder that is being filled, temporary files are renamed all the time.
-            if (Files.isSymbolicLink(path) || !LeftOut.saysUnfinished(path.toString())) {
-              throw gone;
-            }
-          }
+          children.add(path);
         }
       }
     }
-    return children;
+    try {
+      return StreamSupport.stream(children.spliterator(), children.size() >= MANY_FILES)
+          .map(path -> Uncheck.apply(LocalTree::listed, path))
+          .flatMap(Optional::stream)
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private static Optional<Entry> listed(Path path) throws IOException {
+    try {
+      return Optional.of(entry(path));
+    } catch (NoSuchFileException gone) {
+      // In a folder that is being filled, temporary files are renamed all the time.
+      if (Files.isSymbolicLink(path) || !LeftOut.saysUnfinished(path.toString())) {
+        throw gone;
+      }
+      return Optional.empty();
+    }
   }
 
   @Override

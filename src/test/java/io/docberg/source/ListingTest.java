@@ -2,12 +2,14 @@ package io.docberg.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException.Fault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +109,16 @@ class ListingTest {
     assertThat(
             names(folder.resolve("day"), folder.resolve("latest"), folder.resolve("latest/a.json")))
         .containsExactly("a.json");
+  }
+
+  @Test
+  void aLargeFolderIsListedWholeAndABrokenLinkInItIsNamed() throws IOException {
+    String[] many = IntStream.range(0, 500).mapToObj(at -> at + ".json").toArray(String[]::new);
+    Reads.touch(folder, many);
+    assertThat(names(folder)).containsExactly(many);
+
+    Files.createSymbolicLink(folder.resolve("broken.json"), folder.resolve("gone"));
+    assertThatThrownBy(() -> names(folder)).hasMessageContaining("broken.json");
   }
 
   @ParameterizedTest
