@@ -15,12 +15,10 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
-import org.apache.iceberg.data.BaseDeleteLoader;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedOutputFile;
-import org.apache.iceberg.encryption.EncryptingFileIO;
 import org.apache.iceberg.encryption.EncryptionUtil;
 import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
@@ -58,13 +56,9 @@ public record RowDeletion(
     List<DeleteFile> earlier = committed == null ? List.of() : committed.deletes();
     List<DeleteFile> byPosition =
         earlier.stream().filter(one -> one.content() == FileContent.POSITION_DELETES).toList();
-    Roaring64NavigableMap all = new Roaring64NavigableMap();
+    Roaring64NavigableMap all =
+        new TableReader(table, table.schema()).positionsIn(byPosition, file);
     all.or(positions);
-    if (!byPosition.isEmpty()) {
-      new BaseDeleteLoader(EncryptingFileIO.combine(table.io(), table.encryption())::newInputFile)
-          .loadPositionDeletes(byPosition, file.location())
-          .forEach(all::addLong);
-    }
     List<DeleteFile> replaced = byPosition.stream().filter(ContentFileUtil::isFileScoped).toList();
     boolean emptied = all.getLongCardinality() == file.recordCount();
     if (emptied || copyOnWrite) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -66,16 +67,25 @@ public record TableReader(Table table, Schema columns) implements Serializable {
 
   /** The positions of a whole file's deleted rows. Only equality deletes need the file itself. */
   public Roaring64NavigableMap deletedPositions(FileScanTask file) throws IOException {
-    Deletes deletes = new Deletes(file.file().location(), file.deletes());
+    if (file.deletes().stream().noneMatch(one -> one.content() == FileContent.EQUALITY_DELETES)
+        || file.file().recordCount() == 0) {
+      return positionsIn(file.deletes(), file.file());
+    }
     Roaring64NavigableMap deleted = new Roaring64NavigableMap();
-    if (deletes.hasEqDeletes() && file.file().recordCount() > 0) {
-      deleted.addRange(0, file.file().recordCount());
-      TableReader positions = new TableReader(table, new Schema(MetadataColumns.ROW_POSITION));
-      try (CloseableIterable<InternalRow> live = positions.read(file)) {
-        live.forEach(row -> deleted.removeLong(row.getLong(0)));
-      }
-    } else if (deletes.hasPosDeletes()) {
-      deletes.deletedRowPositions().forEach(deleted::addLong);
+    deleted.addRange(0, file.file().recordCount());
+    TableReader positions = new TableReader(table, new Schema(MetadataColumns.ROW_POSITION));
+    try (CloseableIterable<InternalRow> live = positions.read(file)) {
+      live.forEach(row -> deleted.removeLong(row.getLong(0)));
+    }
+    return deleted;
+  }
+
+  /** The positions of a file's rows that the position deletes among some deletes name. */
+  Roaring64NavigableMap positionsIn(List<DeleteFile> deletes, DataFile file) {
+    Deletes filter = new Deletes(file.location(), deletes);
+    Roaring64NavigableMap deleted = new Roaring64NavigableMap();
+    if (filter.hasPosDeletes()) {
+      filter.deletedRowPositions().forEach(deleted::addLong);
     }
     return deleted;
   }
