@@ -15,7 +15,6 @@ import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -82,28 +81,36 @@ class ReleasedTablesTest {
   }
 
   @Test
+  void aMergedTableMergesAgainAndGoesBackWithARollback() {
+    mergeAgainAndRollBack("merged");
+  }
+
+  @Test
   @Tag("variant")
-  void mergedTablesMergeAgainAndGoBackWithARollback() {
-    for (String name : List.of("merged", "variant")) {
-      Loads loads = new Loads(folder, "released.db." + name + "_raw");
-      String values = "SELECT concat(id, '=', doc:v::string) FROM " + loads.view() + " ORDER BY 1";
-      long first = loads.iceberg().orElseThrow().currentSnapshot().parentId();
-      assertThat(column(values)).containsExactly("1=1", "2=2", "3=1", "4=2");
-      if (name.equals("variant")) {
-        Cli.run("alter", "--table", loads.table(), "--columns=v::int", "--partition-by=v")
-            .succeeded();
-        assertThat(column("SELECT sum(v) FROM " + loads.view())).containsExactly("6");
-      }
+  void soDoesOneOfVariants() {
+    mergeAgainAndRollBack("variant");
+  }
 
-      Path late = loads.file("late.json", "{'id':2,'v':0}", "{'id':3,'v':3}");
-      assertThat(counts(loads.load(late, "--action=merge", "--order-by=v")))
-          .containsExactly(1, 0, 2, 1, 0, 1);
-      assertThat(column(values)).containsExactly("1=1", "2=2", "3=3", "4=2");
-      assertThat(counts(loads.load(IN + "old.json", IN + "new.json"))).startsWith(0, 2);
-
-      loads.iceberg().orElseThrow().manageSnapshots().rollbackTo(first).commit();
-      assertThat(counts(loads.load(IN + "old.json", IN + "new.json"))).startsWith(1, 1, 2);
+  private void mergeAgainAndRollBack(String name) {
+    Loads loads = new Loads(folder, "released.db." + name + "_raw");
+    String documents = SparkVersion.hasVariant() ? loads.view() : loads.table();
+    String values = "SELECT concat(id, '=', doc:v::string) FROM " + documents + " ORDER BY 1";
+    long first = loads.iceberg().orElseThrow().currentSnapshot().parentId();
+    assertThat(column(values)).containsExactly("1=1", "2=2", "3=1", "4=2");
+    if (name.equals("variant")) {
+      Cli.run("alter", "--table", loads.table(), "--columns=v::int", "--partition-by=v")
+          .succeeded();
+      assertThat(column("SELECT sum(v) FROM " + loads.view())).containsExactly("6");
     }
+
+    Path late = loads.file("late.json", "{'id':2,'v':0}", "{'id':3,'v':3}");
+    assertThat(counts(loads.load(late, "--action=merge", "--order-by=v")))
+        .containsExactly(1, 0, 2, 1, 0, 1);
+    assertThat(column(values)).containsExactly("1=1", "2=2", "3=3", "4=2");
+    assertThat(counts(loads.load(IN + "old.json", IN + "new.json"))).startsWith(0, 2);
+
+    loads.iceberg().orElseThrow().manageSnapshots().rollbackTo(first).commit();
+    assertThat(counts(loads.load(IN + "old.json", IN + "new.json"))).startsWith(1, 1, 2);
   }
 
   @Test
