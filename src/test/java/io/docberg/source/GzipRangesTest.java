@@ -1,6 +1,7 @@
 package io.docberg.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.error.DocbergException.Fault;
@@ -71,6 +72,22 @@ class GzipRangesTest {
     }
     assertThat(assertWholeRecordsOf(text, discarding(file, 3 + random.nextInt(3))))
         .isGreaterThan(2);
+  }
+
+  /** Only in such ranges are the two made-up windows carried through runs of blocks. */
+  @ParameterizedTest
+  @EnumSource(names = {"FASTEST", "FLUSHED", "CONCATENATED"})
+  void longRangesAddUpToTheText(Gzip shape) throws IOException {
+    Random random = new Random(shape.name().hashCode());
+    byte[] lines = lines(random, 4_000_000);
+    // No copy reaches across this record, so the windows agree after it.
+    String digits =
+        random.longs(20_000, 0, 1L << 62).mapToObj(Long::toOctalString).collect(joining());
+    byte[] gap = ("{\"a\":\"" + digits + "\"}\n").getBytes(UTF_8);
+    byte[] text = Compressed.concat(Compressed.concat(lines, gap), lines);
+    SourceFile file = write(shape.of(text, random));
+
+    assertThat(assertWholeRecordsOf(text, Reads.plan(file, file.size() / 5 + 1))).isEqualTo(5);
   }
 
   @Test

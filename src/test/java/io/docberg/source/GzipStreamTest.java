@@ -60,6 +60,26 @@ class GzipStreamTest {
   }
 
   @Test
+  void goesOnAfterEachOfManyStops() throws IOException {
+    Random random = new Random(3);
+    byte[] text = text(random);
+    byte[] stored = Gzip.FASTEST.of(text, random);
+    ByteArrayOutputStream given = new ByteArrayOutputStream();
+    try (GzipStream runs = new GzipStream(new ByteArrayInputStream(stored), IN_RUNS);
+        GzipStream jdk = new GzipStream(new ByteArrayInputStream(stored), BY_THE_JDK)) {
+      for (long stop = 10; stop < stored.length; stop += random.nextInt(1 << random.nextInt(20))) {
+        runs.stopAt(stop);
+        jdk.stopAt(stop);
+        assertThat(runs.transferTo(given))
+            .isEqualTo(jdk.transferTo(OutputStream.nullOutputStream()));
+      }
+      runs.stopAt(Long.MAX_VALUE);
+      runs.transferTo(given);
+    }
+    assertThat(Arrays.mismatch(given.toByteArray(), text)).isEqualTo(-1);
+  }
+
+  @Test
   void aCutOrAFlippedByteIsDamage() {
     Random random = new Random(7);
     byte[] stored = Gzip.FASTEST.of(Arrays.copyOf(text(random), 1_500_000), random);

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.zip.ZipException;
 import org.apache.spark.storage.StorageUtils;
 
 /**
@@ -25,6 +26,8 @@ final class BlockRuns implements AutoCloseable {
 
   /** How far past its aim a run may end. Common compressors end a block several times as often. */
   private static final int SEARCH = 192 << 10;
+
+  static final int MOST_WANTED = LONGEST + SEARCH;
 
   private static final int USUAL_TEXT = 4 << 20;
   private static final int MOST_TEXT = 16 << 20;
@@ -109,6 +112,22 @@ final class BlockRuns implements AutoCloseable {
     }
     end.filter(found -> !found.endsMember()).ifPresent(found -> adjustTo(found.bit() / 8 - start));
     return end;
+  }
+
+  /**
+   * The window after the last run, had this other whole window been before it. The run must have
+   * ended within its member, and its text is lost.
+   */
+  byte[] windowInPlaceOf(byte[] earlier) throws ZipException {
+    input.rewind().put(DeflateBits.storedHeader(WINDOW, false)).put(earlier).rewind();
+    try {
+      int end = library.deflateDecompressEx(input, text.clear()).outputBytesProduced();
+      byte[] later = new byte[WINDOW];
+      text.get(end - Sentinel.LENGTH - WINDOW, later).limit(0);
+      return later;
+    } catch (LibdeflateException notSo) {
+      throw new ZipException(notSo.getMessage());
+    }
   }
 
   private void adjustTo(int storedBytes) {

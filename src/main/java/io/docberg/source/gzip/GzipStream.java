@@ -63,6 +63,12 @@ public final class GzipStream extends InputStream {
   private long stop = Long.MAX_VALUE;
   private State state;
   private long memberLength;
+  private long handOverBit;
+  private long sinceHandOver;
+
+  /** How much of the text that is inflated next has been given already. */
+  private long givenAhead;
+
   private RangeChecksums.@Nullable MemberEnd firstMemberEnd;
 
   public GzipStream(InputStream stored, int bufferSize) {
@@ -86,6 +92,13 @@ public final class GzipStream extends InputStream {
    */
   public void stopAt(long position) {
     stop = position;
+    if (runs != null && state == State.IN_MEMBER && handOverBit / 8 >= bufferPosition) {
+      // The JDK tells of no block's start, so the runs go on from the one where it took over.
+      next = (int) (handOverBit / 8 - bufferPosition);
+      bitOffset = (int) (handOverBit % 8);
+      givenAhead += sinceHandOver;
+      state = State.BETWEEN_RUNS;
+    }
   }
 
   /** Inflates to the stop or the end, keeping nothing but the checksums. */
@@ -102,6 +115,11 @@ public final class GzipStream extends InputStream {
     return new RangeChecksums(!from.isFileStart(), firstMemberEnd, memberSoFar());
   }
 
+  /** Whether it has passed the end of the member within which it began. */
+  boolean hasEndedFirstMember() {
+    return firstMemberEnd != null;
+  }
+
   @Override
   public int read() throws IOException {
     byte[] one = new byte[1];
@@ -114,9 +132,10 @@ public final class GzipStream extends InputStream {
       return 0;
     }
     while (state != State.ENDED) {
+      int most = givenAhead > 0 ? (int) Math.min(length, givenAhead) : length;
       int count = 0;
       if (runs != null && runs.text().hasRemaining()) {
-        count = Math.min(length, runs.text().remaining());
+        count = Math.min(most, runs.text().remaining());
         runs.text().get(into, offset, count);
       } else if (state == State.BEFORE_RESUMING) {
         startAfter(from.window());
@@ -127,7 +146,8 @@ public final class GzipStream extends InputStream {
       } else if (state == State.BEFORE_TRAILER) {
         readTrailer();
       } else {
-        count = inflate(into, offset, length);
+        count = inflate(into, offset, most);
+        sinceHandOver += count;
         if (count == 0 && inflater.finished()) {
           next -= inflater.getRemaining();
           state = State.BEFORE_TRAILER;
@@ -135,7 +155,9 @@ public final class GzipStream extends InputStream {
           break;
         }
       }
-      if (count > 0) {
+      if (givenAhead > 0) {
+        givenAhead -= count;
+      } else if (count > 0) {
         crc.update(into, offset, count);
         memberLength += count;
         return count;
@@ -190,6 +212,8 @@ public final class GzipStream extends InputStream {
 
   /** Has the JDK go on from the next block. */
   private void handOver(byte[] window) throws IOException {
+    handOverBit = 8 * (bufferPosition + next) + bitOffset;
+    sinceHandOver = 0;
     inflater.reset();
     inflater.setDictionary(window);
     if (bitOffset > 0) {

@@ -16,7 +16,8 @@ import org.apache.commons.io.input.BoundedInputStream;
  *
  * <p>The bytes between the blocks are inflated twice, after two made-up windows that differ at
  * every position and together spell that position. Where the two results agree, the byte is a
- * literal; where they differ, they name the byte of the unknown window that was copied there.
+ * literal; where they differ, they name the byte of the unknown window that was copied there. The
+ * second pass ends as soon as the two agree on a whole window.
  */
 public final class WindowTrace implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -57,15 +58,25 @@ public final class WindowTrace implements Serializable {
     try (InputStream later = file.openAt(toBit / 8)) {
       patch = Sentinel.inPlaceOf(later.read(), (int) (toBit % 8));
     }
-    boolean known = fromBit == ResumePoint.FILE_START.bit();
-    Optional<byte[]> first =
-        windowAt(
-            file, known ? ResumePoint.FILE_START : new ResumePoint(fromBit, low), toBit, patch);
+    if (fromBit == ResumePoint.FILE_START.bit()) {
+      return windowAt(file, ResumePoint.FILE_START, toBit, patch)
+          .map(known -> new WindowTrace(fromBit, toBit, known.window(), known.window()));
+    }
+    TwinRuns near;
+    try (InputStream stored = between(file, fromBit, toBit)) {
+      near = new TwinRuns(fromBit, low, high).advance(stored);
+    }
+    Optional<Reached> first =
+        windowAt(file, new ResumePoint(near.bit(), near.first()), toBit, patch);
     if (first.isEmpty()) {
       return Optional.empty();
     }
-    return (known ? first : windowAt(file, new ResumePoint(fromBit, high), toBit, patch))
-        .map(second -> new WindowTrace(fromBit, toBit, first.get(), second));
+    Optional<Reached> second =
+        near.agree() || first.get().inLaterMember()
+            ? first
+            : windowAt(file, new ResumePoint(near.bit(), near.second()), toBit, patch);
+    return second.map(
+        other -> new WindowTrace(fromBit, toBit, first.get().window(), other.window()));
   }
 
   public long fromBit() {
@@ -84,20 +95,28 @@ public final class WindowTrace implements Serializable {
     return new ResumePoint(toBit, window);
   }
 
+  /** A member's blocks refer to no text of the members before it. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+  private record Reached(byte[] window, boolean inLaterMember) {}
+
+  private static InputStream between(Opener file, long fromBit, long toBit) throws IOException {
+    return BoundedInputStream.builder()
+        .setInputStream(file.openAt(fromBit / 8))
+        .setMaxCount(toBit / 8 - fromBit / 8)
+        .get();
+  }
+
   /** Nothing unless the patch proves the later block. */
-  private static Optional<byte[]> windowAt(Opener file, ResumePoint from, long toBit, byte[] patch)
+  private static Optional<Reached> windowAt(Opener file, ResumePoint from, long toBit, byte[] patch)
       throws IOException {
-    long start = from.bit() / 8;
-    InputStream before =
-        BoundedInputStream.builder()
-            .setInputStream(file.openAt(start))
-            .setMaxCount(toBit / 8 - start)
-            .get();
-    InputStream patched = new SequenceInputStream(before, new ByteArrayInputStream(patch));
+    InputStream patched =
+        new SequenceInputStream(between(file, from.bit(), toBit), new ByteArrayInputStream(patch));
     try (GzipStream text = new GzipStream(patched, INPUT_BLOCK, from)) {
       text.stopAt(toBit / 8 + patch.length);
       byte[] tail = tail(text, from.window());
-      return Sentinel.ends(tail) ? Optional.of(Arrays.copyOf(tail, WINDOW)) : Optional.empty();
+      return Sentinel.ends(tail)
+          ? Optional.of(new Reached(Arrays.copyOf(tail, WINDOW), text.hasEndedFirstMember()))
+          : Optional.empty();
     } catch (ZipException | EOFException broken) {
       return Optional.empty();
     }
