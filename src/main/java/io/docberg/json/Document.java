@@ -1,6 +1,8 @@
 package io.docberg.json;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 
 /** The value that a {@link Normalizer} read last. Its next read overwrites it. */
 public final class Document {
@@ -17,6 +19,8 @@ public final class Document {
   // Where the keys of the top-level object start, which is known if the fast pass took it.
   int[] keyStarts = new int[32];
   int keys;
+
+  final Map<Integer, LongArray> longArrays = new HashMap<>();
 
   /** False only if it is certain that there is none. */
   boolean mayHaveHalfSurrogate;
@@ -37,6 +41,11 @@ public final class Document {
 
   public int length() {
     return text.length();
+  }
+
+  /** Those that the fast pass got through, by where they start in the array that it read. */
+  public Map<Integer, LongArray> longArrays() {
+    return longArrays;
   }
 
   /** A copy of the record as its source has it. */

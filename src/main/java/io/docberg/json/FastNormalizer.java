@@ -49,6 +49,7 @@ final class FastNormalizer {
     reserve();
     keys.popTo(0);
     document.keys = 0;
+    document.longArrays.clear();
     document.underscoreIdAt = JsonText.ABSENT;
     document.idAt = JsonText.ABSENT;
     int end = value(window.position(), depth);
@@ -179,13 +180,17 @@ final class FastNormalizer {
     if (in[at] == ']') {
       return copyByte(at);
     }
-    while (true) {
+    for (int elements = 1; ; elements++) {
+      int element = at;
       at = value(at, depth);
       if (at == NO) {
         return NO;
       }
       at = whiteSpace(at);
       if (in[at] != ',') {
+        if (at - start >= LongArray.SHORTEST) {
+          document.longArrays.put(start, new LongArray(element, elements));
+        }
         return in[at] == ']' ? copyByte(at) : decline(at);
       }
       at = punctuation(at);

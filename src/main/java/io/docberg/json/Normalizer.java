@@ -18,6 +18,7 @@ public final class Normalizer {
   private final Wrappers wrappers;
   private final Document document = new Document();
   private final FastNormalizer fast;
+  private final Window copy = new Window(new byte[0]);
 
   public Normalizer(Wrappers wrappers) {
     this.wrappers = wrappers;
@@ -65,10 +66,10 @@ public final class Normalizer {
   /** Reads a value that takes a whole array, but for white space. */
   public Document read(byte[] json) throws InvalidRecord {
     document.mayHaveHalfSurrogate = false;
-    Window window = new Window(json);
-    int length = wrappers == Wrappers.DYNAMODB ? TokenScan.NO : fast.scan(window, 0);
-    if (length == window.available()) {
-      taken(window, length);
+    copy.replaceBy(json);
+    int length = wrappers == Wrappers.DYNAMODB ? TokenScan.NO : fast.scan(copy, 0);
+    if (length == copy.available()) {
+      taken(copy, length);
     } else {
       byReference(json, 0, json.length, 0);
     }

@@ -34,9 +34,19 @@ public final class Window {
   /** A window on a copy of some bytes. */
   public Window(byte[] whole) {
     this.input = InputStream.nullInputStream();
-    this.bytes = Arrays.copyOf(whole, whole.length + SLACK);
-    this.limit = whole.length;
+    this.bytes = new byte[0];
     this.ended = true;
+    replaceBy(whole);
+  }
+
+  /** Makes such a window one on a copy of other bytes. */
+  void replaceBy(byte[] whole) {
+    if (bytes.length < whole.length + SLACK) {
+      bytes = new byte[whole.length + SLACK];
+    }
+    System.arraycopy(whole, 0, bytes, 0, whole.length);
+    limit = whole.length;
+    bytes[limit] = 0;
   }
 
   /** The backing array. Fetching may replace it, and may move the position within it. */

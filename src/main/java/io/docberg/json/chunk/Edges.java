@@ -3,9 +3,11 @@ package io.docberg.json.chunk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
+import io.docberg.json.LongArray;
 import io.docberg.json.Normalizer;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Map;
 
 /**
  * The values along a chunk's two edges, which are the only ones that can be cut. The left edge is
@@ -26,6 +28,7 @@ final class Edges {
   }
 
   final byte[] json;
+  final Map<Integer, LongArray> longArrays;
   final int[] left;
   final int[] right;
 
@@ -34,8 +37,9 @@ final class Edges {
 
   private final int[] rightMembers = new int[Normalizer.MAX_DEPTH + 2];
 
-  /** Takes the chunk's doc as valid, compact JSON. */
-  Edges(Chunk chunk, byte[] json) {
+  /** Takes the chunk's doc as valid, compact JSON, and any of its long arrays by their offsets. */
+  Edges(Chunk chunk, byte[] json, Map<Integer, LongArray> longArrays) {
+    this.longArrays = longArrays;
     this.json = json;
     left = new int[chunk.continuedLevels()];
     firstIndex = new long[left.length];
@@ -106,6 +110,8 @@ final class Edges {
         depth--;
       } else if (next == ',' || next == '{' || next == '[') {
         depth += next == ',' ? 0 : 1;
+        LongArray array = next == '[' ? longArrays.get(at) : null;
+        at = array == null ? at : array.last() - 1;
         if (json[at + 1] != '}' && json[at + 1] != ']') {
           rightMembers[depth] = at + 1;
           values[depth] = at + 1;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
+import io.docberg.json.LongArray;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import java.io.Serializable;
@@ -33,7 +34,10 @@ public final class Surveyor {
     }
     byte[] doc = chunk.doc();
     boolean normal = Arrays.equals(normalized.bytes(), 0, normalized.length(), doc, 0, doc.length);
-    Edges edges = new Edges(chunk, normal ? doc : Compact.of(doc));
+    Edges edges =
+        normal
+            ? new Edges(chunk, doc, normalized.longArrays())
+            : new Edges(chunk, Compact.of(doc), Map.of());
     boolean repeats = normalized.length() < edges.json.length;
     boolean plain = chunk.isWhole() && !repeats;
     ChunkNotes survey =
@@ -66,6 +70,7 @@ public final class Surveyor {
       }
       Map<Integer, List<KeyRun.KeyAt>> groups = new HashMap<>();
       long index = Edges.isAt(edges.left, level, start) ? edges.firstIndex[level] : 0;
+      LongArray array = everywhere ? null : edges.longArrays.get(start);
       int at = start + 1;
       for (; json[at] != '}' && json[at] != ']'; index++) {
         int value = object ? JsonText.stringEnd(json, at) + 1 : at;
@@ -80,7 +85,13 @@ public final class Surveyor {
             everywhere || continued || Edges.isAt(edges.right, level + 1, value)
                 ? collect(level + 1, value, path + (object ? key : "/" + index))
                 : JsonText.valueEnd(json, value, json.length);
-        at += json[at] == ',' ? 1 : 0;
+        if (array != null && json[at] == ',') {
+          // Only the first and the last element can be on an edge.
+          index += array.elements() - 2;
+          at = array.last();
+        } else if (json[at] == ',') {
+          at++;
+        }
       }
       groups.forEach(
           (group, members) ->

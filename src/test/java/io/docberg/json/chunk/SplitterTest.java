@@ -14,6 +14,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -62,7 +63,7 @@ class SplitterTest {
         assertThat(whole.at(chunk.startPath()).isMissingNode()).isFalse();
         if (chunk.index() > 0 && !chunk.continuesString()) {
           // A chunk opens with the keys and brackets of the innermost value that it continues.
-          int around = new Edges(chunk, chunk.doc()).left[chunk.continuedLevels() - 1];
+          int around = new Edges(chunk, chunk.doc(), Map.of()).left[chunk.continuedLevels() - 1];
           int closers = chunk.continuedLevels() - 1;
           String parent = chunk.startPath().substring(0, chunk.startPath().lastIndexOf('/'));
           assertThat(around + sizeAt(document, parent) + closers).isGreaterThan(limit.bytes());

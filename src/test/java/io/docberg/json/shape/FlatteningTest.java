@@ -57,6 +57,19 @@ class FlatteningTest {
   }
 
   @Test
+  void aKeyIsSupersededInTheCutElementsOfLongArrays() throws Exception {
+    String small = "{\"n\":[1,2]},".repeat(2000);
+    String cut = "{\"k\":\"old\",\"pad\":[" + "7,".repeat(30_000) + "8],\"k\":\"new\"},";
+    String document = "{\"a\":[" + small + cut + small + cut + "[" + small + "0]],\"z\":1}";
+    List<Chunk> chunks = Chunking.stream("d0", document, new ChunkLimit(50_000, false), 16);
+
+    Flattened rows = new Flattened(Chunking.portions(chunks), ANY_DEPTH);
+
+    assertThat(rows.cells()).isEqualTo(flatten(List.of(document), ANY_DEPTH).cells());
+    assertThat(Chunking.join(chunks)).contains("new").doesNotContain("old");
+  }
+
+  @Test
   void chunksInAnyOrderGiveTheRowsOfWholeDocuments() throws Exception {
     for (int seed = 0; seed < 300; seed++) {
       Random random = new Random(seed);
