@@ -134,9 +134,7 @@ final class FastWrappers {
   }
 
   private void copy(byte[] in, int from, int end, byte[] out, int to) {
-    for (int done = 0; done < end - from; done += Long.BYTES) {
-      TokenScan.putWord(out, to + done, TokenScan.word(in, from + done));
-    }
+    ShortRuns.copy(in, from, out, to, end - from);
     written = to + end - from;
   }
 

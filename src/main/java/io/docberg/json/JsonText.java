@@ -86,9 +86,14 @@ public final class JsonText {
     return value.append(new String(json, run, to - 1 - run, UTF_8)).toString();
   }
 
-  /** The same value as UTF-8, in which half of a surrogate pair has to keep its escape. */
+  /** Whether such a string has no escape. */
+  public static boolean isPlain(byte[] json, int from, int to) {
+    return plainEnd(json, from + 1) == to - 1;
+  }
+
+  /** Such a string's value as UTF-8, in which half of a surrogate pair has to keep its escape. */
   public static byte[] utf8(byte[] json, int from, int to) {
-    if (plainEnd(json, from + 1) == to - 1) {
+    if (isPlain(json, from, to)) {
       return Arrays.copyOfRange(json, from + 1, to - 1);
     }
     JsonText string = new JsonText().reset(json, from, to);

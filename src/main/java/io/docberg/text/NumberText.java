@@ -45,14 +45,12 @@ public final class NumberText {
     negative = text[from] == '-';
     int first = negative || text[from] == '+' ? from + 1 : from;
     int point = -1;
-    int significant = 0;
     long value = 0;
     int position = first;
     for (; position < to; position++) {
       int digit = text[position] - '0';
       if (digit >= 0 && digit <= 9) {
         value = value * 10 + digit;
-        significant += significant > 0 || digit > 0 ? 1 : 0;
       } else if (text[position] == '.' && point < 0) {
         point = position;
       } else {
@@ -60,7 +58,11 @@ public final class NumberText {
       }
     }
     unscaled = value;
-    digits = significant;
+    int significant = first;
+    while (significant < position && text[significant] < '1') {
+      significant++;
+    }
+    digits = position - significant - (point > significant ? 1 : 0);
     scale = point < 0 ? 0 : position - point - 1;
     exponential = position < to;
     integral = point < 0 && !exponential;
@@ -120,11 +122,19 @@ public final class NumberText {
     return value.bitLength() < Long.SIZE ? Long.valueOf(value.longValue()) : null;
   }
 
+  /** Whether {@link #unscaledAt} can give it with so many decimal places. */
+  public boolean isShortAt(int targetScale) {
+    return targetScale >= scale && digits + targetScale - scale <= LONG_DIGITS;
+  }
+
+  public long unscaledAt(int targetScale) {
+    long value = unscaled * (long) POWERS[targetScale - scale];
+    return negative ? -value : value;
+  }
+
   public @Nullable BigDecimal toDecimal(int precision, int targetScale) {
-    int padding = targetScale - scale;
-    if (padding >= 0 && digits + padding <= Math.min(precision, LONG_DIGITS)) {
-      long value = unscaled * (long) POWERS[padding];
-      return BigDecimal.valueOf(negative ? -value : value, targetScale);
+    if (isShortAt(targetScale) && digits + targetScale - scale <= precision) {
+      return BigDecimal.valueOf(unscaledAt(targetScale), targetScale);
     }
     if (integerDigits() > precision - targetScale) {
       return null;

@@ -3,6 +3,7 @@ package io.docberg.json.shape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
+import io.docberg.json.ShortRuns;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.regex.Pattern;
@@ -35,8 +36,9 @@ final class Key implements Serializable, Comparable<Key> {
     return new Key(json, 0, json.length);
   }
 
+  /** A short key is padded, so that it can be compared as one word. */
   Key copy() {
-    return new Key(Arrays.copyOfRange(json, from, to), 0, to - from);
+    return new Key(Arrays.copyOfRange(json, from, Math.max(to, from + Long.BYTES)), 0, to - from);
   }
 
   /** With its quotes. */
@@ -46,8 +48,7 @@ final class Key implements Serializable, Comparable<Key> {
 
   /** Whether this key starts at an offset of a document. */
   boolean isAt(byte[] document, int at) {
-    int end = at + length();
-    return end <= document.length && Arrays.equals(json, from, to, document, at, end);
+    return at + length() <= document.length && ShortRuns.equal(json, from, document, at, length());
   }
 
   String text() {

@@ -85,9 +85,10 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
             Object[] fields = {Longs.toByteArray(part.rowId()), Utils.serialize(part)};
             parts.write(new GenericInternalRow(fields));
           };
-      RowMaker maker = new RowMaker(plan, ids, feed.number(), rows::write, cut);
+      RowMaker maker = new RowMaker(plan, ids, feed.number(), rows::writeAll, cut);
       feed.forEach(maker::flatten);
-      return new Written(rows.finish(), parts.finish(), maker.highestId());
+      long highestId = maker.finish();
+      return new Written(rows.finish(), parts.finish(), highestId);
     }
   }
 

@@ -14,14 +14,18 @@ import org.apache.iceberg.shaded.org.apache.parquet.column.page.DictionaryPage;
 import org.apache.iceberg.shaded.org.apache.parquet.column.page.PageWriter;
 import org.apache.iceberg.shaded.org.apache.parquet.column.statistics.Statistics;
 import org.apache.iceberg.shaded.org.apache.parquet.io.api.Binary;
+import org.apache.iceberg.shaded.org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.iceberg.types.Type.TypeID;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An optional column of integers, times or texts. A value is only copied as it comes; the
- * dictionary and the bounds are worked out for a whole page, in loops that stay in the cache.
+ * An optional column of integers, short decimals, times or texts. A value is only copied as it
+ * comes; the dictionary and the bounds are worked out for a whole page, in loops that stay in the
+ * cache.
  */
 @SuppressWarnings({
   "deprecation", // The encodings that Parquet's own writer gives version 1 pages.
@@ -39,6 +43,7 @@ final class CommonColumn {
   /** A value's bytes, or 0 for texts, which follow their length. */
   private final int width;
 
+  private final @Nullable DecimalLogicalTypeAnnotation decimal;
   private final NullMarks nulls = new NullMarks();
   private final PageDictionary dictionary;
   private boolean triesDictionary;
@@ -58,12 +63,20 @@ final class CommonColumn {
           case INT64 -> Long.BYTES;
           default -> 0;
         };
+    this.decimal =
+        column.getPrimitiveType().getLogicalTypeAnnotation()
+                instanceof DecimalLogicalTypeAnnotation type
+            ? type
+            : null;
     this.dictionary = new PageDictionary(width, properties.getDictionaryPageSizeThreshold());
     this.triesDictionary = properties.isDictionaryEnabled(column);
   }
 
   static boolean suits(Types.NestedField column) {
-    return column.isOptional() && TYPES.contains(column.type().typeId());
+    return column.isOptional()
+        && (TYPES.contains(column.type().typeId())
+            || (column.type() instanceof Types.DecimalType decimal
+                && decimal.precision() <= Decimal.MAX_LONG_DIGITS()));
   }
 
   private static ByteBuffer newValues(int capacity) {
@@ -75,7 +88,9 @@ final class CommonColumn {
     nulls.add(isNull);
     if (!isNull) {
       count++;
-      if (width == Long.BYTES) {
+      if (decimal != null) {
+        add(row.getDecimal(position, decimal.getPrecision(), decimal.getScale()), decimal);
+      } else if (width == Long.BYTES) {
         withRoom(width).putLong(row.getLong(position));
       } else if (width == Integer.BYTES) {
         withRoom(width).putInt(row.getInt(position));
@@ -89,9 +104,38 @@ final class CommonColumn {
     }
   }
 
+  void addAll(HeldRows rows) throws IOException {
+    int all = rows.count();
+    for (int row = 0; row < all; row++) {
+      if (width != Integer.BYTES) {
+        // Whatever would fill the page or its buffer is left to add.
+        int limit = Math.min(values.capacity() - Long.BYTES, properties.getPageSizeThreshold());
+        int last = Math.min(all, row + nulls.room() - 1);
+        int copied = rows.copyPlain(position, row, last, values, limit) - row;
+        nulls.addPresent(copied);
+        count += copied;
+        row += copied;
+      }
+      if (row < all) {
+        add(rows.at(row));
+      }
+    }
+  }
+
+  private void add(Decimal number, DecimalLogicalTypeAnnotation type) {
+    if (number.scale() != type.getScale() || number.precision() > type.getPrecision()) {
+      throw new IllegalArgumentException("Cannot write a decimal of another type as " + type);
+    } else if (width == Long.BYTES) {
+      withRoom(width).putLong(number.toUnscaledLong());
+    } else {
+      withRoom(width).putInt((int) number.toUnscaledLong());
+    }
+  }
+
+  /** The dictionary reads whole words, even of the last value. */
   private ByteBuffer withRoom(int bytes) {
-    if (values.remaining() < bytes) {
-      values = newValues(2 * values.position() + bytes).put(values.flip());
+    if (values.remaining() < bytes + Long.BYTES) {
+      values = newValues(2 * values.position() + bytes + Long.BYTES).put(values.flip());
     }
     return values;
   }
@@ -111,16 +155,18 @@ final class CommonColumn {
   }
 
   private void endPage() throws IOException {
-    Optional<BytesInput> indexes =
-        triesDictionary ? dictionary.encode(values, count) : Optional.empty();
+    Optional<int[]> indexes =
+        triesDictionary ? dictionary.indexes(values, count) : Optional.empty();
     // Readers expect no page of indexes after a plain one.
     triesDictionary = indexes.isPresent();
     int rows = nulls.rows();
-    Statistics<?> statistics = statistics(rows);
+    Statistics<?> statistics = statistics(rows, indexes);
     pages.writePage(
         BytesInput.concat(
             BytesInput.from(nulls.take()),
-            indexes.orElseGet(() -> BytesInput.from(values.array(), 0, values.position()))),
+            indexes.isPresent()
+                ? BytesInput.from(PackedIndexes.of(indexes.get(), dictionary.bits()))
+                : BytesInput.from(values.array(), 0, values.position())),
         rows,
         rows,
         statistics,
@@ -135,14 +181,14 @@ final class CommonColumn {
     count = 0;
   }
 
-  private Statistics<?> statistics(int rows) {
+  private Statistics<?> statistics(int rows, Optional<int[]> indexes) {
     if (!properties.getStatisticsEnabled(column)) {
       return Statistics.noopStats(column.getPrimitiveType());
     }
     Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
     statistics.incrementNumNulls(rows - count);
     if (count > 0 && width == 0) {
-      boundTexts(statistics);
+      boundTexts(statistics, indexes.map(dictionary::distinct).orElse(values));
     } else if (count > 0) {
       boundNumbers(statistics);
     }
@@ -166,31 +212,36 @@ final class CommonColumn {
     }
   }
 
-  private void boundTexts(Statistics<?> statistics) {
+  private static void boundTexts(Statistics<?> statistics, ByteBuffer texts) {
     int least = 0;
     int greatest = 0;
-    for (int at = 0; at < values.position(); at = endOf(at)) {
-      int order = compare(at, greatest);
+    for (int at = 0; at < texts.position(); at = endOf(texts, at)) {
+      int order = compare(texts, at, greatest);
       if (order > 0) {
         greatest = at;
-      } else if (order < 0 && compare(at, least) < 0) {
+      } else if (order < 0 && compare(texts, at, least) < 0) {
         least = at;
       }
     }
     for (int at : new int[] {least, greatest}) {
       statistics.updateStats(
           Binary.fromConstantByteArray(
-              Arrays.copyOfRange(values.array(), at + Integer.BYTES, endOf(at))));
+              Arrays.copyOfRange(texts.array(), at + Integer.BYTES, endOf(texts, at))));
     }
   }
 
-  private int compare(int one, int other) {
-    byte[] bytes = values.array();
+  private static int compare(ByteBuffer texts, int one, int other) {
+    byte[] bytes = texts.array();
     return Arrays.compareUnsigned(
-        bytes, one + Integer.BYTES, endOf(one), bytes, other + Integer.BYTES, endOf(other));
+        bytes,
+        one + Integer.BYTES,
+        endOf(texts, one),
+        bytes,
+        other + Integer.BYTES,
+        endOf(texts, other));
   }
 
-  private int endOf(int text) {
-    return text + Integer.BYTES + values.getInt(text);
+  private static int endOf(ByteBuffer texts, int text) {
+    return text + Integer.BYTES + texts.getInt(text);
   }
 }

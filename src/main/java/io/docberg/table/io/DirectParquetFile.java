@@ -1,5 +1,6 @@
 package io.docberg.table.io;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -95,6 +96,17 @@ final class DirectParquetFile implements FileAppender<InternalRow> {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** For a file with no wide column. */
+  void addColumnByColumn(HeldRows batch) throws IOException {
+    NarrowColumns all = Iterables.getOnlyElement(narrow);
+    all.addAll(batch);
+    rows += batch.count();
+    narrowBytes = all.bufferedBytes();
+    if (narrowBytes > settings.rowGroupBytes()) {
+      endRowGroup();
     }
   }
 

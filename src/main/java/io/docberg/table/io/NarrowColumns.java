@@ -63,13 +63,26 @@ final class NarrowColumns {
       column.add(row);
     }
     if (rarePositions.length > 0) {
-      for (int column = 0; column < rarePositions.length; column++) {
-        int at = rarePositions[column];
-        rareRow.update(column, row.isNullAt(at) ? null : row.get(at, rareTypes[column]));
-      }
-      rareEncoder.write(0, rareRow);
-      rare.endRecord();
+      addRare(row);
     }
+  }
+
+  void addAll(HeldRows rows) throws IOException {
+    for (CommonColumn column : common) {
+      column.addAll(rows);
+    }
+    for (int row = 0; rarePositions.length > 0 && row < rows.count(); row++) {
+      addRare(rows.at(row));
+    }
+  }
+
+  private void addRare(InternalRow row) {
+    for (int column = 0; column < rarePositions.length; column++) {
+      int at = rarePositions[column];
+      rareRow.update(column, row.isNullAt(at) ? null : row.get(at, rareTypes[column]));
+    }
+    rareEncoder.write(0, rareRow);
+    rare.endRecord();
   }
 
   long bufferedBytes() {

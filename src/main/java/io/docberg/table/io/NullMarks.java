@@ -24,6 +24,15 @@ final class NullMarks {
     rows++;
   }
 
+  void addPresent(int count) {
+    rows += count;
+  }
+
+  /** How many more rows fill the page. */
+  int room() {
+    return MOST_ROWS - rows;
+  }
+
   int rows() {
     return rows;
   }

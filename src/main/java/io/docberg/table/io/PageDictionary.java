@@ -1,29 +1,34 @@
 package io.docberg.table.io;
 
 import io.docberg.json.Bytes;
-import java.io.IOException;
+import io.docberg.json.ShortRuns;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Optional;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesInput;
 import org.apache.iceberg.shaded.org.apache.parquet.bytes.BytesUtils;
-import org.apache.iceberg.shaded.org.apache.parquet.bytes.HeapByteBufferAllocator;
-import org.apache.iceberg.shaded.org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
-import org.apache.spark.sql.catalyst.expressions.XXH64;
-import org.apache.spark.unsafe.Platform;
 
 /** The distinct values of a column's pages in one row group, in Parquet's plain encoding. */
 final class PageDictionary {
+  /** So many that a search seldom goes on to a second one. */
+  private static final int SLOTS_AN_ENTRY = 4;
+
   private final int width;
   private final int mostBytes;
   private final Bytes plain = new Bytes();
 
   /** Where each entry starts, and the last one ends. */
-  private int[] starts = new int[16];
+  private int[] starts = new int[64];
+
+  /**
+   * An entry of up to eight bytes is its own key. A longer one's is its hash above its length,
+   * which is more than a short text has in that place.
+   */
+  private long[] keys = new long[starts.length];
 
   /** Open addressing, with an entry's index plus one. */
-  private int[] slots = new int[32];
+  private int[] slots = new int[SLOTS_AN_ENTRY * starts.length];
 
   private int entries;
 
@@ -47,47 +52,83 @@ final class PageDictionary {
 
   /**
    * A page's values as indexes. Nothing if the dictionary would outgrow its limit, or if a first
-   * page would be no smaller for it; it then takes no more pages.
+   * page would be no smaller for it; it then takes no more pages. The buffer has eight bytes to
+   * spare.
    */
   @SuppressWarnings("ByteBufferBackingArray") // A column allocates its own buffer.
-  Optional<BytesInput> encode(ByteBuffer values, int count) throws IOException {
+  Optional<int[]> indexes(ByteBuffer values, int count) {
+    byte[] page = values.array();
     int before = entries;
     int[] indexes = new int[count];
     int at = 0;
+    int lastLength = 0;
     for (int value = 0; value < count; value++) {
-      int end = at + (width > 0 ? width : Integer.BYTES + values.getInt(at));
-      indexes[value] = indexOf(values.array(), at, end);
+      int length = width > 0 ? width : Integer.BYTES + values.getInt(at);
+      // A long value is hashed only if it differs from the one before, as ids come in runs.
+      boolean repeats =
+          length > Long.BYTES
+              && length == lastLength
+              && ShortRuns.equal(page, at - length, page, at, length);
+      indexes[value] = repeats ? indexes[value - 1] : indexOf(page, at, length);
       if (indexes[value] < 0) {
         entries = before;
         return Optional.empty();
       }
-      at = end;
+      at += length;
+      lastLength = length;
     }
-    int bits = Math.max(1, BytesUtils.getWidthFromMaxInt(entries - 1));
-    if (before == 0 && bytes() + (long) count * bits / Byte.SIZE >= at) {
+    if (before == 0 && bytes() + (long) count * bits() / Byte.SIZE >= at) {
       entries = 0;
       return Optional.empty();
     }
-    try (RunLengthBitPackingHybridEncoder packed =
-        new RunLengthBitPackingHybridEncoder(
-            bits, 1024, 1 << 20, HeapByteBufferAllocator.getInstance())) {
-      for (int index : indexes) {
-        packed.writeInt(index);
+    return Optional.of(indexes);
+  }
+
+  /** The values that some indexes stand for, each once, up to the buffer's position. */
+  ByteBuffer distinct(int[] indexes) {
+    boolean[] seen = new boolean[entries];
+    Bytes values = new Bytes();
+    for (int entry : indexes) {
+      if (!seen[entry]) {
+        seen[entry] = true;
+        values.append(plain.array(), starts[entry], starts[entry + 1]);
       }
-      return Optional.of(
-          BytesInput.from(ArrayUtils.insert(0, packed.toBytes().toByteArray(), (byte) bits)));
     }
+    return ByteBuffer.wrap(values.array()).order(ByteOrder.LITTLE_ENDIAN).position(values.length());
+  }
+
+  /** The width of an index. */
+  int bits() {
+    return Math.max(1, BytesUtils.getWidthFromMaxInt(entries - 1));
   }
 
   /** Negative if the value is new and has no room. */
-  private int indexOf(byte[] page, int from, int to) {
-    int slot = slotOf(page, from, to);
-    if (slots[slot] > 0) {
-      return slots[slot] - 1;
-    } else if (to - from > mostBytes - bytes()) {
-      return -1;
+  private int indexOf(byte[] page, int from, int length) {
+    long key =
+        length <= Long.BYTES
+            ? ShortRuns.asLong(page, from, length)
+            : (long) ShortRuns.hash(page, from, from + length) << Integer.SIZE | length;
+    int mask = slots.length - 1;
+    int slot = slotOf(key);
+    while (slots[slot] > 0) {
+      int entry = slots[slot] - 1;
+      if (keys[entry] == key
+          && (length <= Long.BYTES
+              || ShortRuns.equal(page, from, plain.array(), starts[entry], length))) {
+        return entry;
+      }
+      slot = (slot + 1) & mask;
     }
-    plain.append(page, from, to);
+    return length > mostBytes - bytes() ? -1 : add(slot, key, page, from, length);
+  }
+
+  private int slotOf(long key) {
+    return ShortRuns.hash(key) >>> (Integer.numberOfLeadingZeros(slots.length) + 1);
+  }
+
+  private int add(int slot, long key, byte[] page, int from, int length) {
+    plain.append(page, from, from + length);
+    keys[entries] = key;
     slots[slot] = ++entries;
     starts[entries] = plain.length();
     if (entries + 1 == starts.length) {
@@ -96,25 +137,17 @@ final class PageDictionary {
     return entries - 1;
   }
 
-  /** The slot that has the value, or the free one for it. */
-  private int slotOf(byte[] page, int from, int to) {
-    int mask = slots.length - 1;
-    int slot =
-        (int) XXH64.hashUnsafeBytes(page, Platform.BYTE_ARRAY_OFFSET + (long) from, to - from, 0)
-            & mask;
-    while (slots[slot] > 0
-        && !Arrays.equals(
-            page, from, to, plain.array(), starts[slots[slot] - 1], starts[slots[slot]])) {
-      slot = (slot + 1) & mask;
-    }
-    return slot;
-  }
-
   private void grow() {
     starts = Arrays.copyOf(starts, 2 * starts.length);
-    slots = new int[2 * starts.length];
+    keys = Arrays.copyOf(keys, starts.length);
+    slots = new int[SLOTS_AN_ENTRY * starts.length];
+    int mask = slots.length - 1;
     for (int entry = 0; entry < entries; entry++) {
-      slots[slotOf(plain.array(), starts[entry], starts[entry + 1])] = entry + 1;
+      int slot = slotOf(keys[entry]);
+      while (slots[slot] > 0) {
+        slot = (slot + 1) & mask;
+      }
+      slots[slot] = entry + 1;
     }
   }
 }

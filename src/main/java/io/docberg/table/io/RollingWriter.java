@@ -3,6 +3,7 @@ package io.docberg.table.io;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.MetricsConfig;
@@ -29,6 +30,7 @@ final class RollingWriter implements PartitionSink {
   private final List<DataFile> finished = new ArrayList<>();
   private @Nullable StructLike partition;
   private @Nullable DataWriter<InternalRow> file;
+  private @Nullable DirectParquetFile appender;
   private long rows;
 
   /** With a {@code spareCore}, a wide column is compressed on a thread of its own. */
@@ -64,6 +66,21 @@ final class RollingWriter implements PartitionSink {
     }
   }
 
+  boolean takesColumns() {
+    return direct.isPresent() && !hasWideColumn();
+  }
+
+  /** Only if it {@link #takesColumns}. */
+  void writeColumnByColumn(HeldRows batch) throws IOException {
+    if (file == null) {
+      file = startFile();
+    }
+    Objects.requireNonNull(appender).addColumnByColumn(batch);
+    if (file.length() >= targetSize) {
+      endFile();
+    }
+  }
+
   /** The files since the last call, in the order in which they were written. */
   List<DataFile> takeFiles() throws IOException {
     endFile();
@@ -86,8 +103,10 @@ final class RollingWriter implements PartitionSink {
     EncryptedOutputFile output = factory.newFile(subfolder, factory.format());
     started.add(output.encryptingOutputFile().location());
     if (direct.isPresent()) {
+      appender =
+          new DirectParquetFile(factory, direct.get(), output.encryptingOutputFile(), spareCore);
       return new DataWriter<>(
-          new DirectParquetFile(factory, direct.get(), output.encryptingOutputFile(), spareCore),
+          appender,
           factory.format(),
           output.encryptingOutputFile().location(),
           factory.spec(),
@@ -111,6 +130,7 @@ final class RollingWriter implements PartitionSink {
     DataWriter<InternalRow> open = file;
     if (open != null) {
       file = null;
+      appender = null;
       open.close();
       finished.add(open.toDataFile());
     }

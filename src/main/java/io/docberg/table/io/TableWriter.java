@@ -57,6 +57,18 @@ public final class TableWriter implements Closeable {
     }
   }
 
+  /** The same for some rows, which together are small beside a row group. */
+  public void writeAll(HeldRows batch) throws IOException {
+    if (router == null && behind == null && files.takesColumns()) {
+      rows += batch.count();
+      files.writeColumnByColumn(batch);
+    } else {
+      for (int row = 0; row < batch.count(); row++) {
+        write(batch.at(row));
+      }
+    }
+  }
+
   void writeWaiting(List<WaitingRows> partition) throws IOException {
     Objects.requireNonNull(router).writeWaiting(partition);
   }

@@ -8,11 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +43,28 @@ class FlattenCommandTest {
         .containsExactlyInAnyOrder(
             List.of("99991", "horse", "cart", "null", "null"),
             List.of("99992", "null", "null", "blue", "wagon"));
+  }
+
+  @Test
+  void cellsOfEveryFormStayInTheirRowsOverManyPages() throws Exception {
+    Random random = new Random(4);
+    List<String> elements = new ArrayList<>();
+    List<List<String>> expected = new ArrayList<>();
+    for (int index = 0; index < 50_000; index++) {
+      String text =
+          "é".repeat(random.nextInt(index % 997 == 0 ? 3000 : 40)) + (index % 61 == 0 ? "\n" : "");
+      String number =
+          index % 89 == 0 ? "null" : Long.toString(random.nextLong() >> random.nextInt(64));
+      String price = BigDecimal.valueOf(random.nextInt(2001) - 1000, 2).toString();
+      elements.add(
+          "{\"s\":\"%s\",\"n\":%s,\"p\":%s}".formatted(text.replace("\n", "\\n"), number, price));
+      expected.add(List.of(text, number, price));
+    }
+    String flat = newTable();
+
+    flatten(load("{\"a\":[" + String.join(",", elements) + "]}"), flat).succeeded();
+
+    assertThat(rows("SELECT s, n, p FROM " + flat + "__a ORDER BY _index")).isEqualTo(expected);
   }
 
   @Test

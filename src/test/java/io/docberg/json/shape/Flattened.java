@@ -35,8 +35,9 @@ final class Flattened implements RowMaker.RowTaker {
     }
     plan = FlatPlan.of(shape, precedent);
     for (int task = 0; task < portions.size(); task++) {
-      new RowMaker(plan, new RowIds(0, portions.size()), task, this, this::part)
-          .flatten(portions.get(task));
+      RowMaker maker = new RowMaker(plan, new RowIds(0, portions.size()), task, this, this::part);
+      maker.flatten(portions.get(task));
+      maker.finish();
     }
     for (List<RowPart> cut : parts.values()) {
       int table = cut.get(0).table();
@@ -45,7 +46,13 @@ final class Flattened implements RowMaker.RowTaker {
   }
 
   @Override
-  public void row(int table, Object[] cells) {
+  public void rows(int table, RowBatch batch) {
+    for (int first = 0; first < batch.cells(); first += batch.width()) {
+      row(table, batch.row(first));
+    }
+  }
+
+  private void row(int table, Object[] cells) {
     assertThat(rows.put((Long) cells[1], new Row(plan.tables().get(table), cells))).isNull();
   }
 

@@ -16,6 +16,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,7 +30,7 @@ class DirectParquetFileTest {
     SharedSpark.rows(
         "CREATE TABLE "
             + name
-            + " (id string, doc string, n double, at timestamp, kind string, day date, late long, none int) USING iceberg"
+            + " (id string, doc string, n double, at timestamp, kind string, day date, late long, none int, price decimal(18, 2), small decimal(4, 1), uid string) USING iceberg"
             + further);
     Table table = new Catalogs(SharedSpark.session()).require(TableName.parse(name));
     UpdateProperties update = table.updateProperties();
@@ -67,7 +68,10 @@ class DirectParquetFileTest {
               : UTF8String.fromString(List.of("", "é", "z", "zz").get(random.nextInt(4))),
           row / 1000 % 30 == 4 ? null : random.nextInt(1 + row / 500) - 20,
           row % 9000 < 5000 ? -1 : (long) row,
-          null
+          null,
+          row % 13 == 0 ? null : Decimal.apply(random.nextLong() >> (row < 30_000 ? 58 : 8), 18, 2),
+          Decimal.apply(random.nextInt(19_999) - 9999, 4, 1),
+          UTF8String.fromString("a long id that comes in runs " + row / (1 + row / 4000) % 200)
         };
         writer.write(new GenericInternalRow(cells));
       }
