@@ -21,6 +21,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Divides a whole export into datasets and names them. Closing it frees its copies of archives. */
 public final class Datasets implements AutoCloseable {
@@ -120,12 +121,15 @@ public final class Datasets implements AutoCloseable {
       throw DocbergException.usage(
           "Cannot load standard input with %s: it is no archive, so it has no names. Use %s.",
           option("namespace"), option("table"));
-    } else if (root.isFolder()) {
-      String folder = FileTree.child(root.file().uri(), "");
-      add(originOf(folder, file.uri().substring(folder.length())), file);
-    } else {
-      add(new DatasetSource(file.uri(), false, FileName.parse(file.name())), file);
     }
+    add(originOf(root, file), file);
+  }
+
+  /** The datasets that a listing's held-back files belong to, as far as their paths tell. */
+  public static Set<String> awaited(Listing listing) {
+    return listing.heldBack().stream()
+        .flatMap(match -> match.files().stream().map(file -> nameOf(originOf(match.root(), file))))
+        .collect(Collectors.toSet());
   }
 
   /**
@@ -248,6 +252,14 @@ public final class Datasets implements AutoCloseable {
     int slash = below.indexOf('/');
     String child = slash < 0 ? below : below.substring(0, slash);
     return new DatasetSource(folder + child, slash >= 0, FileName.parse(child));
+  }
+
+  private static DatasetSource originOf(FileTree.Entry root, SourceFile file) {
+    if (!root.isFolder()) {
+      return new DatasetSource(file.uri(), false, FileName.parse(file.name()));
+    }
+    String folder = FileTree.child(root.file().uri(), "");
+    return originOf(folder, file.uri().substring(folder.length()));
   }
 
   private static String nameOf(DatasetSource origin) {

@@ -17,9 +17,15 @@ public final class Listing {
   record Match(Entry root, List<SourceFile> files, boolean isNamedFile) {}
 
   private final List<Match> matches;
+  private final List<Match> heldBack;
 
   Listing(List<Match> matches) {
+    this(matches, List.of());
+  }
+
+  private Listing(List<Match> matches, List<Match> heldBack) {
     this.matches = matches;
+    this.heldBack = heldBack;
   }
 
   /** Every data file of the sources, once, in natural order. Each source must match a file. */
@@ -104,18 +110,25 @@ public final class Listing {
     return matches.stream().flatMap(match -> match.files().stream()).toList();
   }
 
-  /** The listing of just some of these files. */
-  public Listing only(Predicate<SourceFile> wanted) {
-    return new Listing(
-        matches.stream()
-            .map(
-                match ->
-                    new Match(
-                        match.root(),
-                        match.files().stream().filter(wanted).toList(),
-                        match.isNamedFile()))
-            .filter(match -> !match.files().isEmpty())
-            .toList());
+  /** The listing without some files, which are there but are not to be read yet. */
+  public Listing holdingBack(Predicate<SourceFile> unready) {
+    return new Listing(only(unready.negate()), only(unready));
+  }
+
+  private List<Match> only(Predicate<SourceFile> wanted) {
+    return matches.stream()
+        .map(
+            match ->
+                new Match(
+                    match.root(),
+                    match.files().stream().filter(wanted).toList(),
+                    match.isNamedFile()))
+        .filter(match -> !match.files().isEmpty())
+        .toList();
+  }
+
+  List<Match> heldBack() {
+    return heldBack;
   }
 
   List<Match> matches() {

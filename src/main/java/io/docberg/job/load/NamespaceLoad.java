@@ -104,7 +104,7 @@ public final class NamespaceLoad {
             String.join(", ", request.sources()));
       }
       requireRoomForRejects(datasets);
-      checkNamedDatasets(datasets);
+      checkNamedDatasets(datasets, Datasets.awaited(listing));
       use.accept(datasets);
     }
   }
@@ -184,10 +184,11 @@ public final class NamespaceLoad {
   }
 
   /** Under a misspelt name, a dataset would be loaded without its options, such as its masks. */
-  private void checkNamedDatasets(List<Dataset> datasets) {
+  private void checkNamedDatasets(List<Dataset> datasets, Set<String> awaited) {
     Set<String> named = request.unattended().datasets().keySet();
     List<String> found = datasets.stream().map(Dataset::name).toList();
-    for (String absent : new TreeSet<>(CollectionUtils.subtract(named, found))) {
+    for (String absent :
+        new TreeSet<>(CollectionUtils.subtract(named, CollectionUtils.union(found, awaited)))) {
       String plain = absent.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "_");
       Optional<String> meant =
           found.stream()

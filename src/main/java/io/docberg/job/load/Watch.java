@@ -149,7 +149,7 @@ final class Watch {
       return start.plus(interval);
     } else if (!overwrites) {
       // An overwrite would drop the rows of a file that it left out.
-      arrivals.load(context, storage, listing.only(file -> !waiting.containsKey(file)));
+      arrivals.load(context, storage, listing.holdingBack(waiting::containsKey));
     }
 
     // A file that never rests may bring forward only every other round.

@@ -127,6 +127,26 @@ class WatchTest implements Reporter {
   }
 
   @Test
+  void aDatasetWhoseFileIsStillBeingWrittenIsNoSlipOfName() throws Exception {
+    String namespace = SharedSpark.newNamespace();
+    arrive("events2.json", "{'id':1}");
+    Path events = Files.writeString(inbox.resolve("events.json"), "{\"id\":2}\n");
+    Files.setLastModifiedTime(events, FileTime.from(Instant.now().plusSeconds(2)));
+    CompletableFuture<Void> watcher =
+        watch(
+            given -> {
+              Arguments all = given.with(LoadOptions.NAMESPACE, namespace);
+              return all.withDatasets(Map.of("events", all.with(LoadOptions.ACTION, "merge")));
+            });
+
+    assertThat(receipt()).containsEntry("table", "iceberg." + namespace + ".events2_raw");
+    assertThat(receipt()).containsEntry("table", "iceberg." + namespace + ".events_raw");
+    stop.countDown();
+    watcher.join();
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
   void anOverwriteFollowsFilesThatGo() throws Exception {
     arrive("a.json", "{'id':1}");
     arrive("b.json", "{'id':2}");
