@@ -49,6 +49,9 @@ public final class MaintainCommand {
     arguments.requireEither("maintain", TABLE, NAMESPACE);
     MaintainRequest request =
         new MaintainRequest(arguments.get(OLDER_THAN), arguments.get(DRY_RUN));
+    if (request.dryRun()) {
+      context.reporter().warn("This is a dry run: it counts what would go, and changes nothing.");
+    }
     if (arguments.has(TABLE)) {
       Maintain.table(context, request, arguments.get(TABLE), results);
     } else {
