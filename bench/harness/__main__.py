@@ -14,7 +14,7 @@ from harness.page import PAGE, publish
 from harness.programs import CORES, PROJECT, Failure, Programs
 from harness.report import report, saved_reports
 from harness.rounds import measure, trials_of
-from harness.suites import ALL, DEFAULT
+from harness.suites import ALL, DEFAULT, ROUNDS
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -24,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
         epilog=f"Suites: {', '.join(ALL)}. Without any, all but `others` run.",
     )
     parser.add_argument("suites", nargs="*", metavar="SUITE")
-    parser.add_argument("--runs", type=int, default=3, help="rounds to take medians of (3)")
+    parser.add_argument("--runs", type=int, help="rounds to take medians of (1 to 5, by suite)")
     parser.add_argument("--scale", type=float, default=1, help="multiplies each input's size (1)")
     parser.add_argument(
         "--data",
@@ -42,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.suites if name not in ALL]:
         parser.error(f"no suite {unknown[0]}; there are {', '.join(ALL)}")
-    if arguments.runs < 1 or arguments.scale <= 0:
+    if (arguments.runs is not None and arguments.runs < 1) or arguments.scale <= 0:
         parser.error("--runs and --scale must be positive")
     return arguments
 
@@ -54,19 +54,20 @@ def keep_to_two_cores() -> None:
         sys.exit(f"Cannot keep the programs to {CORES} cores on this system. Use Linux.")
 
 
-def run(suites: list[Suite], data: Data, rounds: int, results: Path) -> bool:
+def run(suites: list[Suite], data: Data, rounds: int | None, results: Path) -> bool:
+    rounds_of = {suite: rounds or ROUNDS.get(suite.name, 1) for suite in suites}
     keep_to_two_cores()
     programs = Programs(Path(tempfile.mkdtemp(prefix="work-", dir=data.folder)))
     try:
         # The launcher builds the jar and its class archive on first use, which is not timed.
         sample = data.get(orders(1)).path
         programs.docberg(programs.fresh("first-use"), "load", sample, "--table", "db.t")
-        measured = measure(trials_of(suites), data, programs, rounds)
+        measured = measure(rounds_of, data, programs)
     except Failure as failure:
         sys.exit(f"Cannot run docberg: {failure}")
     finally:
         shutil.rmtree(programs.work)
-    reports = [report(suite, measured, data.scale) for suite in suites]
+    reports = [report(suite, measured.first(own), data.scale) for suite, own in rounds_of.items()]
     for each in reports:
         each.save(results)
         print(f"\n## {each.suite}\n\n{each.markdown()}")

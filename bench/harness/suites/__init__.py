@@ -33,4 +33,9 @@ DEFAULT = [
     *unattended.SUITES,
     *versions.SUITES,
 ]
+
+# The headline figures get the most rounds, and the long suites that are not named here get one.
+ROUNDS = dict.fromkeys(("orders", "events", "activity", "growth", "ranges", "prices"), 5)
+ROUNDS |= dict.fromkeys(("one-record", "archives", "drift", "flatten-again", "versions"), 3)
+
 ALL = {suite.name: suite for suite in [*DEFAULT, documents.OTHERS]}
