@@ -6,7 +6,7 @@
 
   <groupId>io.docberg</groupId>
   <artifactId>docberg</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>docberg</name>
   <description>Lands compressed, schemaless JSON in Apache Iceberg with Apache Spark.</description>
 
@@ -548,6 +548,7 @@
                     <exclude>META-INF/versions/*/org/yaml/**</exclude>
                     <exclude>**/module-info.class</exclude>
                     <exclude>${jts.left.out}</exclude>
+                    <!-- Iceberg's runtime carries it unshaded, and Spark has it. -->
                     <exclude>parquet.thrift</exclude>
                     <exclude>software/amazon/awssdk/services/glue/paginators/**</exclude>
                     <exclude>software/amazon/awssdk/services/glue/*Async*</exclude>
