@@ -5,7 +5,13 @@ import java.util.Arrays;
 /** The hashes of the open objects' keys, by which the fast pass notices a repeated key. */
 final class KeyStack {
   private static final long MIXER = 0x9e3779b97f4a7c15L;
-  private static final int FEW = 24;
+  private static final int SLOT_BITS = 12;
+
+  /** More keys than this share slots so often that it is quicker to sort them. */
+  private static final int MANY = 1 << (SLOT_BITS - 2);
+
+  /** By a hash's top bits, where such a hash last lay. Any of these may be out of date. */
+  private final int[] places = new int[1 << SLOT_BITS];
 
   private long[] hashes = new long[256];
   private int size;
@@ -43,17 +49,26 @@ final class KeyStack {
 
   /** Whether two of the hashes pushed since the mark are equal. May reorder them. */
   boolean repeatsSince(int mark) {
-    boolean sorted = size - mark > FEW;
+    boolean sorted = size - mark > MANY;
     if (sorted) {
       Arrays.sort(hashes, mark, size);
     }
-    for (int later = mark + 1; later < size; later++) {
-      for (int earlier = sorted ? later - 1 : mark; earlier < later; earlier++) {
-        if (hashes[earlier] == hashes[later]) {
-          return true;
+    for (int later = mark; later < size; later++) {
+      int slot = slotOf(later);
+      int last = places[slot];
+      places[slot] = later;
+      if (last >= mark && last < later && slotOf(last) == slot) {
+        for (int earlier = sorted ? last : mark; earlier <= last; earlier++) {
+          if (hashes[earlier] == hashes[later]) {
+            return true;
+          }
         }
       }
     }
     return false;
+  }
+
+  private int slotOf(int place) {
+    return (int) (hashes[place] >>> (Long.SIZE - SLOT_BITS));
   }
 }

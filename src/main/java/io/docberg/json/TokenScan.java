@@ -71,10 +71,19 @@ final class TokenScan {
 
   static int digitsEnd(byte[] in, int at) {
     int index = at;
-    while (in[index] >= '0' && in[index] <= '9') {
-      index++;
+    long stops = nonDigits(word(in, index));
+    while (stops == 0) {
+      index += Long.BYTES;
+      stops = nonDigits(word(in, index));
     }
+    index += Long.numberOfTrailingZeros(stops) >>> 3;
     return index == at ? NO : index;
+  }
+
+  /** Marks a word's bytes that are no digits, in the manner of {@link #stringStops}. */
+  private static long nonDigits(long word) {
+    long values = word ^ (EACH_BYTE * '0');
+    return (values | (values + EACH_BYTE * (0x80 - 10))) & (EACH_BYTE << 7);
   }
 
   /** The value of four hexadecimal digits, or {@link #NO}. */
