@@ -2,6 +2,7 @@ package io.docberg.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Prerequisites;
 import io.docberg.testing.Processes;
 import io.docberg.testing.SparkHome;
@@ -16,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,10 +34,7 @@ class PackagingIT {
 
   @Test
   void theTarballRunsTheReadmesLoadFromAnyFolderWithOnlyAJdk() throws IOException {
-    Path tarball = tarball();
-    Path unpacked = Files.createDirectory(folder.resolve("my programs"));
-    Processes.command("tar", "-xzf", tarball).in(unpacked).run().succeeded();
-    Path home = unpacked.resolve(tarball.getFileName().toString().replace(".tar.gz", ""));
+    Path home = unpackTarball();
     Path work = Files.createDirectory(folder.resolve("work"));
 
     Processes.Finished load =
@@ -59,6 +58,29 @@ class PackagingIT {
         .isDirectoryRecursivelyContaining("glob:**.parquet");
     assertThat(home.resolve("submit/thrift-server")).isExecutable();
     assertThat(home.resolve("LICENSE")).isNotEmptyFile();
+  }
+
+  @Test
+  @Tag("slow")
+  void theTarballTakesTheJarForAnOlderSparkOrSaysHowToBuildIt() throws IOException {
+    Path spark = SparkHome.path(SparkVersion.V3_5);
+    Prerequisites.jar(SparkVersion.V3_5);
+    Path home = unpackTarball();
+    Processes.Launch query =
+        SparkHome.quick(
+                Processes.command(
+                    home.resolve("submit/docberg"),
+                    List.of("sql", "SELECT version()", "--master", "local[1]"),
+                    List.of("--warehouse", folder.resolve("warehouse"))))
+            .env("SPARK_HOME", spark)
+            .in(folder);
+
+    assertThat(query.run().succeeded().out()).contains("3.5.");
+
+    Files.delete(home.resolve(SparkVersion.V3_5.jar()));
+    Processes.Finished without = query.run();
+    assertThat(without.status()).isOne();
+    assertThat(without.err()).contains("mvn -Pspark-3.5 package");
   }
 
   /** Spark's jars come first on a cluster, so a class or resource in both would be Spark's. */
@@ -85,6 +107,13 @@ class PackagingIT {
           .filter(name -> !name.matches(HARMLESS))
           .collect(Collectors.toSet());
     }
+  }
+
+  private Path unpackTarball() throws IOException {
+    Path tarball = tarball();
+    Path unpacked = Files.createDirectory(folder.resolve("my programs"));
+    Processes.command("tar", "-xzf", tarball).in(unpacked).run().succeeded();
+    return unpacked.resolve(tarball.getFileName().toString().replace(".tar.gz", ""));
   }
 
   private static Path tarball() throws IOException {
