@@ -249,9 +249,7 @@ final class FastNormalizer {
     if (end == NO || end - start > ORDINARY_LENGTH) {
       return decline(start);
     }
-    for (int at = start; at < end; at += Long.BYTES) {
-      TokenScan.putWord(out, at + shift, TokenScan.word(in, at));
-    }
+    ShortRuns.copy(in, start, out, start + shift, end - start);
     return end;
   }
 

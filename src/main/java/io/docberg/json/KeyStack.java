@@ -23,8 +23,7 @@ final class KeyStack {
     for (; to - index > Long.BYTES; index += Long.BYTES) {
       hash = Long.rotateLeft((hash ^ TokenScan.word(bytes, index)) * MIXER, 29);
     }
-    long last = TokenScan.word(bytes, index) & (-1L >>> (Long.SIZE - Byte.SIZE * (to - index)));
-    return (hash ^ last) * MIXER;
+    return (hash ^ ShortRuns.asLong(bytes, index, to - index)) * MIXER;
   }
 
   static long hash(String key) {
