@@ -5,11 +5,8 @@ import io.docberg.error.Message;
 import io.docberg.layout.Lineage;
 import io.docberg.source.SourceFile;
 import io.docberg.table.TableVersion;
-import io.docberg.table.io.DataFileFactory;
-import io.docberg.table.merge.Merge;
 import io.docberg.table.merge.Overwrite;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -24,12 +21,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class ChangedRows {
   private ChangedRows() {}
 
-  /** Deletes those rows. Without a {@code factory} to write with, it only counts them. */
-  static Merge.MergeOutcome delete(
-      SparkSession spark,
-      TableVersion table,
-      List<SourceFile> changed,
-      Optional<DataFileFactory> factory) {
+  static Overwrite.Found find(SparkSession spark, TableVersion table, List<SourceFile> changed) {
     Schema stored = table.table().schema();
     if (!Lineage.isIn(table.table().properties())
         || stored.findField(Lineage.SOURCE_FILE) == null) {
@@ -37,21 +29,21 @@ final class ChangedRows {
     }
     Schema column = stored.select(Lineage.SOURCE_FILE);
     // Lineage that was added later is null in the rows before it.
-    if (Overwrite.count(
-            spark,
-            table,
-            column,
-            Expressions.isNull(Lineage.SOURCE_FILE),
-            () -> row -> row.isNullAt(0))
+    if (Overwrite.find(
+                spark,
+                table,
+                table.files(Expressions.isNull(Lineage.SOURCE_FILE)),
+                column,
+                () -> row -> row.isNullAt(0))
+            .live()
         > 0) {
       for (SourceFile file : changed) {
-        if (Overwrite.count(spark, table, column, Expressions.alwaysTrue(), from(List.of(file)))
-            == 0) {
+        if (Overwrite.find(spark, table, table.files(), column, from(List.of(file))).live() == 0) {
           throw unknown(file);
         }
       }
     }
-    return Overwrite.delete(spark, table, column, Expressions.alwaysTrue(), from(changed), factory);
+    return Overwrite.find(spark, table, table.files(), column, from(changed));
   }
 
   /** Rows of one file lie together, so most repeat the answer for the row before. */

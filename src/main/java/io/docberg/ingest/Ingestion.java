@@ -9,6 +9,7 @@ import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.document.MatchingRows;
 import io.docberg.source.RangePlanner;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
@@ -350,10 +351,11 @@ public final class Ingestion {
               .map(all -> Overwrite.liveRows(spark, all))
               .orElse(0L));
     }
-    Merge.MergeOutcome matching =
+    Overwrite.Found found =
         condition == null
-            ? ChangedRows.delete(spark, base.get(), replaced, files)
-            : Overwrite.where(spark, base.get(), condition, files);
+            ? ChangedRows.find(spark, base.get(), replaced)
+            : MatchingRows.find(spark, base.get(), condition);
+    Merge.MergeOutcome matching = found.delete(spark, files);
     return Merge.MergeOutcome.of(
         Change.sum(List.of(matching.change(), Change.adding(written))), matching.rowsDeleted());
   }

@@ -15,6 +15,7 @@ import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.ledger.Ledger;
+import io.docberg.table.rules.StoredKeys;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,7 +44,6 @@ public final class RejectsTable {
   private static final String LOAD_ID = "load_id";
   private static final String SOURCE_FILE = "source_file";
   private static final String SOURCE_VERSION = "source_version";
-  private static final String VERSION = "docberg.rejects-version";
 
   /** Version 1 lacks the last column. */
   static final Schema SCHEMA =
@@ -86,7 +86,7 @@ public final class RejectsTable {
 
   static TableDefinition definition() {
     return TableDefinition.withWideColumn(SCHEMA, "raw", 2)
-        .altering(table -> table.updateProperties().set(VERSION, "2").commit());
+        .altering(table -> table.updateProperties().set(StoredKeys.REJECTS_VERSION, "2").commit());
   }
 
   static TableDefinition definition(Table loaded) {

@@ -1,5 +1,6 @@
 package io.docberg.layout;
 
+import io.docberg.table.rules.StoredKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,15 +12,13 @@ import org.apache.iceberg.types.Types;
 public final class Lineage {
   public static final String SOURCE_FILE = "_source_file";
 
-  private static final String PROPERTY = "docberg.lineage";
-
   /**
    * The mark of a table with lineage, and how its columns are written. Bounds would compare the
    * same long texts for every row, and their dictionaries let a reader skip row groups as well.
    */
   public static final Map<String, String> PROPERTIES =
       Map.of(
-          PROPERTY,
+          StoredKeys.LINEAGE,
           "true",
           TableProperties.PARQUET_COLUMN_STATS_ENABLED_PREFIX + SOURCE_FILE,
           "false",
@@ -42,7 +41,7 @@ public final class Lineage {
   private Lineage() {}
 
   public static boolean isIn(Map<String, String> properties) {
-    return properties.containsKey(PROPERTY);
+    return properties.containsKey(StoredKeys.LINEAGE);
   }
 
   public static boolean has(String column) {

@@ -1,6 +1,7 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.table.rules.StoredKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +26,6 @@ import org.apache.spark.sql.connector.catalog.ViewCatalog;
 
 /** Iceberg tables, reached through the catalogs of a Spark session. */
 public record Catalogs(SparkSession spark) {
-  /** Marks an empty table that only keeps a name and a folder for a first commit. */
-  public static final String RESERVED = "docberg.reserved";
 
   /** The table as it is now, not as the catalog has cached it. A reserved one is still missing. */
   public Optional<Table> find(TableName name) {
@@ -39,7 +38,7 @@ public record Catalogs(SparkSession spark) {
 
   /** A table that another engine has written to is reserved no longer. */
   public static boolean isReserved(TableMetadata table) {
-    return table.properties().containsKey(RESERVED) && table.snapshots().isEmpty();
+    return table.properties().containsKey(StoredKeys.RESERVED) && table.snapshots().isEmpty();
   }
 
   public Optional<Table> findOrReserved(TableName name) {

@@ -3,6 +3,7 @@ package io.docberg.table;
 import io.docberg.error.DocbergException;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.spark.version.ViewDefinition;
+import io.docberg.table.rules.StoredKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,8 +26,6 @@ import org.apache.spark.sql.connector.catalog.ViewCatalog;
 
 /** The view that stands for a loaded table, and shows a document table's {@code doc} as VARIANT. */
 public final class Views {
-  /** Marks a view as docberg's, with the version of its definition. */
-  private static final String OURS = "docberg.view-version";
 
   private static final Optional<Obstacle> NO_VIEWS = Obstacle.of("the catalog has no views", true);
 
@@ -75,7 +74,7 @@ public final class Views {
   public static Optional<TableName> tableOf(Catalogs catalogs, TableName view) {
     try {
       View present = ((ViewCatalog) catalogs.plugin(view)).loadView(view.sparkIdentifier());
-      return Optional.ofNullable(present.properties().get(OURS))
+      return Optional.ofNullable(present.properties().get(StoredKeys.VIEW_VERSION))
           .flatMap(version -> TABLE.matcher(present.query()).results().findFirst())
           .map(
               from ->
@@ -185,7 +184,7 @@ public final class Views {
             view.catalog().equals(table.catalog()) ? null : table.catalog(),
             List.of(namespace),
             columns,
-            exists ? Map.of(OURS, "1") : newProperties(catalogs, view, table));
+            exists ? Map.of(StoredKeys.VIEW_VERSION, "1") : newProperties(catalogs, view, table));
     if (!exists) {
       if (catalogs.find(view).isPresent()) {
         return Obstacle.of("a table has that name", false);
@@ -203,7 +202,7 @@ public final class Views {
       return Optional.empty();
     }
     View present = views.loadView(view.sparkIdentifier());
-    if (!present.properties().containsKey(OURS)) {
+    if (!present.properties().containsKey(StoredKeys.VIEW_VERSION)) {
       return Obstacle.of("a view that docberg did not make has that name", false);
     }
     if (!present.query().equals(sql)
@@ -221,7 +220,7 @@ public final class Views {
     Table source = catalogs.require(table);
     String usual = Folders.parentOf(source.location()) + "/" + view.name();
     return view.equals(table.sibling(view.name())) && Folders.isTaken(source.io(), usual)
-        ? Map.of(OURS, "1", "location", Folders.beside(usual))
-        : Map.of(OURS, "1");
+        ? Map.of(StoredKeys.VIEW_VERSION, "1", "location", Folders.beside(usual))
+        : Map.of(StoredKeys.VIEW_VERSION, "1");
   }
 }

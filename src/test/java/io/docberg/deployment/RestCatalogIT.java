@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.docberg.deployment.HostedCatalog.Habit;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
+import io.docberg.table.rules.StoredKeys;
 import io.docberg.testing.Cli;
 import io.docberg.testing.MinioServer;
 import io.docberg.testing.SharedSpark;
@@ -117,7 +118,7 @@ class RestCatalogIT {
     assertThat(column("SELECT partition.plan FROM " + table + ".files"))
         .hasSize(2)
         .contains("team");
-    assertThat(find(table).properties()).doesNotContainKey(Catalogs.RESERVED);
+    assertThat(find(table).properties()).doesNotContainKey(StoredKeys.RESERVED);
   }
 
   @Test

@@ -24,6 +24,7 @@ import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.merge.Overwrite;
+import io.docberg.table.rules.StoredKeys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -166,7 +167,7 @@ final class FamilyWrite implements AutoCloseable {
             new Proposal(
                 change,
                 mode == Mode.FULL,
-                Map.of(FlatMark.RUN_OF_SNAPSHOT, mark.run()),
+                Map.of(StoredKeys.FLATTEN_ID, mark.run()),
                 snapshot ->
                     FlatMember.note(
                         attempt.table(),

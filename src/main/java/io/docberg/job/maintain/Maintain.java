@@ -7,6 +7,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
+import io.docberg.table.rules.StoredKeys;
 import io.docberg.table.upkeep.Upkeep;
 import java.util.Comparator;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class Maintain {
                 name ->
                     catalogs.find(name).stream()
                         .flatMap(table -> table.properties().keySet().stream())
-                        .anyMatch(key -> key.startsWith("docberg.")))
+                        .anyMatch(key -> key.startsWith(StoredKeys.PREFIX)))
             .sorted(Comparator.comparing(TableName::name))
             .toList();
     if (tables.isEmpty()) {

@@ -4,6 +4,7 @@ import static org.apache.iceberg.types.Types.NestedField.optional;
 
 import io.docberg.json.chunk.Chunk;
 import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.rules.StoredKeys;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -25,13 +26,11 @@ public final class ChunkTable {
           optional(6, "source_file", Types.StringType.get()),
           optional(7, "doc", Types.StringType.get()));
 
-  private static final String VERSION = "docberg.chunks-version";
-
   private ChunkTable() {}
 
   public static TableDefinition definition() {
     return TableDefinition.withWideColumn(SCHEMA, "doc", 2)
-        .with(VERSION, "1")
+        .with(StoredKeys.CHUNKS_VERSION, "1")
         // Spark's default of 5,000 rows a batch would be 80 GB of chunks.
         .with(TableProperties.PARQUET_BATCH_SIZE, "4");
   }

@@ -14,6 +14,7 @@ import io.docberg.table.TableVersion;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.Sequence;
+import io.docberg.table.rules.StoredKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,7 +54,7 @@ public record DocumentLayout(
       ColumnChoice choice = new ColumnChoice(arrangement, List.of(), warnings);
       boolean same =
           choice.isAuto()
-              ? table.properties().containsKey(DocumentTable.COLUMNS_VERSION)
+              ? table.properties().containsKey(StoredKeys.COLUMNS_VERSION)
               : Set.copyOf(choice.settle(documents.columns(), List.of(), List::of))
                   .equals(Set.copyOf(documents.columns()));
       if (!same) {
@@ -79,7 +80,7 @@ public record DocumentLayout(
     TableDefinition table = arrangement.addTo(withSequence(DocumentTable.define(variant, columns)));
     return columns.isEmpty() && !choice.isAuto()
         ? table
-        : table.with(DocumentTable.COLUMNS_VERSION, "1");
+        : table.with(StoredKeys.COLUMNS_VERSION, "1");
   }
 
   @Override

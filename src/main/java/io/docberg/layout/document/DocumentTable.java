@@ -6,6 +6,7 @@ import io.docberg.table.TableName;
 import io.docberg.table.Views;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.Sequence;
+import io.docberg.table.rules.StoredKeys;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,19 +56,11 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
               Lineage.COLUMNS.stream().map(Types.NestedField::name))
           .collect(Collectors.toUnmodifiableSet());
 
-  /**
-   * Every load of documents leaves the first among a table's properties, and columns the second.
-   */
-  private static final String MARK = "docberg.setting.wrappers";
-
-  static final String COLUMNS_VERSION = "docberg.columns-version";
-
-  /** With a field's id, the property that says what fills it. So a column can be renamed in SQL. */
-  static final String COLUMN = "docberg.column.";
-
   public static Optional<DocumentTable> of(Table table) {
     Map<String, String> properties = table.properties();
-    boolean marked = properties.containsKey(MARK) || properties.containsKey(COLUMNS_VERSION);
+    boolean marked =
+        properties.containsKey(StoredKeys.DOCUMENTS)
+            || properties.containsKey(StoredKeys.COLUMNS_VERSION);
     return of(marked ? table.schema().select(ID, DOC) : table.schema())
         .map(own -> of(table.schema(), properties));
   }
@@ -86,13 +79,13 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
 
   /** A table that is known to be one. */
   static DocumentTable of(Schema schema, Map<String, String> properties) {
-    if (PropertyUtil.propertyAsInt(properties, COLUMNS_VERSION, 1) > 1) {
+    if (PropertyUtil.propertyAsInt(properties, StoredKeys.COLUMNS_VERSION, 1) > 1) {
       throw DocbergException.other(
           "Cannot use the table: a newer docberg gave it its columns. Upgrade this one.", null);
     }
     List<DocumentColumn> columns = new ArrayList<>();
     for (Types.NestedField field : schema.columns()) {
-      String expression = properties.get(COLUMN + field.fieldId());
+      String expression = properties.get(StoredKeys.COLUMN + field.fieldId());
       if (expression != null) {
         columns.add(DocumentColumn.parseAll(expression + " AS any").get(0).withName(field.name()));
       }
@@ -137,7 +130,8 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
    * repeat.
    */
   static Map<String, String> propertiesOf(Types.NestedField column) {
-    Map<String, String> properties = new HashMap<>(Map.of(COLUMN + column.fieldId(), column.doc()));
+    Map<String, String> properties =
+        new HashMap<>(Map.of(StoredKeys.COLUMN + column.fieldId(), column.doc()));
     if (column.type().typeId() == Type.TypeID.TIMESTAMP) {
       properties.put(
           TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + column.name(), "false");
@@ -159,7 +153,7 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
   static void markSequence(Table pending) {
     pending
         .updateProperties()
-        .set("docberg.sequence-version", "1")
+        .set(StoredKeys.SEQUENCE_VERSION, "1")
         .set(TableProperties.PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX + Sequence.COLUMN, "false")
         .commit();
   }

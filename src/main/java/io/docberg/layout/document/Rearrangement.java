@@ -16,6 +16,7 @@ import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
+import io.docberg.table.rules.StoredKeys;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -202,15 +203,14 @@ public final class Rearrangement {
 
     UpdateProperties properties = pending.updateProperties();
     dropped.forEach(
-        column ->
-            properties.remove(DocumentTable.COLUMN + schema.asStruct().field(column).fieldId()));
+        column -> properties.remove(StoredKeys.COLUMN + schema.asStruct().field(column).fieldId()));
     ListUtils.subtract(wanted, present)
         .forEach(
             column ->
                 DocumentTable.propertiesOf(pending.schema().asStruct().field(column.name()))
                     .forEach(properties::set));
     if (DocumentTable.of(before.table()).isPresent()) {
-      properties.set(DocumentTable.COLUMNS_VERSION, "1");
+      properties.set(StoredKeys.COLUMNS_VERSION, "1");
     }
     if (lineage) {
       Lineage.PROPERTIES.forEach(properties::set);

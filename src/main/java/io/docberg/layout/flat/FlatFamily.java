@@ -6,6 +6,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.rules.StoredKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,12 +17,7 @@ import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 
 /** The tables that flattening into one root has made, which it knows by their properties. */
 public record FlatFamily(Catalogs catalogs, TableName root) {
-  private static final String VERSION = "docberg.flat-version";
   private static final int NEWEST_VERSION = 2;
-  private static final String ROOT = "docberg.flat-root";
-
-  /** A table that the user has renamed is the user's. */
-  private static final String NAME = "docberg.flat-name";
 
   public TableName nameOf(String suffix) {
     return root.sibling(root.name() + suffix);
@@ -30,7 +26,12 @@ public record FlatFamily(Catalogs catalogs, TableName root) {
   /** The properties that make a table a member. */
   public Map<String, String> marks(TableName member) {
     return Map.of(
-        VERSION, Integer.toString(NEWEST_VERSION), ROOT, root.name(), NAME, member.name());
+        StoredKeys.FLAT_VERSION,
+        Integer.toString(NEWEST_VERSION),
+        StoredKeys.FLAT_ROOT,
+        root.name(),
+        StoredKeys.FLAT_NAME,
+        member.name());
   }
 
   /** Refuses a name that something other than a member has. */
@@ -77,10 +78,11 @@ public record FlatFamily(Catalogs catalogs, TableName root) {
 
   private boolean isMember(TableName name, Table table) {
     Map<String, String> properties = table.properties();
-    if (PropertyUtil.propertyAsInt(properties, VERSION, 0) > NEWEST_VERSION) {
+    if (PropertyUtil.propertyAsInt(properties, StoredKeys.FLAT_VERSION, 0) > NEWEST_VERSION) {
       throw DocbergException.other(
           "Cannot use " + name + ": a newer docberg flattened into it. Upgrade this one.", null);
     }
-    return root.name().equals(properties.get(ROOT)) && name.name().equals(properties.get(NAME));
+    return root.name().equals(properties.get(StoredKeys.FLAT_ROOT))
+        && name.name().equals(properties.get(StoredKeys.FLAT_NAME));
   }
 }

@@ -1,6 +1,7 @@
 package io.docberg.layout.flat;
 
 import io.docberg.table.TableName;
+import io.docberg.table.rules.StoredKeys;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,14 +16,7 @@ import java.util.function.UnaryOperator;
  */
 public record FlatMark(
     String run, String sourceName, String sourceUuid, Optional<Long> sourceSnapshot, int maxDepth) {
-  /** In a snapshot's summary, the run that made it. */
-  public static final String RUN_OF_SNAPSHOT = "docberg.flatten_id";
 
-  private static final String RUN = "docberg.flat-run";
-  private static final String SOURCE = "docberg.flat-source";
-  private static final String SOURCE_UUID = "docberg.flat-source-uuid";
-  private static final String SOURCE_SNAPSHOT = "docberg.flat-source-snapshot";
-  private static final String MAX_DEPTH = "docberg.flat-max-depth";
   private static final String NO_SNAPSHOT = "none";
 
   public static FlatMark ofNewRun(TableName name, SourceTable source, int maxDepth) {
@@ -38,28 +32,34 @@ public record FlatMark(
   public static Optional<FlatMark> of(Map<String, String> properties) {
     if (!properties
         .keySet()
-        .containsAll(List.of(RUN, SOURCE, SOURCE_UUID, SOURCE_SNAPSHOT, MAX_DEPTH))) {
+        .containsAll(
+            List.of(
+                StoredKeys.FLAT_RUN,
+                StoredKeys.FLAT_SOURCE,
+                StoredKeys.FLAT_SOURCE_UUID,
+                StoredKeys.FLAT_SOURCE_SNAPSHOT,
+                StoredKeys.FLAT_MAX_DEPTH))) {
       return Optional.empty();
     }
     UnaryOperator<String> value = key -> Objects.requireNonNull(properties.get(key));
     return Optional.of(
         new FlatMark(
-            value.apply(RUN),
-            value.apply(SOURCE),
-            value.apply(SOURCE_UUID),
-            Optional.of(value.apply(SOURCE_SNAPSHOT))
+            value.apply(StoredKeys.FLAT_RUN),
+            value.apply(StoredKeys.FLAT_SOURCE),
+            value.apply(StoredKeys.FLAT_SOURCE_UUID),
+            Optional.of(value.apply(StoredKeys.FLAT_SOURCE_SNAPSHOT))
                 .filter(id -> !id.equals(NO_SNAPSHOT))
                 .map(Long::valueOf),
-            Integer.parseInt(value.apply(MAX_DEPTH))));
+            Integer.parseInt(value.apply(StoredKeys.FLAT_MAX_DEPTH))));
   }
 
   Map<String, String> properties() {
     return Map.of(
-        RUN, run,
-        SOURCE, sourceName,
-        SOURCE_UUID, sourceUuid,
-        SOURCE_SNAPSHOT, sourceSnapshot.map(String::valueOf).orElse(NO_SNAPSHOT),
-        MAX_DEPTH, Integer.toString(maxDepth));
+        StoredKeys.FLAT_RUN, run,
+        StoredKeys.FLAT_SOURCE, sourceName,
+        StoredKeys.FLAT_SOURCE_UUID, sourceUuid,
+        StoredKeys.FLAT_SOURCE_SNAPSHOT, sourceSnapshot.map(String::valueOf).orElse(NO_SNAPSHOT),
+        StoredKeys.FLAT_MAX_DEPTH, Integer.toString(maxDepth));
   }
 
   /** A source stays the same when it is renamed, or made anew under its name. */

@@ -6,6 +6,7 @@ import io.docberg.json.shape.NamedColumn;
 import io.docberg.json.shape.Precedent;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.rules.StoredKeys;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -29,14 +30,6 @@ import org.apache.iceberg.util.SnapshotUtil;
  * @param suffix what follows the root's name in its own
  */
 public record FlatMember(TableName name, String suffix, TableVersion version) {
-  private static final String PATH = "docberg.flat-path";
-  private static final String HIGHEST_ROW_ID = "docberg.flat-highest-row-id";
-
-  /** With a column's name, its {@link NamedColumn#note}. */
-  private static final String COLUMN = "docberg.flat-column.";
-
-  /** With a child table's suffix, its path. The root has these. */
-  private static final String CHILD = "docberg.flat-child.";
 
   /** Notes in a pending table all that the next run must know of it. */
   public static void note(
@@ -47,18 +40,23 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
       FlatTable table,
       long highestRowId) {
     Map<String, String> notes = new HashMap<>(mark.properties());
-    notes.put(PATH, table.path());
-    notes.put(HIGHEST_ROW_ID, Long.toString(highestRowId));
+    notes.put(StoredKeys.FLAT_PATH, table.path());
+    notes.put(StoredKeys.FLAT_HIGHEST_ROW_ID, Long.toString(highestRowId));
     precedent
         .columnsAfter(table)
-        .forEach(column -> notes.put(COLUMN + column.name(), column.note()));
+        .forEach(column -> notes.put(StoredKeys.FLAT_COLUMN + column.name(), column.note()));
     if (table.suffix().isEmpty()) {
-      precedent.suffixesAfter(plan).forEach((path, suffix) -> notes.put(CHILD + suffix, path));
-      notes.remove(CHILD);
+      precedent
+          .suffixesAfter(plan)
+          .forEach((path, suffix) -> notes.put(StoredKeys.FLAT_CHILD + suffix, path));
+      notes.remove(StoredKeys.FLAT_CHILD);
     }
     UpdateProperties update = pending.updateProperties();
     pending.properties().keySet().stream()
-        .filter(key -> (key.startsWith(COLUMN) || key.startsWith(CHILD)) && !notes.containsKey(key))
+        .filter(
+            key ->
+                (key.startsWith(StoredKeys.FLAT_COLUMN) || key.startsWith(StoredKeys.FLAT_CHILD))
+                    && !notes.containsKey(key))
         .forEach(update::remove);
     notes.forEach(update::set);
     update.commit();
@@ -66,7 +64,7 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
 
   /** Of its rows. The first release left that only in the comments of its columns of values. */
   public Optional<String> path() {
-    return Optional.ofNullable(properties().get(PATH))
+    return Optional.ofNullable(properties().get(StoredKeys.FLAT_PATH))
         .or(() -> columns().stream().findFirst().map(NamedColumn::table));
   }
 
@@ -75,13 +73,13 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
   }
 
   long highestRowId() {
-    return PropertyUtil.propertyAsLong(properties(), HIGHEST_ROW_ID, 0);
+    return PropertyUtil.propertyAsLong(properties(), StoredKeys.FLAT_HIGHEST_ROW_ID, 0);
   }
 
   /** The suffixes that it knows of, by path. */
   Map<String, String> suffixes() {
     Map<String, String> suffixes = new HashMap<>();
-    PropertyUtil.propertiesWithPrefix(properties(), CHILD)
+    PropertyUtil.propertiesWithPrefix(properties(), StoredKeys.FLAT_CHILD)
         .forEach((child, path) -> suffixes.put(path, child));
     path().ifPresent(path -> suffixes.put(path, suffix));
     return suffixes;
@@ -90,7 +88,7 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
   /** Its columns of values in their order, then those that it had once. */
   List<NamedColumn> columns() {
     List<NestedField> fields = version.table().schema().columns();
-    if (!properties().containsKey(PATH)) {
+    if (!properties().containsKey(StoredKeys.FLAT_PATH)) {
       return fields.stream()
           .flatMap(
               field ->
@@ -104,7 +102,7 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
     }
     Map<String, Integer> places = new HashMap<>();
     fields.forEach(field -> places.put(field.name(), places.size()));
-    return new TreeMap<>(PropertyUtil.propertiesWithPrefix(properties(), COLUMN))
+    return new TreeMap<>(PropertyUtil.propertiesWithPrefix(properties(), StoredKeys.FLAT_COLUMN))
         .entrySet().stream()
             .map(note -> NamedColumn.parse(note.getKey(), note.getValue()))
             .sorted(
@@ -118,7 +116,7 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
       if (!DataOperations.REPLACE.equals(snapshot.operation())) {
         Schema then = table.schemas().get(snapshot.schemaId());
-        return mark.run().equals(snapshot.summary().get(FlatMark.RUN_OF_SNAPSHOT))
+        return mark.run().equals(snapshot.summary().get(StoredKeys.FLATTEN_ID))
             && then != null
             && identities(then).equals(identities(table.schema()));
       }

@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
 import io.docberg.table.TableName;
+import io.docberg.table.rules.StoredKeys;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -83,7 +84,7 @@ record Creation(Catalogs catalogs, TableName name, TableDefinition definition) {
                 wanted.schema(), Math.max(wanted.lastColumnId(), empty.lastColumnId()))
             .setDefaultPartitionSpec(wanted.spec())
             .setProperties(wanted.properties())
-            .removeProperties(Set.of(Catalogs.RESERVED))
+            .removeProperties(Set.of(StoredKeys.RESERVED))
             .build());
   }
 
@@ -103,7 +104,7 @@ record Creation(Catalogs catalogs, TableName name, TableDefinition definition) {
     return catalogs
         .build(name, definition.schema())
         .withProperty(version, properties().get(version))
-        .withProperty(Catalogs.RESERVED, "true")
+        .withProperty(StoredKeys.RESERVED, "true")
         .create();
   }
 

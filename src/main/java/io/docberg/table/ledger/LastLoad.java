@@ -2,6 +2,7 @@ package io.docberg.table.ledger;
 
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.TableReader;
+import io.docberg.table.rules.StoredKeys;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ record LastLoad(
     Optional<Snapshot> head = table.snapshot();
     if (head.isEmpty()
         || (registry.locations().isEmpty()
-            && !table.metadata().properties().containsKey(Ledger.POINTER))) {
+            && !table.metadata().properties().containsKey(StoredKeys.LEDGER))) {
       return NONE;
     }
     Trail trail = follow(table, registry, head.get());
@@ -71,9 +72,11 @@ record LastLoad(
     boolean emptied = false;
     for (Snapshot snapshot = head; ; ) {
       Map<String, String> summary = summary(snapshot);
-      if (summary.containsKey(Ledger.POINTER)) {
+      if (summary.containsKey(StoredKeys.LEDGER)) {
         String location =
-            registry.locations().getOrDefault(snapshot.snapshotId(), summary.get(Ledger.POINTER));
+            registry
+                .locations()
+                .getOrDefault(snapshot.snapshotId(), summary.get(StoredKeys.LEDGER));
         return new Trail(
             Optional.of(new LastLoad(Optional.of(location), summary, emptied, true)),
             snapshot,
@@ -121,7 +124,7 @@ record LastLoad(
     // The property names main's latest load, which alone is left of version 1 or of a lost record.
     Map<String, String> properties = table.metadata().properties();
     Optional<String> latest =
-        Optional.ofNullable(properties.get(Ledger.POINTER))
+        Optional.ofNullable(properties.get(StoredKeys.LEDGER))
             .filter(
                 location -> VersionOneLedger.isAt(location) || registry.header(location).isEmpty());
     return new LastLoad(latest, properties, trail.emptied(), newest);
@@ -146,7 +149,7 @@ record LastLoad(
               }
             });
     if (registry.locations().isEmpty()) {
-      Optional.ofNullable(table.metadata().properties().get(Ledger.POINTER))
+      Optional.ofNullable(table.metadata().properties().get(StoredKeys.LEDGER))
           .ifPresent(locations::add);
     }
     for (String location : locations) {

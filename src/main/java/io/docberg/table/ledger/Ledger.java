@@ -8,6 +8,7 @@ import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.rules.StoredKeys;
 import java.io.FileNotFoundException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -34,11 +35,6 @@ import org.apache.iceberg.util.PropertyUtil;
  * a rollback. A ledger of version 1 is taken in whole by the next segment.
  */
 public final class Ledger {
-  /** The key, in snapshot summaries and table properties, of the newest segment's location. */
-  static final String POINTER = "docberg.ledger";
-
-  /** Starts the keys, among the table's properties, of what it remembers for later loads. */
-  static final String SETTING = "docberg.setting.";
 
   private final Optional<TableVersion> table;
   private final Map<String, String> settings = new HashMap<>();
@@ -85,7 +81,7 @@ public final class Ledger {
     voided = last.emptiedSince() || LastLoad.isEmpty(version);
     try {
       if (VersionOneLedger.isAt(location)) {
-        settings.putAll(PropertyUtil.propertiesWithPrefix(last.marks(), SETTING));
+        settings.putAll(PropertyUtil.propertiesWithPrefix(last.marks(), StoredKeys.SETTING));
         versionOne = VersionOneLedger.read(version.table(), location);
       } else {
         chain = registry.chain(location);
@@ -135,7 +131,10 @@ public final class Ledger {
   /** The copy of main's latest settings among the table's properties, which no rollback undoes. */
   public Map<String, String> tableWideSettings() {
     return table
-        .map(version -> PropertyUtil.propertiesWithPrefix(version.metadata().properties(), SETTING))
+        .map(
+            version ->
+                PropertyUtil.propertiesWithPrefix(
+                    version.metadata().properties(), StoredKeys.SETTING))
         .orElse(Map.of());
   }
 

@@ -5,6 +5,7 @@ import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
 import io.docberg.table.io.Change;
+import io.docberg.table.rules.StoredKeys;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +32,6 @@ public record LoadCommit(
     List<LoadedFile> files,
     Map<String, String> settings,
     Optional<String> paths) {
-  private static final String SUMMARY_PREFIX = "docberg.";
   private static final String SNAPSHOT_ID = "snapshot_id";
 
   /** A change that is no load, whose snapshot keeps the record as it is. */
@@ -42,9 +42,9 @@ public record LoadCommit(
   /** The snapshot that this makes on top of an attempt's state and that state's ledger. */
   public Proposal propose(Committer committer, CommitAttempt attempt, Ledger ledger) {
     String segment = committer.newLedgerLocation();
-    Map<String, String> summary = new HashMap<>(Map.of(Ledger.POINTER, segment));
-    receipt.forEach((key, value) -> summary.put(SUMMARY_PREFIX + key, inSummary(value)));
-    summary.remove(SUMMARY_PREFIX + SNAPSHOT_ID);
+    Map<String, String> summary = new HashMap<>(Map.of(StoredKeys.LEDGER, segment));
+    receipt.forEach((key, value) -> summary.put(StoredKeys.PREFIX + key, inSummary(value)));
+    summary.remove(StoredKeys.PREFIX + SNAPSHOT_ID);
     summary.values().removeIf(Set.of("{}", "[]")::contains);
     return new Proposal(
         change,
@@ -54,9 +54,10 @@ public record LoadCommit(
           ledger.extend(attempt, snapshot, segment, this);
           Table table = attempt.table();
           if (attempt.branch().equals(SnapshotRef.MAIN_BRANCH)
-              || !table.properties().containsKey(Ledger.POINTER)) {
-            UpdateProperties update = table.updateProperties().set(Ledger.POINTER, segment);
-            settingsAfter(ledger).forEach((key, value) -> update.set(Ledger.SETTING + key, value));
+              || !table.properties().containsKey(StoredKeys.LEDGER)) {
+            UpdateProperties update = table.updateProperties().set(StoredKeys.LEDGER, segment);
+            settingsAfter(ledger)
+                .forEach((key, value) -> update.set(StoredKeys.SETTING + key, value));
             update.commit();
           }
         });

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.docberg.error.DocbergException;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
+import io.docberg.table.rules.StoredKeys;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -39,8 +40,6 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
   static final int VERSION = 2;
   static final ObjectMapper JSON = new ObjectMapper();
 
-  private static final String VERSION_KEY = "docberg.ledger-version";
-  private static final String HEADER_KEY = "docberg.ledger";
   private static final String PATHS = "docberg-paths-v1";
   private static final int FILES_A_BLOB = 1000;
 
@@ -70,8 +69,11 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
     InputFile input = io.newInputFile(location);
     try (PuffinReader reader = Puffin.read(input).build()) {
       Map<String, String> footer = reader.fileMetadata().properties();
-      requireKnown(PropertyUtil.propertyAsInt(footer, VERSION_KEY, VERSION), VERSION, location);
-      Header header = JSON.readValue(footer.get(HEADER_KEY), Header.class);
+      requireKnown(
+          PropertyUtil.propertyAsInt(footer, StoredKeys.LEDGER_VERSION, VERSION),
+          VERSION,
+          location);
+      Header header = JSON.readValue(footer.get(StoredKeys.LEDGER), Header.class);
       List<BlobMetadata> blobs = reader.fileMetadata().blobs();
       BlobMetadata last = blobs.get(blobs.size() - 1);
       long footerSize = input.getLength() - last.offset() - last.length();
@@ -90,8 +92,8 @@ record Segment(FileIO io, StatisticsFile file, Header header, List<BlobMetadata>
         files.stream().collect(Collectors.groupingBy(file -> shardOf(file.uri(), shards)));
     try (PuffinWriter writer =
         Puffin.write(io.newOutputFile(location))
-            .set(VERSION_KEY, Integer.toString(VERSION))
-            .set(HEADER_KEY, JSON.writeValueAsString(header))
+            .set(StoredKeys.LEDGER_VERSION, Integer.toString(VERSION))
+            .set(StoredKeys.LEDGER, JSON.writeValueAsString(header))
             .compressBlobs(PuffinCompressionCodec.ZSTD)
             .build()) {
       writer.add(blob("docberg-loads", header, loads));

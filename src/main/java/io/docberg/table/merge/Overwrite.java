@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.TypeUtil;
@@ -27,7 +26,27 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Finds the stored rows that an overwrite replaces. */
 public final class Overwrite {
-  private record Found(List<RowDeletion> deletions, long live) implements Serializable {}
+  /**
+   * The stored rows that a test has chosen.
+   *
+   * @param live how many of them are no tombstones
+   */
+  public record Found(List<RowDeletion> deletions, long live) implements Serializable {
+    /** Deletes them. Without {@code files} to write to, it only counts them. */
+    public Merge.MergeOutcome delete(SparkSession spark, Optional<DataFileFactory> files) {
+      return Merge.MergeOutcome.of(
+          files
+              .map(
+                  factory ->
+                      RowDeletion.writeAll(
+                          spark,
+                          factory,
+                          deletions,
+                          RowDeletion.isCopyOnWrite(factory.table(), TableProperties.DELETE_MODE)))
+              .orElse(Change.NONE),
+          live);
+    }
+  }
 
   private Overwrite() {}
 
@@ -47,58 +66,26 @@ public final class Overwrite {
             .live();
   }
 
-  /** Deletes the rows that match. Without {@code files} to write to, it only counts them. */
-  public static Merge.MergeOutcome where(
-      SparkSession spark,
-      TableVersion table,
-      RowCondition condition,
-      Optional<DataFileFactory> files) {
+  /** The rows whose stored values match. */
+  public static Found where(SparkSession spark, TableVersion table, RowCondition condition) {
     // A column that this load adds is null in every stored row, and unknown to their files.
     boolean prunes =
         condition.columns().columns().stream()
             .allMatch(column -> table.table().schema().findField(column.fieldId()) != null);
     Schema columns = condition.columns();
-    return delete(
+    return find(
         spark,
         table,
+        table.files(prunes ? condition.filter() : Expressions.alwaysTrue()),
         columns,
-        prunes ? condition.filter() : Expressions.alwaysTrue(),
-        () -> condition.on(columns),
-        files);
-  }
-
-  /** How many live rows {@link #delete} would delete. */
-  public static long count(
-      SparkSession spark,
-      TableVersion table,
-      Schema columns,
-      Expression filter,
-      SerializableSupplier<Predicate<InternalRow>> test) {
-    return find(spark, table, table.files(filter), columns, test).live();
+        () -> condition.on(columns));
   }
 
   /**
-   * The same for a test of rows that begin with these columns, which is made once for each task.
-   *
-   * @param filter what Iceberg can prune files by
+   * The rows of some files that pass a test, which is made once for each task and gets rows that
+   * begin with the needed columns.
    */
-  public static Merge.MergeOutcome delete(
-      SparkSession spark,
-      TableVersion table,
-      Schema columns,
-      Expression filter,
-      SerializableSupplier<Predicate<InternalRow>> test,
-      Optional<DataFileFactory> files) {
-    Found found = find(spark, table, table.files(filter), columns, test);
-    boolean copies = RowDeletion.isCopyOnWrite(table.table(), TableProperties.DELETE_MODE);
-    return Merge.MergeOutcome.of(
-        files
-            .map(factory -> RowDeletion.writeAll(spark, factory, found.deletions(), copies))
-            .orElse(Change.NONE),
-        found.live());
-  }
-
-  private static Found find(
+  public static Found find(
       SparkSession spark,
       TableVersion table,
       List<FileScanTask> files,

@@ -2,6 +2,7 @@ package io.docberg.table.upkeep;
 
 import io.docberg.table.TableName;
 import io.docberg.table.merge.Sequence;
+import io.docberg.table.rules.StoredKeys;
 import java.time.Instant;
 import java.util.Optional;
 import org.apache.commons.lang3.stream.Streams;
@@ -34,7 +35,7 @@ final class Tombstones {
         .findFirst()
         .filter(
             snapshot ->
-                table.properties().containsKey("docberg.sequence-version")
+                table.properties().containsKey(StoredKeys.SEQUENCE_VERSION)
                     && Sequence.isIn(SnapshotUtil.schemaFor(table, snapshot.snapshotId())))
         .map(snapshot -> new Tombstones(spark, name, snapshot.snapshotId()));
   }
