@@ -1,51 +1,67 @@
 package io.docberg.release;
 
+import io.docberg.cli.Main;
 import io.docberg.job.alter.Alter;
+import io.docberg.job.alter.AlterCommand;
+import io.docberg.job.alter.AlterReceipt;
+import io.docberg.job.command.Arguments;
+import io.docberg.job.command.JobContext;
+import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
+import io.docberg.job.command.Result;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.export.Export;
 import io.docberg.job.export.ExportCommand;
+import io.docberg.job.export.ExportReceipt;
+import io.docberg.job.flatten.FlatReceipt;
+import io.docberg.job.flatten.FlatStatement;
 import io.docberg.job.flatten.Flatten;
 import io.docberg.job.flatten.FlattenCommand;
 import io.docberg.job.history.PastLoad;
+import io.docberg.job.ingest.Receipt;
 import io.docberg.job.join.Join;
 import io.docberg.job.join.JoinCommand;
+import io.docberg.job.join.JoinReceipt;
+import io.docberg.job.load.ArrangementOptions;
+import io.docberg.job.load.FollowingOptions;
 import io.docberg.job.load.Load;
 import io.docberg.job.load.LoadOptions;
+import io.docberg.job.load.LoadResult;
 import io.docberg.job.load.NamespaceLoad;
+import io.docberg.job.load.UnattendedOptions;
 import io.docberg.job.load.tabular.CsvOptions;
 import io.docberg.job.maintain.Maintain;
+import io.docberg.job.maintain.MaintainCommand;
+import io.docberg.job.maintain.MaintainReceipt;
 import io.docberg.job.profile.Profile;
 import io.docberg.job.push.Push;
+import io.docberg.job.push.PushReceipt;
 import io.docberg.job.query.Query;
 import io.docberg.job.register.Register;
 import io.docberg.job.register.RegisterCommand;
 import io.docberg.job.scan.ScanOptions;
+import io.docberg.job.session.SqliteCatalog;
 import io.docberg.job.split.FolderSplit;
 import io.docberg.job.split.SplitCommand;
+import io.docberg.job.split.SplitReceipt;
 import io.docberg.job.split.TableSplit;
-import java.lang.reflect.Executable;
-import java.lang.reflect.Field;
+import io.docberg.json.shape.PathProfile;
+import io.docberg.sql.DocbergExtensions;
+import io.docberg.table.TableName;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Type;
-import java.util.Arrays;
-import java.util.HashSet;
+import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The Java API as lines of text. Its types are the entry classes, the options, and whatever their
- * signatures, constructors and components lead to. Its members are those that need no other type.
+ * The Java API as lines of text: the entry methods, the means to make their arguments, the options
+ * by name, and the accessors of receipts.
  */
 final class JavaApi {
-  private static final Pattern OURS = Pattern.compile("io\\.docberg(\\.[a-z]+)+\\.[A-Z][\\w$]*");
-
   private static final List<Class<?>> ENTRIES =
       List.of(
           Load.class,
@@ -61,8 +77,14 @@ final class JavaApi {
           Push.class,
           Query.class,
           Alter.class,
-          Maintain.class,
+          Maintain.class);
+
+  private static final List<Class<?>> OPTIONS =
+      List.of(
           LoadOptions.class,
+          ArrangementOptions.class,
+          FollowingOptions.class,
+          UnattendedOptions.class,
           ReadOptions.class,
           StorageOptions.class,
           CsvOptions.class,
@@ -71,103 +93,83 @@ final class JavaApi {
           RegisterCommand.class,
           SplitCommand.class,
           JoinCommand.class,
-          FlattenCommand.class);
+          FlattenCommand.class,
+          AlterCommand.class,
+          MaintainCommand.class);
 
-  private static final List<String> NAMED_IN_SETTINGS =
+  private static final List<Class<?>> RECEIPTS =
       List.of(
-          "io.docberg.cli.Main",
-          "io.docberg.sql.DocbergExtensions",
-          "io.docberg.job.session.SqliteCatalog");
+          Result.class,
+          LoadResult.class,
+          Receipt.class,
+          PastLoad.class,
+          ExportReceipt.class,
+          SplitReceipt.class,
+          SplitReceipt.OfTable.class,
+          SplitReceipt.OfFolder.class,
+          JoinReceipt.class,
+          PathProfile.class,
+          FlatReceipt.class,
+          FlatStatement.class,
+          PushReceipt.class,
+          AlterReceipt.class,
+          MaintainReceipt.class);
 
-  private final Set<Class<?>> types = new HashSet<>();
+  private static final List<Class<?>> NAMED_IN_SETTINGS =
+      List.of(Main.class, DocbergExtensions.class, SqliteCatalog.class);
 
   private JavaApi() {}
 
   static Set<String> lines() {
-    JavaApi api = new JavaApi();
-    ENTRIES.forEach(api::reach);
-    ENTRIES.stream().flatMap(JavaApi::members).flatMap(JavaApi::typesIn).forEach(api::reach);
-    NAMED_IN_SETTINGS.forEach(name -> api.types.add(load(name)));
+    List<Method> entries =
+        ENTRIES.stream()
+            .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+            .filter(method -> isPublic(method) && Modifier.isStatic(method.getModifiers()))
+            .toList();
     Set<String> lines = new TreeSet<>();
-    for (Class<?> type : api.types) {
-      lines.add(type.toGenericString());
-      parents(type)
-          .filter(parent -> typesIn(parent.getTypeName()).allMatch(api.types::contains))
-          .forEach(parent -> lines.add(type.getName() + " is a " + parent.getTypeName()));
-      members(type)
-          .filter(member -> typesIn(member).allMatch(api.types::contains))
-          .forEach(lines::add);
-      if (type.isInterface() && !type.isSealed()) {
-        // One line, since a further abstract method would break those who implement it.
-        lines.add(type.getName() + " asks for " + abstractMethods(type));
-      }
-    }
+    Stream.of(
+            entries.stream(),
+            entries.stream().flatMap(JavaApi::requestFactories),
+            named(Arguments.class, "of", "with", "without", "has", "find", "get", "operands"),
+            named(JobContext.class, "of"),
+            named(TableName.class, "parse"),
+            RECEIPTS.stream().flatMap(JavaApi::accessors))
+        .flatMap(methods -> methods)
+        .forEach(method -> lines.add(signature(method)));
+    OPTIONS.stream()
+        .flatMap(type -> Stream.of(type.getFields()))
+        .filter(field -> field.getType() == Option.class && isPublic(field))
+        .forEach(
+            field ->
+                lines.add("option " + field.getDeclaringClass().getName() + "." + field.getName()));
+    NAMED_IN_SETTINGS.forEach(type -> lines.add("class " + type.getName()));
     return lines;
   }
 
-  private void reach(Class<?> type) {
-    if (types.add(type)) {
-      Arrays.stream(type.getConstructors())
-          .flatMap(one -> typesIn(one.toGenericString()))
-          .forEach(this::reach);
-      if (type.isSealed() && type.isInterface()) {
-        Arrays.stream(type.getPermittedSubclasses()).forEach(this::reach);
-      }
-    }
+  private static Stream<Method> requestFactories(Method entry) {
+    return Stream.of(entry.getParameterTypes())
+        .flatMap(type -> named(type, "from"))
+        .filter(from -> List.of(from.getParameterTypes()).equals(List.of(Arguments.class)));
   }
 
-  private static Stream<Type> parents(Class<?> type) {
-    return Stream.concat(
-        Arrays.stream(type.getGenericInterfaces()),
-        Arrays.stream(type.getInterfaces()).flatMap(JavaApi::parents));
+  private static Stream<Method> accessors(Class<?> receipt) {
+    return receipt.isRecord()
+        ? Stream.of(receipt.getRecordComponents()).map(RecordComponent::getAccessor)
+        : Stream.of(receipt.getDeclaredMethods())
+            .filter(method -> Modifier.isAbstract(method.getModifiers()));
   }
 
-  /**
-   * A method that is inherited from one of our types is called like the type's own, and so listed.
-   */
-  private static Stream<String> members(Class<?> type) {
-    return Stream.<Member[]>of(
-            type.getDeclaredConstructors(), type.getMethods(), type.getDeclaredFields())
-        .flatMap(Arrays::stream)
-        .filter(member -> Modifier.isPublic(member.getModifiers()) && !member.isSynthetic())
-        .filter(member -> member.getDeclaringClass().getName().startsWith("io.docberg."))
-        .filter(member -> !Set.of("equals", "hashCode", "toString").contains(member.getName()))
-        .map(member -> signature(member, type))
-        .map(
-            line ->
-                line.replaceAll(
-                    "\\b(public|final|synchronized) |java\\.(lang|util)\\.(?=[A-Z])", ""));
+  private static Stream<Method> named(Class<?> type, String... names) {
+    return Stream.of(type.getMethods()).filter(method -> List.of(names).contains(method.getName()));
   }
 
-  private static String signature(Member member, Class<?> type) {
-    if (member instanceof Field field) {
-      return field.toGenericString();
-    }
-    String name = "." + member.getName() + "(";
-    String line =
-        ((Executable) member)
-            .toGenericString()
-            .replace(member.getDeclaringClass().getName() + name, type.getName() + name);
-    return type.isInterface() ? line : line.replace("default ", "");
+  private static boolean isPublic(Member member) {
+    return Modifier.isPublic(member.getModifiers() & member.getDeclaringClass().getModifiers());
   }
 
-  private static List<String> abstractMethods(Class<?> type) {
-    return Arrays.stream(type.getMethods())
-        .filter(method -> Modifier.isAbstract(method.getModifiers()))
-        .map(Method::getName)
-        .sorted()
-        .toList();
-  }
-
-  private static Stream<Class<?>> typesIn(String signature) {
-    return OURS.matcher(signature).results().map(MatchResult::group).map(JavaApi::load);
-  }
-
-  private static Class<?> load(String name) {
-    try {
-      return Class.forName(name);
-    } catch (ClassNotFoundException e) {
-      throw new AssertionError(name + " is gone", e);
-    }
+  private static String signature(Method method) {
+    return method
+        .toGenericString()
+        .replaceAll("\\b(public|abstract|final|synchronized) |java\\.(lang|util)\\.(?=[A-Z])", "");
   }
 }

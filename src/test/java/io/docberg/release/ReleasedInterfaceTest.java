@@ -67,11 +67,17 @@ class ReleasedInterfaceTest {
     Path parquet = folder.resolve("parquet");
     Path chunks = folder.resolve("chunks");
     SharedSpark.rows("CREATE TABLE " + adopter + " (id string, doc string) USING iceberg");
+    SharedSpark.rows("INSERT INTO " + adopter + " VALUES ('1', '{}')");
 
     note("load", "load", file, "--table", table);
     note("load --namespace", "load", loads.folder(), "--namespace", SharedSpark.newNamespace());
+    note("alter", "alter", "--table", table, "--columns=n::int");
+    Path odd = loads.file("odd.json", "{'id':2,'n':'many'}");
+    Path cut = loads.file("cut.json.gz", new byte[] {0x1f, (byte) 0x8b, 8});
+    note("load", "load", odd, cut, "--table", table, "--on-drift=warn", "--damaged-files=skip");
+    note("maintain", "maintain", "--table", table);
     note("history", "history", "--table", table, "--files");
-    note("export", "export", "--table", table, "--to", parquet, "--file-format", "parquet");
+    note("export", "export", "--table", adopter, "--to", parquet, "--file-format", "parquet");
     note("register", "register", parquet, "--table", adopter);
     note("split --table", "split", file, "--table", SharedSpark.newTable());
     note("split --to", "split", file, "--to", chunks);

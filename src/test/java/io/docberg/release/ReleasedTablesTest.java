@@ -4,6 +4,7 @@ import static io.docberg.job.load.Loads.counts;
 import static io.docberg.testing.SharedSpark.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.docberg.job.load.Loads;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.Cli;
@@ -15,48 +16,40 @@ import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Map;
+import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
+import org.apache.iceberg.PartitionField;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What release 0.1.0 stored, as {@code make-fixtures} had it do, in the hands of today's code. */
+/** What each release stored, as {@code make-fixtures} had it do, in the hands of today's code. */
 class ReleasedTablesTest {
-  private static final String ROOT = "viewfs://release/stored/";
-  private static final String IN = ROOT + "in/";
+  private static final Release V2 = Release.V0_2_0;
+  private static final String SECRET = "spark.docberg.hash.secret";
 
   @TempDir static Path stored;
   @TempDir Path folder;
 
   @BeforeAll
   static void mount() throws IOException, InterruptedException {
-    ProcessBuilder tar =
-        new ProcessBuilder(
-            "tar", "-xf", "src/test/resources/release/0.1.0.tar.gz", "-C", stored.toString());
-    assertThat(tar.start().waitFor()).isZero();
-    SparkSession spark = SharedSpark.session();
-    spark
-        .sparkContext()
-        .hadoopConfiguration()
-        .set("fs.viewfs.mounttable.release.link./stored", stored.toUri().toString());
-    Map.of(
-            "", "org.apache.iceberg.spark.SparkCatalog",
-            ".catalog-impl", "io.docberg.job.session.SqliteCatalog",
-            ".database", stored.resolve("catalog.db").toString(),
-            ".warehouse", ROOT + "warehouse",
-            ".cache-enabled", "false")
-        .forEach((key, value) -> spark.conf().set("spark.sql.catalog.released" + key, value));
+    for (Release release : Release.values()) {
+      release.mount(stored);
+    }
   }
 
-  @Test
-  void documentsKeepTheirViewRecordRejectsAndFlatTables() {
-    Loads loads = new Loads(folder, "released.db.documents_raw");
-    Object[] known = {IN + "a.json", IN + "b.json", IN + "c.json"};
+  @ParameterizedTest
+  @EnumSource
+  void documentsKeepTheirViewRecordRejectsAndFlatTables(Release release) {
+    Loads loads = new Loads(folder, release.table("documents_raw"));
+    Object[] known = {release.source("a.json"), release.source("b.json"), release.source("c.json")};
     String tags =
-        "SELECT concat(sku, value) FROM released.db.flat p JOIN released.db.flat__tags c ON c._parent_row_id = p._ROW_ID ORDER BY 1";
+        "SELECT concat(sku, value) FROM %1$s p JOIN %1$s__tags c ON c._parent_row_id = p._ROW_ID ORDER BY 1"
+            .formatted(release.table("flat"));
     String rejects = "SELECT string(raw) FROM " + loads.rejects();
     String documents = SparkVersion.hasVariant() ? loads.view() : loads.table();
     assertThat(column("SELECT doc:sku::string FROM " + documents + " ORDER BY 1"))
@@ -70,29 +63,34 @@ class ReleasedTablesTest {
     assertThat(counts(loads.load(known))).startsWith(0, 3);
     assertThat(Cli.runJson("history", "--table", loads.table()).lines()).hasSize(4);
 
-    Object[] flatten = {"flatten", "--table", loads.table(), "--into", "released.db.flat"};
-    assertThat(Cli.run(flatten).succeeded().err()).contains("an older docberg made it");
+    Object[] flatten = {"flatten", "--table", loads.table(), "--into", release.table("flat")};
+    Cli again = Cli.run(flatten).succeeded();
+    if (release == Release.V0_1_0) {
+      assertThat(again.err()).contains("an older docberg made it");
+    }
     assertThat(column(tags)).containsExactly("ax", "ay", "bq", "dw");
 
-    loads.load(IN + "a.json", "--action=merge");
+    loads.load(release.source("a.json"), "--action=merge");
     assertThat(Cli.run(flatten).succeeded().out()).contains("changes only");
     assertThat(column(tags)).containsExactly("ax", "ay", "bz", "dw");
     assertThat(column(rejects)).containsExactlyInAnyOrder("{\"sku\":\"torn", "bad");
   }
 
-  @Test
-  void aMergedTableMergesAgainAndGoesBackWithARollback() {
-    mergeAgainAndRollBack("merged");
+  @ParameterizedTest
+  @EnumSource
+  void aMergedTableMergesAgainAndGoesBackWithARollback(Release release) {
+    mergeAgainAndRollBack(release, "merged");
   }
 
-  @Test
+  @ParameterizedTest
+  @EnumSource
   @Tag("variant")
-  void soDoesOneOfVariants() {
-    mergeAgainAndRollBack("variant");
+  void soDoesOneOfVariants(Release release) {
+    mergeAgainAndRollBack(release, "variant");
   }
 
-  private void mergeAgainAndRollBack(String name) {
-    Loads loads = new Loads(folder, "released.db." + name + "_raw");
+  private void mergeAgainAndRollBack(Release release, String name) {
+    Loads loads = new Loads(folder, release.table(name + "_raw"));
     String documents = SparkVersion.hasVariant() ? loads.view() : loads.table();
     String values = "SELECT concat(id, '=', doc:v::string) FROM " + documents + " ORDER BY 1";
     long first = loads.iceberg().orElseThrow().currentSnapshot().parentId();
@@ -107,16 +105,19 @@ class ReleasedTablesTest {
     assertThat(counts(loads.load(late, "--action=merge", "--order-by=v")))
         .containsExactly(1, 0, 2, 1, 0, 1);
     assertThat(column(values)).containsExactly("1=1", "2=2", "3=3", "4=2");
-    assertThat(counts(loads.load(IN + "old.json", IN + "new.json"))).startsWith(0, 2);
+    assertThat(counts(loads.load(release.source("old.json"), release.source("new.json"))))
+        .startsWith(0, 2);
 
     loads.iceberg().orElseThrow().manageSnapshots().rollbackTo(first).commit();
-    assertThat(counts(loads.load(IN + "old.json", IN + "new.json"))).startsWith(1, 1, 2);
+    assertThat(counts(loads.load(release.source("old.json"), release.source("new.json"))))
+        .startsWith(1, 1, 2);
   }
 
-  @Test
-  void typedRowsAreSkippedAndMergedInto() {
-    Loads loads = new Loads(folder, "released.db.typed");
-    assertThat(counts(loads.load(IN + "rows.csv"))).startsWith(0, 1);
+  @ParameterizedTest
+  @EnumSource
+  void typedRowsAreSkippedAndMergedInto(Release release) {
+    Loads loads = new Loads(folder, release.table("typed"));
+    assertThat(counts(loads.load(release.source("rows.csv")))).startsWith(0, 1);
     loads.load(
         loads.file("more.csv", "id,name", "2,Oak", "3,Yew"), "--action=merge", "--id-columns=id");
     assertThat(
@@ -124,25 +125,33 @@ class ReleasedTablesTest {
         .containsExactly("1 Ash 2001-02-03", "2 Oak 2004-05-06", "3 Yew");
   }
 
-  @Test
-  void chunksAreSkippedFlattenedAndJoined() throws IOException {
+  @ParameterizedTest
+  @EnumSource
+  void chunksAreSkippedFlattenedAndJoined(Release release) throws IOException {
     String flat = SharedSpark.newTable();
-    assertThat(counts(Cli.runJson("split", IN + "giant.json", "--table=released.db.chunks").line()))
+    assertThat(
+            counts(
+                Cli.runJson(
+                        "split", release.source("giant.json"), "--table", release.table("chunks"))
+                    .line()))
         .startsWith(0, 1);
-    Cli.run("flatten", "--table=released.db.chunks", "--into", flat).succeeded();
+    Cli.run("flatten", "--table", release.table("chunks"), "--into", flat).succeeded();
     assertThat(column("SELECT sum(n) FROM " + flat + "__items")).containsExactly("5050");
 
-    Cli.run("join", ROOT + "chunk-folder", "--to", folder).succeeded();
+    Cli.run("join", release.path("chunk-folder"), "--to", folder).succeeded();
     try (Stream<Path> joined = Files.list(folder)) {
       assertThat(joined.filter(file -> file.toString().endsWith("json")))
           .singleElement()
           .satisfies(
-              file -> assertThat(file).hasSameTextualContentAs(stored.resolve("in/giant.json")));
+              file ->
+                  assertThat(file)
+                      .hasSameTextualContentAs(release.folderIn(stored).resolve("in/giant.json")));
     }
   }
 
-  @Test
-  void aPushJournalStillTellsWhatWasSent() throws IOException, SQLException {
+  @ParameterizedTest
+  @EnumSource
+  void aPushJournalStillTellsWhatWasSent(Release release) throws IOException, SQLException {
     String url = "jdbc:sqlite:" + folder.resolve("warehouse.db");
     try (Connection warehouse = DriverManager.getConnection(url)) {
       warehouse.createStatement().execute("CREATE TABLE pushed AS SELECT '1' AS id, '{}' AS doc");
@@ -150,11 +159,131 @@ class ReleasedTablesTest {
     push(url, Files.createFile(folder.resolve("empty.json")));
     try (Stream<Path> states = Files.list(folder.resolve("state"))) {
       Files.copy(
-          stored.resolve("journal.json"),
+          release.folderIn(stored).resolve("journal.json"),
           states.findFirst().orElseThrow().resolve("journal.json"),
           StandardCopyOption.REPLACE_EXISTING);
     }
-    assertThat(push(url, IN + "old.json").line().get("files_skipped").asInt()).isOne();
+    assertThat(push(url, release.source("old.json")).line().get("files_skipped").asInt()).isOne();
+  }
+
+  @Test
+  void columnsLineageAndPartitionsAreFilledByLaterLoads() {
+    Loads loads = new Loads(folder, V2.table("visits_raw"));
+    String rows = "SELECT concat_ws(' ', id, city, amount, dt, _record_number) FROM %s ORDER BY id";
+    String readable = SparkVersion.hasVariant() ? loads.view() : loads.table();
+    assertThat(column(rows.formatted(readable)))
+        .containsExactly("1 Oslo 1 2026-03-01 1", "2 Rome 2 2026-03-01 2", "3 Oslo 3 2026-03-02 1");
+    assertThat(counts(loads.load(V2.source("dt=*/visits.json")))).startsWith(0, 2);
+
+    loads.load(
+        loads.file("dt=2026-03-03/visits.json", "{'id':2,'city':'Bern','n':7}"), "--action=merge");
+    loads.load(
+        loads.file("dt=2026-03-02/visits.json", "{'id':4,'city':'Oslo','n':4}"),
+        "--action=overwrite",
+        "--where=dt = '2026-03-02'");
+    Cli.run("maintain", "--table", loads.table(), "--older-than=0s").succeeded();
+    assertThat(column(rows.formatted(readable)))
+        .containsExactly("1 Oslo 1 2026-03-01 1", "2 Bern 7 2026-03-03 1", "4 Oslo 4 2026-03-02 1");
+    assertThat(column("SELECT _source_file FROM " + loads.table() + " WHERE dt = '2026-03-01'"))
+        .containsExactly(V2.source("dt=2026-03-01/visits.json"));
+    assertThat(loads.iceberg().orElseThrow().spec().fields())
+        .extracting(PartitionField::name)
+        .containsExactly("dt", "city");
+  }
+
+  @Test
+  void masksHoldUnaskedAndHashAsTheyDid() {
+    Loads loads = new Loads(folder, V2.table("people_raw"));
+    Path more =
+        loads.file(
+            "more.json",
+            "{'id':4,'ssn':'S-4','mail':'a@example.com','cards':[{'number':'N-4','kind':'visa'}]}",
+            "{'ssn':'S-5");
+    String first = loads.docs().get(0);
+    assertThat(first).matches("\\{'id':1,'mail':'[0-9a-f]{64}','cards':\\[\\{'kind':'visa'}]}");
+    try {
+      SharedSpark.session().conf().set(SECRET, "another-key");
+      loads.run(more).exited(2);
+      SharedSpark.session().conf().set(SECRET, "released-key");
+      assertThat(counts(loads.load(V2.source("people.json"), more))).startsWith(1, 1, 2, 1, 1);
+      loads.load(more, "--action=merge", "--drop-fields=ssn,cards.number", "--hash-fields=mail");
+    } finally {
+      SharedSpark.session().conf().unset(SECRET);
+    }
+    assertThat(loads.docs()).hasSize(3).endsWith(first.replace("'id':1", "'id':4"));
+    assertThat(column("SELECT string(raw) FROM " + loads.rejects()))
+        .containsExactly("null", "null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mongo", "debezium", "dynamodb"})
+  void aFollowedTableKeepsItsOrderAndTombstones(String log) {
+    Loads loads = new Loads(folder, V2.table(log + "_raw"));
+    assertThat(versions(loads.table())).containsExactly("1=10", "2", "3=12");
+    assertThat(
+            counts(
+                loads.load(
+                    V2.source(log + ".json"), V2.source(log + "-late.json"), "--changes", log)))
+        .containsExactly(1, 1, 3, 1, 0, 2);
+    assertThat(versions(loads.table())).containsExactly("1=10", "2", "3=30");
+  }
+
+  @Test
+  void aPlainMergeKeepsItsRanksAndTombstones() {
+    Loads loads = new Loads(folder, V2.table("ranked_raw"));
+    Object[] merge = {folder, "--action=merge", "--order-by=v", "--delete-when=gone=true"};
+    assertThat(versions(loads.table()))
+        .containsExactly("1=5", "2", "3=2026-03-01T00:00:00Z", "4=9");
+    loads.file(
+        "a.json",
+        "{'id':1,'v':4}",
+        "{'id':2,'v':5}",
+        "{'id':3,'v':'2026-02-01T00:00:00Z'}",
+        "{'id':4,'v':'8'}");
+    assertThat(counts(loads.load(merge))).containsExactly(1, 0, 4, 0, 0, 4);
+    loads.file(
+        "a.json",
+        "{'id':1,'v':6,'gone':true}",
+        "{'id':2,'v':7}",
+        "{'id':3,'v':'2026-04-01T00:00:00Z'}");
+    loads.load(merge);
+    assertThat(versions(loads.table()))
+        .containsExactly("1", "2=7", "3=2026-04-01T00:00:00Z", "4=9");
+  }
+
+  @Test
+  void knownPathsAndDamagedFilesAreRemembered() {
+    Loads loads = new Loads(folder, V2.table("watched_raw"));
+    Path drifted = loads.file("drifted.json", "{'id':5,'v':1,'mail':'e'}");
+    JsonNode receipt =
+        loads.load(
+            V2.source("old.json"),
+            V2.source("cut.json.gz"),
+            drifted,
+            "--on-drift=warn",
+            "--damaged-files=skip");
+    assertThat(counts(receipt)).startsWith(1, 2);
+    assertThat(receipt.get("files_damaged")).isEmpty();
+    assertThat(receipt.get("drift").findValuesAsText("path")).containsExactly("$.mail");
+  }
+
+  @Test
+  void aBranchKeepsItsOwnRecordUntilMainTakesIt() {
+    Loads loads = new Loads(folder, V2.table("branched_raw"));
+    Object[] known = {V2.source("old.json"), V2.source("new.json")};
+    assertThat(versions(loads.table())).containsExactly("1=1", "2=1", "3=1");
+    assertThat(
+            counts(loads.load(known[1], loads.file("a.json", "{'id':5,'v':3}"), "--branch=audit")))
+        .startsWith(1, 1);
+    loads.iceberg().orElseThrow().manageSnapshots().fastForwardBranch("main", "audit").commit();
+    assertThat(counts(loads.load(known))).startsWith(0, 2);
+    assertThat(versions(loads.table())).containsExactly("1=1", "2=2", "3=1", "4=2", "5=3");
+  }
+
+  /** Each id with its document's {@code v}; a tombstone has none. */
+  private static List<String> versions(String table) {
+    return column(
+        "SELECT concat_ws('=', id, get_json_object(doc, '$.v')) FROM " + table + " ORDER BY id");
   }
 
   private Cli push(String url, Object source) {
