@@ -44,7 +44,8 @@ record ArrayFramer(Reading reading, Window window) {
     window.skip(1);
   }
 
-  private void readElement() throws IOException {
+  /** Reads the value at the window's position as one record. */
+  void readElement() throws IOException {
     int first = window.skipWhiteSpace();
     try {
       int length = reading.readRecord();

@@ -2,136 +2,204 @@ package io.docberg.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.HashSet;
+import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathSegment;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Drops fields from normalized documents, and replaces others by a keyed hash. A dotted path runs
- * through arrays, and a dot in it may also be part of a key. Not for two threads.
+ * Drops values from normalized documents, and replaces others by a keyed hash. A mask's names match
+ * keys in any letter case and run through arrays, and a dot between them may also be part of a key.
+ * All masks see the document as it came. Not for two threads.
  */
 public final class FieldMasker {
   private static final byte[] HEX = "0123456789abcdef".getBytes(UTF_8);
 
-  private final Place root = new Place();
-  private final Place elsewhere = new Place();
-  private final Set<Place> dropped = new HashSet<>();
-  private final Set<Place> hashed = new HashSet<>();
+  private final List<JsonPath> masks;
+  private final int dropped;
   private final @Nullable Mac hmac;
+  private final MaskMatcher matcher;
+
+  /** The masks that the matcher cannot take. */
+  private final int[] evaluated;
+
+  private final BitSet matched = new BitSet();
   private final JsonText text = new JsonText();
   private final Document masked = new Document();
-  private byte[] json = new byte[0];
-  private int length;
+  private Document source = masked;
   private int copied;
+
+  /** Twice the start of each selected value, plus one for a hash, so that a drop sorts first. */
+  private long[] edits = new long[16];
+
+  private int editCount;
+
+  /** The next of the source's top-level keys to be copied or dropped. */
+  private int nextKey;
+
+  FieldMasker(
+      List<JsonPath> drop, List<JsonPath> hash, @Nullable Mac hmac, Predicate<JsonPath> isPlain) {
+    this.masks = Stream.concat(drop.stream(), hash.stream()).toList();
+    if (masks.stream().anyMatch(JsonPath::isRoot)) {
+      throw new IllegalArgumentException("the path of a field, since $ is the whole document");
+    }
+    this.dropped = drop.size();
+    this.hmac = hmac;
+    Map<Integer, List<PathSegment>> plain = new HashMap<>();
+    IntStream.range(0, masks.size())
+        .filter(mask -> isPlain.test(masks.get(mask)))
+        .forEach(mask -> plain.put(mask, masks.get(mask).segments()));
+    this.matcher = new MaskMatcher(plain, this::select);
+    this.evaluated =
+        IntStream.range(0, masks.size()).filter(mask -> !plain.containsKey(mask)).toArray();
+  }
 
   /** Takes the keyed hash, which is needed only if some field is hashed. */
   public FieldMasker(List<String> drop, List<String> hash, @Nullable Mac hmac) {
-    drop.forEach(path -> mark(root, path, dropped));
-    hash.forEach(path -> mark(root, path, hashed));
-    this.hmac = hmac;
+    this(
+        drop.stream().map(JsonPath::parse).toList(),
+        hash.stream().map(JsonPath::parse).toList(),
+        hmac,
+        MaskMatcher::supports);
+  }
+
+  /** Takes the keyed hash, which is needed only if some field is hashed. */
+  public static FieldMasker of(List<JsonPath> drop, List<JsonPath> hash, @Nullable Mac hmac) {
+    return new FieldMasker(drop, hash, hmac, MaskMatcher::supports);
   }
 
   /** The masked document, which holds until the next call. */
   public Document mask(Document document) {
-    json = document.bytes();
-    length = document.length();
-    copied = 0;
-    masked.text.clear();
-    if (document.isOrdinary() && document.keys > 0) {
-      object(0, root, document);
-    } else {
-      value(0, root);
+    source = document;
+    editCount = 0;
+    matcher.find(document);
+    for (int mask : evaluated) {
+      new PathEvaluator(document.bytes(), document.length(), PathEvaluator.Matching.MASK)
+          .distinct(masks.get(mask))
+          .forEach(start -> select(mask, start));
     }
-    copyUpTo(length);
-    masked.underscoreIdAt =
-        document.isOrdinary() ? locate(document.underscoreIdAt, "_id") : Document.UNKNOWN;
-    masked.idAt = document.isOrdinary() ? locate(document.idAt, "id") : Document.UNKNOWN;
+    Arrays.sort(edits, 0, editCount);
+    rewrite();
     return masked;
   }
 
-  private int locate(int before, String key) {
-    return before == JsonText.ABSENT
-        ? before
-        : JsonText.member(masked.bytes(), 0, masked.length(), JsonText.quote(key));
+  /** The masks that have selected a value so far, even a null, counted through both lists. */
+  public BitSet matched() {
+    return (BitSet) matched.clone();
   }
 
-  private static void mark(Place from, String path, Set<Place> ends) {
-    ends.add(from.add(List.of(PathFinder.spelled(new PathStep.Member(path)))));
-    for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
-      mark(
-          from.add(List.of(PathFinder.spelled(new PathStep.Member(path.substring(0, dot))))),
-          path.substring(dot + 1),
-          ends);
+  private void select(int mask, int start) {
+    matched.set(mask);
+    if (mask < dropped) {
+      addEdit(2L * start);
+      return;
     }
-  }
-
-  private int value(int start, Place place) {
-    if (json[start] == '[') {
-      int at = start + 1;
-      while (json[at] != ']') {
-        at = value(at, place);
-        at += json[at] == ',' ? 1 : 0;
-      }
-      return at + 1;
-    } else if (json[start] != 'n' && hashed.contains(place)) {
-      return hash(start);
-    }
-    return json[start] == '{' ? object(start, place, null) : JsonText.valueEnd(json, start, length);
-  }
-
-  /** Takes the document if this is its top-level object, whose members then need no walk. */
-  private int object(int start, Place place, @Nullable Document noted) {
-    boolean keptOne = false;
-    int at = start + 1;
-    for (int key = 0; json[at] != '}'; key++) {
-      int value = JsonText.stringEnd(json, at) + 1;
-      Place member = place.member(json, at + 1, value - 2, elsewhere);
-      boolean drops = member != elsewhere && dropped.contains(member);
-      int end;
-      if (member != elsewhere && !drops) {
-        end = value(value, member);
-      } else if (noted != null) {
-        end = (key + 1 < noted.keys ? noted.keyStarts[key + 1] : length) - 1;
+    // An array is hashed element by element, at any depth.
+    byte[] json = source.bytes();
+    int at = start;
+    int depth = 0;
+    do {
+      if (json[at] == '[' || json[at] == ']' || json[at] == ',') {
+        depth += json[at] == '[' ? 1 : json[at] == ']' ? -1 : 0;
+        at++;
       } else {
-        end = JsonText.valueEnd(json, value, length);
+        if (json[at] != 'n') {
+          addEdit(2L * at + 1);
+        }
+        at = JsonText.valueEnd(json, at, source.length());
       }
-      int next = json[end] == ',' ? end + 1 : end;
-      if (drops) {
-        // With the comma before it, or else the one after it.
-        copyUpTo(keptOne ? at - 1 : at);
-        copied = keptOne ? end : next;
-      }
-      keptOne |= !drops;
-      at = next;
-    }
-    return at + 1;
+    } while (depth > 0);
   }
 
-  private int hash(int start) {
-    text.reset(json, start, length);
-    if (json[start] == '"') {
+  private void addEdit(long edit) {
+    if (editCount == edits.length) {
+      edits = Arrays.copyOf(edits, 2 * editCount);
+    }
+    edits[editCount++] = edit;
+  }
+
+  private void rewrite() {
+    copied = 0;
+    nextKey = 0;
+    masked.text.clear();
+    masked.keys = 0;
+    masked.underscoreIdAt = source.isOrdinary() ? JsonText.ABSENT : Document.UNKNOWN;
+    masked.idAt = masked.underscoreIdAt;
+    for (int index = 0; index < editCount; index++) {
+      int start = (int) (edits[index] >> 1);
+      if (start < copied) {
+        continue;
+      }
+      if ((edits[index] & 1) == 0) {
+        drop(start);
+      } else {
+        hash(start);
+      }
+    }
+    copyUpTo(source.length());
+  }
+
+  private void drop(int start) {
+    byte[] json = source.bytes();
+    copyUpTo(json[start - 1] == ':' ? JsonText.keyStart(json, start) : start);
+    copied = JsonText.valueEnd(json, start, source.length());
+    // With the comma before it, or else the one after it.
+    if (masked.bytes()[masked.length() - 1] == ',') {
+      masked.text.setLength(masked.length() - 1);
+    } else if (json[copied] == ',') {
+      copied++;
+    }
+  }
+
+  private void hash(int start) {
+    text.reset(source.bytes(), start, source.length());
+    if (text.peek() == '"') {
       text.readString();
     } else {
       text.readJson();
     }
     Mac mac = Objects.requireNonNull(hmac);
     mac.update(text.text(), text.from(), text.to() - text.from());
+    byte[] digest = mac.doFinal();
     copyUpTo(start);
-    masked.text.append('"');
-    for (byte part : mac.doFinal()) {
-      masked.text.append(HEX[(part >> 4) & 0xf]);
-      masked.text.append(HEX[part & 0xf]);
+    int at = masked.length();
+    byte[] out = masked.text.reserve(at + 2L * digest.length + 2);
+    out[at++] = '"';
+    for (byte part : digest) {
+      out[at++] = HEX[(part >> 4) & 0xf];
+      out[at++] = HEX[part & 0xf];
     }
-    masked.text.append('"');
-    copied = JsonText.valueEnd(json, start, length);
-    return copied;
+    out[at++] = '"';
+    masked.text.setLength(at);
+    copied = JsonText.valueEnd(source.bytes(), start, source.length());
   }
 
+  /** Notes where the ids and top-level keys come to stand, which saves later steps a search. */
   private void copyUpTo(int end) {
-    masked.text.append(json, copied, end);
+    if (source.isOrdinary()) {
+      int shift = masked.length() - copied;
+      for (; nextKey < source.keys && source.keyStarts[nextKey] < end; nextKey++) {
+        if (source.keyStarts[nextKey] >= copied) {
+          masked.noteKey(source.keyStarts[nextKey] + shift);
+        }
+      }
+      if (source.underscoreIdAt > copied && source.underscoreIdAt <= end) {
+        masked.underscoreIdAt = source.underscoreIdAt + shift;
+      }
+      if (source.idAt > copied && source.idAt <= end) {
+        masked.idAt = source.idAt + shift;
+      }
+    }
+    masked.text.append(source.bytes(), copied, end);
     copied = end;
   }
 }

@@ -33,7 +33,7 @@ public final class JsonRecords {
       TextInput text = TextInput.open(bytes, settings.encoding());
       Reading reading = reading(new Window(text.utf8(), text.offset()), file, sink);
       if (settings.recordsAt().isPresent()) {
-        new PointerFramer(reading, settings.recordsAt().get()).read();
+        new PathFramer(reading, settings.recordsAt().get()).read();
       } else if (opensArray(reading.window())) {
         new ArrayFramer(reading).readWholeFile();
       } else {

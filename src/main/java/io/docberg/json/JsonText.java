@@ -74,6 +74,20 @@ public final class JsonText {
     return ABSENT;
   }
 
+  /** Where the key starts of the member whose value starts at {@code value}. */
+  static int keyStart(byte[] json, int value) {
+    int at = value - 3;
+    while (json[at] != '"' || json[at - 1] == '\\') {
+      at--;
+    }
+    return at;
+  }
+
+  /** The start of a value that is there and is not null, or else {@link #ABSENT}. */
+  static int unlessNull(byte[] json, int at) {
+    return at == ABSENT || json[at] == 'n' ? ABSENT : at;
+  }
+
   /** The value of the string that takes {@code from} to {@code to}, its quotes included. */
   public static String unquote(byte[] json, int from, int to) {
     StringBuilder value = new StringBuilder(to - from);

@@ -61,7 +61,7 @@ public final class PathFinder {
    * Where the value at a path starts, or {@link JsonText#ABSENT} if there is none or it is null.
    */
   public int start(byte[] json, int path) {
-    return FieldPath.unlessNull(json, ends[path].scan == scan ? ends[path].start : JsonText.ABSENT);
+    return JsonText.unlessNull(json, ends[path].scan == scan ? ends[path].start : JsonText.ABSENT);
   }
 
   private int reach(byte[] json, int start, int length, Place place) {

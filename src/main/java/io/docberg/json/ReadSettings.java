@@ -38,7 +38,7 @@ public final class ReadSettings implements Serializable {
     return framing;
   }
 
-  /** The JSON Pointer of the array whose elements are the records. */
+  /** Where the records are, as text for {@code JsonPath.parseRecordsAt}. */
   public Optional<String> recordsAt() {
     return Optional.ofNullable(recordsAt);
   }
@@ -60,6 +60,10 @@ public final class ReadSettings implements Serializable {
   /** Whether reading may begin in the middle of a file. */
   public boolean allowsCuts() {
     return recordsAt == null && encoding == null && framing != Framing.ARRAY;
+  }
+
+  public ReadSettings withRecordsAt(Optional<String> other) {
+    return new ReadSettings(framing, other, encoding(), wrappers, maxDocumentSize);
   }
 
   public ReadSettings withWrappers(Wrappers other) {

@@ -1,5 +1,6 @@
 package io.docberg.job.command;
 
+import io.docberg.json.path.JsonPath;
 import io.docberg.table.TableName;
 import java.util.Arrays;
 import java.util.List;
@@ -65,6 +66,11 @@ public record Option<T>(
   /** Names separated by commas. */
   public static Option<List<String>> names(String name, String label, String help) {
     return of(name, label, help, Values::names);
+  }
+
+  /** Paths of fields in documents, separated by commas. */
+  public static Option<List<JsonPath>> paths(String name, String label, String help) {
+    return of(name, label, help, Values::paths);
   }
 
   /** An option that may be given many times. Its text has a line for each value. */

@@ -3,11 +3,15 @@ package io.docberg.job.command;
 import io.docberg.json.Framing;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.Wrappers;
+import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.RecordsAt;
 import java.nio.charset.Charset;
 import java.util.List;
 
 /** The options of every command that reads documents from files. */
 public final class ReadOptions {
+  private static final String NONE = "none";
+
   public static final Command.Operand SOURCES =
       new Command.Operand(
           "SOURCE", "A file, a folder, a glob, or - for standard input.", 1, Integer.MAX_VALUE);
@@ -15,9 +19,9 @@ public final class ReadOptions {
   public static final Option<String> RECORDS_AT =
       Option.of(
           "records-at",
-          "POINTER",
-          "Take the elements of the array at this JSON Pointer, such as /features, as the records.",
-          text -> text.isEmpty() || text.startsWith("/") ? text : "/" + text);
+          "PATH",
+          "Take the elements of the array at this path, such as data.items or /data/items, as the records. With none, the file's own values are.",
+          ReadOptions::recordsAt);
   public static final Option<Wrappers> WRAPPERS =
       Option.choice("wrappers", Wrappers.class, "Whose type wrappers to replace with plain values.")
           .orElse("mongo");
@@ -44,10 +48,11 @@ public final class ReadOptions {
           "How many bad records to put up with. By default 1% and at least one; in an overwrite, 0.",
           RejectLimit::parse);
   public static final Option<List<String>> ID_FIELDS =
-      Option.names(
+      Option.of(
           "id-fields",
           "F,...",
-          "The fields, as dotted paths, that make the id. By default _id, else id.");
+          "The paths of the fields that make the id. By default _id, else id.",
+          ReadOptions::idFields);
 
   /** The options behind {@link #from}. */
   public static final List<Option<?>> ALL =
@@ -58,10 +63,26 @@ public final class ReadOptions {
   public static ReadSettings from(Arguments arguments) {
     return new ReadSettings(
         arguments.get(FRAMING),
-        arguments.find(RECORDS_AT),
+        arguments.find(RECORDS_AT).filter(path -> !path.equals(NONE)),
         arguments.find(ENCODING),
         arguments.get(WRAPPERS),
         arguments.get(MAX_DOCUMENT_SIZE));
+  }
+
+  private static String recordsAt(String text) {
+    if (text.strip().equalsIgnoreCase(NONE)) {
+      return NONE;
+    }
+    JsonPath.parseRecordsAt(text);
+    return RecordsAt.isPointer(text) && !text.isEmpty() && !text.startsWith("/")
+        ? "/" + text
+        : text;
+  }
+
+  private static List<String> idFields(String text) {
+    List<String> fields = Values.names(text);
+    fields.forEach(Values::singularPath);
+    return fields;
   }
 
   private static int documentSize(String text) {

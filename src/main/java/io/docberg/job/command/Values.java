@@ -1,8 +1,8 @@
 package io.docberg.job.command;
 
+import io.docberg.json.path.JsonPath;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -73,8 +73,32 @@ public final class Values {
     };
   }
 
+  /** The path of one value in a document, such as an id or a rank. */
+  public static JsonPath singularPath(String text) {
+    JsonPath path = field(text);
+    if (!path.isSingular()) {
+      throw new IllegalArgumentException(
+          "a path that selects at most one value, such as items[0].sku, which "
+              + text.strip()
+              + " is not");
+    }
+    return path;
+  }
+
+  static List<JsonPath> paths(String text) {
+    return names(text).stream().map(Values::field).toList();
+  }
+
+  private static JsonPath field(String text) {
+    JsonPath path = JsonPath.parse(text.strip());
+    if (path.isRoot()) {
+      throw new IllegalArgumentException("the path of a field, since $ is the whole document");
+    }
+    return path;
+  }
+
   static List<String> names(String text) {
-    List<String> names = Arrays.stream(text.split(",", -1)).map(String::strip).toList();
+    List<String> names = JsonPath.splitList(text);
     if (names.contains("")) {
       throw new IllegalArgumentException("names separated by commas");
     }

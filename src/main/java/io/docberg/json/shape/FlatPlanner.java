@@ -125,7 +125,7 @@ final class FlatPlanner {
         Stream.concat(tables.get(table).wish.words().stream(), words.stream()).toList();
     boolean hasArrays = shape.arrays > 0 || shape.elements != null;
     if (hasArrays) {
-      RowOrigin origin = new RowOrigin(RowKind.ELEMENTS, table, keys, path + JsonPath.ELEMENTS);
+      RowOrigin origin = new RowOrigin(RowKind.ELEMENTS, table, keys, path + ShapePaths.ELEMENTS);
       addTable(tableWords, origin, Objects.requireNonNullElseGet(shape.elements, Shape::new));
     }
     if (shape.entries != null) {
@@ -137,7 +137,7 @@ final class FlatPlanner {
                 "%s now has over %d keys. Those that have columns keep them, and the others become rows of a table of their own"
                     .formatted(path, Shape.MAX_FIELDS));
       }
-      RowOrigin origin = new RowOrigin(RowKind.ENTRIES, table, keys, path + JsonPath.ENTRIES);
+      RowOrigin origin = new RowOrigin(RowKind.ENTRIES, table, keys, path + ShapePaths.ENTRIES);
       addTable(hasArrays ? plus(tableWords, "map") : tableWords, origin, shape.entries);
     }
   }

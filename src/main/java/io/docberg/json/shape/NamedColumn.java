@@ -21,7 +21,7 @@ public record NamedColumn(String name, String path, Optional<JsonType> kind, Col
     String[] words = note.split(" ", 3);
     return new NamedColumn(
         name,
-        JsonPath.of(words[2]).toString(),
+        ShapePaths.checked(words[2]),
         Optional.of(JsonType.valueOf(words[0].toUpperCase(Locale.ROOT))),
         ColumnType.parse(words[1]));
   }
@@ -35,7 +35,9 @@ public record NamedColumn(String name, String path, Optional<JsonType> kind, Col
           case TIMESTAMP -> Optional.of(JsonType.STRING);
           case STRING -> Optional.empty();
         };
-    return JsonPath.parse(comment).map(path -> new NamedColumn(name, comment, kind, type));
+    return Optional.of(comment)
+        .filter(ShapePaths::isPath)
+        .map(path -> new NamedColumn(name, path, kind, type));
   }
 
   /** Such as {@code number decimal(18,2) $.items[*].price}. */
@@ -45,12 +47,12 @@ public record NamedColumn(String name, String path, Optional<JsonType> kind, Col
 
   /** The path of its table's rows. */
   public String table() {
-    return JsonPath.of(path).table().toString();
+    return ShapePaths.table(path);
   }
 
   /** Whether a run that looks so deep can have values for it. */
   boolean appliesAt(int maxDepth) {
-    int depth = JsonPath.of(path).steps().size();
+    int depth = ShapePaths.steps(path).size();
     return kind.equals(Optional.of(JsonType.JSON)) ? depth == maxDepth : depth <= maxDepth;
   }
 

@@ -1,5 +1,7 @@
 package io.docberg.json.shape;
 
+import static io.docberg.json.shape.ShapePaths.ELEMENTS;
+import static io.docberg.json.shape.ShapePaths.ENTRIES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -23,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class PathKinds implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MOST_PATHS = 100_000;
-  private static final String ELEMENTS = "[*]";
-  private static final String ENTRIES = ".*";
 
   /** Each kind has the bit of its place here. */
   private static final List<String> KINDS =

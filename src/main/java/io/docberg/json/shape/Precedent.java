@@ -46,8 +46,7 @@ public final class Precedent {
   /** A shape of no documents that has the known paths, from which every scan starts. */
   public Shape skeleton() {
     Shape root = new Shape();
-    Stream.concat(applyingTables(), applyingByPath.keySet().stream())
-        .forEach(path -> root.know(JsonPath.of(path)));
+    Stream.concat(applyingTables(), applyingByPath.keySet().stream()).forEach(root::know);
     return root;
   }
 
@@ -103,6 +102,6 @@ public final class Precedent {
   }
 
   private Stream<String> applyingTables() {
-    return suffixes.keySet().stream().filter(path -> JsonPath.of(path).steps().size() <= maxDepth);
+    return suffixes.keySet().stream().filter(path -> ShapePaths.steps(path).size() <= maxDepth);
   }
 }

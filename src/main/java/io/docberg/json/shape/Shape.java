@@ -89,13 +89,13 @@ public final class Shape implements Serializable {
   }
 
   /** Adds a path that has a column or a table already. Its keys never become those of a map. */
-  void know(JsonPath path) {
+  void know(String path) {
     Shape shape = this;
-    for (String step : path.steps()) {
+    for (String step : ShapePaths.steps(path)) {
       shape =
           switch (step) {
-            case JsonPath.ELEMENTS -> shape.element();
-            case JsonPath.ENTRIES -> shape.asMap();
+            case ShapePaths.ELEMENTS -> shape.element();
+            case ShapePaths.ENTRIES -> shape.asMap();
             default -> shape.fields.obtain(Key.ofStep(step), Shape::new);
           };
       shape.known = true;

@@ -2,9 +2,10 @@ package io.docberg.records.changes;
 
 import io.docberg.error.Message;
 import io.docberg.json.Document;
-import io.docberg.json.FieldPath;
 import io.docberg.json.JsonText;
+import io.docberg.json.ValueFinder;
 import io.docberg.json.Wrappers;
+import io.docberg.json.path.JsonPath;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -39,7 +40,8 @@ public enum ChangeLog {
                 keys.stream()
                     .allMatch(
                         key ->
-                            new FieldPath(prefix + key).find(record.bytes(), record.length())
+                            new ValueFinder(JsonPath.parse(prefix + key))
+                                    .find(record.bytes(), record.length())
                                 != JsonText.ABSENT));
   }
 

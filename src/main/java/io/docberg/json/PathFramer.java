@@ -3,29 +3,45 @@ package io.docberg.json;
 import static io.docberg.error.Message.option;
 import static io.docberg.json.Window.END;
 
-import com.fasterxml.jackson.core.JsonPointer;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathSegment;
+import io.docberg.json.path.RecordsAt;
 import java.io.IOException;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * Streams through each wrapper of a file to the array at a JSON Pointer, and reads its elements.
+ * Streams through each wrapper of a file to the arrays at a path, and reads their elements. Behind
+ * a wildcard, as in {@code entry[*].resource}, a value that is no array is itself a record.
  */
-final class PointerFramer {
+final class PathFramer {
   private static final int NAMES_SHOWN = 20;
 
   private final Reading reading;
   private final Window window;
-  private final String pointer;
+  private final String text;
+  private final List<PathSegment> steps;
+  private final boolean hasWildcard;
+
+  /** A bare {@code data.items} may also be one key, as it is in a JSON Pointer. */
+  private final Optional<String> asOneKey;
+
   private final Set<String> leftBehind = new LinkedHashSet<>();
   private boolean found;
+  private boolean foundAsOneKey;
 
-  PointerFramer(Reading reading, String pointer) {
+  PathFramer(Reading reading, String text) {
     this.reading = reading;
     this.window = reading.window();
-    this.pointer = pointer;
+    this.text = text;
+    JsonPath path = JsonPath.parseRecordsAt(text);
+    this.steps = RecordsAt.steps(path);
+    this.hasWildcard = !path.isSingular();
+    this.asOneKey = path.asOneKey().filter(text::equals);
   }
 
   void read() throws IOException {
@@ -33,15 +49,20 @@ final class PointerFramer {
       return;
     }
     do {
-      descend(JsonPointer.compile(pointer), "");
+      descend(0, "");
     } while (window.skipWhiteSpace() != END);
     String names = String.join(", ", leftBehind);
-    if (!found) {
+    if (found && foundAsOneKey) {
+      throw DocbergException.data(
+          "Cannot read %s: %s is both a path and a key in it. Use %s or %s.",
+          reading.file(),
+          option("records-at", text),
+          option("records-at", "/" + text.replace('.', '/')),
+          option("records-at", "/" + text));
+    } else if (!found && !foundAsOneKey) {
       throw DocbergException.data(
           "Cannot read %s: %s matches nothing%s.",
-          reading.file(),
-          option("records-at", pointer),
-          names.isEmpty() ? "" : ". It has " + names);
+          reading.file(), option("records-at", text), names.isEmpty() ? "" : ". It has " + names);
     }
     if (!names.isEmpty()) {
       reading
@@ -49,35 +70,48 @@ final class PointerFramer {
           .warn(
               Message.of(
                   "%s leaves these fields behind: %s. `docberg split` keeps them.",
-                  option("records-at", pointer), names));
+                  option("records-at", text), names));
     }
   }
 
-  private void descend(JsonPointer rest, String path) throws IOException {
+  private void descend(int step, String path) throws IOException {
     int first = window.skipWhiteSpace();
-    if (rest.matches() && first == '[') {
+    boolean isThere = step == steps.size();
+    if (isThere && first == '[') {
       found = true;
       new ArrayFramer(reading).readElements();
-    } else if (rest.matches() && first != 'n') {
-      throw reading.damage("%s is not an array", option("records-at", pointer));
+    } else if (isThere && first != 'n') {
+      if (!hasWildcard) {
+        throw reading.damage("%s is not an array", option("records-at", text));
+      }
+      found = true;
+      new ArrayFramer(reading).readElement();
     } else if (ValueBounds.isOpener(first)) {
-      searchContainer(rest, path, first == '{');
+      searchContainer(step, path, first == '{');
     } else {
       leave(path.isEmpty() ? "a top-level value" : path);
     }
   }
 
-  private void searchContainer(JsonPointer rest, String path, boolean object) throws IOException {
+  private void searchContainer(int step, String path, boolean object) throws IOException {
     char closer = object ? '}' : ']';
+    boolean takesAll = steps.get(step).isWildcard();
     window.skip(1);
+    // A page with no entries has no records, which is no mismatch.
+    found |= takesAll && window.skipWhiteSpace() == closer;
     for (long index = 0; window.skipWhiteSpace() != closer; index++) {
       if (index > 0) {
         expect(',');
       }
       String name = object ? readKey() : Long.toString(index);
-      String inner = path.isEmpty() ? name : path + "/" + name;
-      if (name.equals(rest.getMatchingProperty())) {
-        descend(rest.tail(), inner);
+      String inner = (path.isEmpty() ? "" : path + "/") + (takesAll ? "*" : name);
+      if (takesAll || steps.get(step).name().orElseThrow().equals(name)) {
+        descend(step + 1, inner);
+      } else if (step == 0
+          && asOneKey.equals(Optional.of(name))
+          && window.skipWhiteSpace() == '[') {
+        foundAsOneKey = true;
+        new ArrayFramer(reading).readElements();
       } else {
         leave(inner);
       }

@@ -1,0 +1,111 @@
+package io.docberg.json.path;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A path into documents: JSONPath (RFC 9535), in which {@code $.} may be left out. Paths are equal
+ * however they were spelled. Immutable.
+ *
+ * <p>A parser here throws {@link IllegalArgumentException} with what it expected.
+ */
+public final class JsonPath implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final List<PathSegment> segments;
+  private final String text;
+
+  private JsonPath(List<PathSegment> segments) {
+    this.segments = List.copyOf(segments);
+    this.text = PathPrinter.print(segments);
+  }
+
+  /** Reads {@code $.a.b}, {@code a.b}, {@code doc:a.b}, {@code first name} or {@code `a.b`[0]}. */
+  public static JsonPath parse(String text) {
+    return new JsonPath(PathParser.parse(text));
+  }
+
+  /** Reads the path of the arrays that hold a file's records, which may also be a JSON Pointer. */
+  public static JsonPath parseRecordsAt(String text) {
+    return new JsonPath(RecordsAt.parse(text));
+  }
+
+  /**
+   * Reads a field as releases up to 0.2.0 stored it: keys between dots, in which no other character
+   * has a meaning. It never fails.
+   */
+  public static JsonPath parseDotted(String text) {
+    return of(Stream.of(text.split("\\.", -1)).map(Selector.Name::new).toList());
+  }
+
+  /** The path that takes one step for each selector. */
+  public static JsonPath of(List<? extends Selector> steps) {
+    return new JsonPath(steps.stream().map(PathSegment::child).toList());
+  }
+
+  /** Splits at the commas outside brackets and quotes, and strips each part. */
+  public static List<String> splitList(String text) {
+    return PathLists.split(text);
+  }
+
+  /** Where a character first stands outside brackets and quotes, or -1. */
+  public static int indexOutsideBrackets(String text, char character) {
+    return indexOutsideBrackets(text, String.valueOf(character));
+  }
+
+  public static int indexOutsideBrackets(String text, String token) {
+    return PathLists.indexOf(text, token, 0);
+  }
+
+  public List<PathSegment> segments() {
+    return segments;
+  }
+
+  /** Whether it is {@code $}, the whole document. */
+  public boolean isRoot() {
+    return segments.isEmpty();
+  }
+
+  /** Whether it selects at most one value in any document. */
+  public boolean isSingular() {
+    return segments.stream().allMatch(PathSegment::isSingular);
+  }
+
+  /** If it has several steps and all are names, the one key that has them with dots between. */
+  public Optional<String> asOneKey() {
+    List<String> names = segments.stream().flatMap(segment -> segment.name().stream()).toList();
+    return names.size() > 1 && names.size() == segments.size()
+        ? Optional.of(String.join(".", names))
+        : Optional.empty();
+  }
+
+  /**
+   * Whether, as a mask, it could select the place of a singular path or one above it, or spells out
+   * the way to one below it.
+   */
+  public boolean masks(JsonPath singular) {
+    return MaskOverlap.exists(segments, singular.segments)
+        || singular
+            .asOneKey()
+            .filter(key -> masks(of(List.of(new Selector.Name(key)))))
+            .isPresent();
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof JsonPath path && text.equals(path.text);
+  }
+
+  @Override
+  public int hashCode() {
+    return text.hashCode();
+  }
+
+  /** The shortest usual spelling, which parses to an equal path. */
+  @Override
+  public String toString() {
+    return text;
+  }
+}
