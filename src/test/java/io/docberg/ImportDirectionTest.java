@@ -37,6 +37,7 @@ class ImportDirectionTest {
           Set.of("job"),
           Set.of("ingest"),
           Set.of("layout"),
+          Set.of("transform"),
           Set.of("scan", "output"),
           Set.of("records"),
           Set.of("source"),

@@ -66,7 +66,9 @@ public record IngestRequest(
     List<SourceFile> fresh = FileChoice.unloaded(sound, ledger);
     if (action != Action.APPEND) {
       // Leaving a file out of an overwrite would drop its rows, so it is all of them or none.
-      boolean current = fresh.isEmpty() && (!replacesAll() || ledger.fileCount() == sound.size());
+      boolean sameRules = layout.checked().rules().agreeWith(layout.checked().had());
+      boolean current =
+          fresh.isEmpty() && (!replacesAll() || (sameRules && ledger.fileCount() == sound.size()));
       return new Chosen(action == Action.OVERWRITE && !current ? sound : fresh);
     }
     List<SourceFile> changed = FileChoice.changed(fresh, ledger);
@@ -78,6 +80,23 @@ public record IngestRequest(
       case SKIP -> new Chosen(ListUtils.removeAll(fresh, Set.copyOf(changed)), List.of(), changed);
       case REPLACE -> new Chosen(fresh, changed, List.of());
     };
+  }
+
+  /**
+   * Whether the rows are merged: among themselves in an overwrite, and else with the table's too.
+   */
+  boolean merges(Layout layout) {
+    return action == Action.MERGE || layout.checked().rules().ranksRows();
+  }
+
+  /** How the files may be cut, and in which order they are read. */
+  RangePolicy policy(Layout layout) {
+    boolean wrapped = layout.checked().rules().source().recordsAt().isPresent();
+    return new RangePolicy(
+        policy.rangeSize(),
+        wrapped ? RangePolicy.JsonCuts.NEVER : policy.jsonCuts(),
+        policy.format(),
+        merges(layout));
   }
 
   boolean replacesAll() {

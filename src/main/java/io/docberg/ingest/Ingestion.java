@@ -24,14 +24,15 @@ import io.docberg.table.commit.DeadRuns;
 import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
-import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
 import io.docberg.table.merge.Merge;
-import io.docberg.table.merge.MergeRehearsal;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.Overwrite;
 import io.docberg.table.merge.RowCondition;
+import io.docberg.table.rules.CheckedRules;
+import io.docberg.table.rules.IdKinds;
+import io.docberg.table.rules.TableRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,7 @@ public final class Ingestion {
   private final Stopwatch stopwatch = new Stopwatch();
   private final DamageNotes damage;
   private final DriftCheck drift;
+  private final IdCheck ids;
   private String loadId = "";
 
   public Ingestion(
@@ -100,6 +102,7 @@ public final class Ingestion {
     this.table = request.table();
     this.damage = new DamageNotes(catalogs, table, listener);
     this.drift = new DriftCheck(spark, table, request.mishaps().drift());
+    this.ids = new IdCheck(spark, table);
   }
 
   /** Runs the request. A failure leaves the table as it was, and says so. */
@@ -172,6 +175,9 @@ public final class Ingestion {
               table, FileChoice.describe(choice.selection().passedOver())));
     }
     if (choice.files().isEmpty()) {
+      if (existing.isPresent() && !layout.checked().changes().isEmpty()) {
+        listener.warn("No file was loaded, so the table's rules stay as they were.");
+      }
       existing
           .filter(found -> !request.dryRun())
           .ifPresent(found -> DeadRuns.clear(catalogs, table, found, listener::warn));
@@ -188,9 +194,7 @@ public final class Ingestion {
             JavaSparkContext.fromSparkContext(spark.sparkContext()),
             storage,
             choice.files(),
-            request
-                .policy()
-                .inPathOrder(request.action() == Action.MERGE || layout.mergesAppends()));
+            request.policy(layout));
     TableDefinition definition = choice.layout().definition(plan);
     if (request.dryRun()) {
       ReadStage stage =
@@ -199,7 +203,7 @@ public final class Ingestion {
               plan,
               definition.schema(),
               existing.map(Table::properties).orElse(definition.properties()));
-      return Optional.of(rehearse(choice, plan, stage, version));
+      return rehearse(choice, plan, stage, version);
     }
     try (Committer committer =
         new Committer(catalogs, table, request.branch(), definition, listener::warn)) {
@@ -212,6 +216,7 @@ public final class Ingestion {
   /** The files that were read into the table's folder, on their way to its commit. */
   private final class Landing {
     private final Choice choice;
+    private final ReadPlan plan;
     private final Committer committer;
     private final ReadStage stage;
     private final Optional<Merge> merge;
@@ -223,10 +228,12 @@ public final class Ingestion {
 
     Landing(Choice choice, ReadPlan plan, Committer committer) {
       this.choice = choice;
+      this.plan = plan;
       this.committer = committer;
       this.stage = stage(choice, plan, committer.table().schema(), committer.table().properties());
       this.merge =
-          Optional.ofNullable(stage.merge()).map(rule -> new Merge(spark, committer, rule));
+          Optional.ofNullable(stage.merge())
+              .map(rule -> new Merge(spark, committer, rule, request.replacesAll()));
       this.tally =
           stage.write(
               spark,
@@ -252,10 +259,35 @@ public final class Ingestion {
     private Optional<Proposal> propose(CommitAttempt attempt) {
       boolean moved = !attempt.baseSnapshotId().equals(choice.ledger().snapshotId());
       Ledger ledger = moved ? ledgerOf(attempt.base()) : choice.ledger();
-      if (!stillHolds(choice, ledger)) {
+      CheckedRules checked = choice.layout().checked();
+      // The masks and the erased ids can change without a snapshot of this branch.
+      TableRules now =
+          TableRules.read(
+              attempt.base().map(base -> base.metadata().properties()).orElse(Map.of()),
+              ledger.settings());
+      if (!checked.holdFor(now) || !select(ledger, choice.layout()).equals(choice.selection())) {
         return Optional.empty();
       }
+      unmatchedMask(checked, tally)
+          .ifPresent(
+              refusal -> {
+                throw refusal;
+              });
+      Optional<TableVersion> kept = attempt.base().filter(any -> !request.replacesAll());
+      Incoming rows =
+          new Incoming(
+              stage, plan, Optional.of(new Incoming.WrittenRows(committer.files(), written)));
+      IdKinds kinds = tally.observations().idKinds();
+      Optional<IdKinds> stored = ids.kindsOfRows(rows, kinds, kept, now);
+      if (!ids.areApart(rows, kinds, kept, stored)) {
+        return Optional.empty();
+      }
+      DriftCheck.Finding finding = drift.compare(tally, attempt.base(), ledger);
+      Optional<DocbergException> drifted = drift.refusal(finding);
       if (!judged) {
+        if (refusal(tally).isEmpty() && drifted.isEmpty()) {
+          EarlierRejects.mask(catalogs, table, checked, attempt.base(), listener);
+        }
         RejectKeeper.keep(spark, listener, committer, loadId, tally, ledger);
         Optional<DocbergException> refusal =
             judge(tally, "; they are kept in " + RejectsTable.nameFor(table));
@@ -264,66 +296,90 @@ public final class Ingestion {
         }
         judged = true;
       }
-      DriftCheck.Finding finding = drift.compare(tally, attempt.base(), ledger);
-      Optional<DocbergException> drifted = drift.refusal(finding);
       if (drifted.isPresent()) {
         throw drifted.get();
       }
       Merge.MergeOutcome outcome =
           merge
-              .map(upsert -> upsert.run(attempt.base(), written))
-              .orElseGet(
-                  () ->
-                      appendOrOverwrite(
-                          choice, stage, attempt.base(), Optional.of(committer.files()), written));
+              .map(upsert -> afterMerge(upsert.run(kept, written), attempt.base()))
+              .orElseGet(() -> appendOrOverwrite(choice, rows, attempt.base(), ledger));
       proposed = Optional.of(counts(choice, Optional.of(tally), outcome, finding.drift()));
       surprises = new ArrayList<>(surprises(stage.merge(), outcome, moved));
       drift.warning(finding).ifPresent(surprises::add);
+      surprises.addAll(checked.changes());
       LoadCommit load =
           new LoadCommit(
               outcome.change(),
               request.replacesAll(),
               request.receipt().apply(proposed.get()),
               FileChoice.recorded(choice.files(), tally.whollyRejected(), ledger),
-              choice.layout().settings(),
+              Optional.of(checked.withIdKinds(stored.map(kinds::and))),
               finding.paths());
       return Optional.of(load.propose(committer, attempt, ledger));
     }
   }
 
-  private Outcome rehearse(
+  private Optional<Outcome> rehearse(
       Choice choice, ReadPlan plan, ReadStage stage, Optional<TableVersion> base) {
     Tally tally = stage.count(spark, progress(plan));
+    Optional<TableVersion> kept = base.filter(any -> !request.replacesAll());
+    Incoming rows = new Incoming(stage, plan, Optional.empty());
+    IdKinds kinds = tally.observations().idKinds();
+    CheckedRules checked = choice.layout().checked();
+    if (!ids.areApart(rows, kinds, kept, ids.kindsOfRows(rows, kinds, kept, checked.had()))) {
+      return Optional.empty();
+    }
     DriftCheck.Finding finding = drift.compare(tally, base, choice.ledger());
-    Optional<DocbergException> refusal = judge(tally, "").or(() -> drift.refusal(finding));
+    Optional<DocbergException> refusal =
+        unmatchedMask(checked, tally).or(() -> judge(tally, "")).or(() -> drift.refusal(finding));
     drift.warning(finding).filter(any -> refusal.isEmpty()).ifPresent(listener::warn);
     MergeRule rule = stage.merge();
-    Merge.MergeOutcome outcome =
-        appendOrOverwrite(choice, stage, base, Optional.empty(), List.of());
+    Merge.MergeOutcome outcome = appendOrOverwrite(choice, rows, base, choice.ledger());
     if (rule != null && readsStandardInput()) {
       listener.warn("A dry run of standard input does not count superseded records.");
     } else if (rule != null) {
-      outcome = MergeRehearsal.run(spark, rule, stage.schema(), base, plan.tasks(), stage::feed);
+      outcome = afterMerge(rows.rehearse(spark, rule, kept, List.of()), base);
     }
-    return new Outcome(
-        counts(choice, Optional.of(tally), outcome, finding.drift()),
-        Optional.empty(),
-        tally.rows(),
-        Optional.empty(),
-        refusal);
+    return Optional.of(
+        new Outcome(
+            counts(choice, Optional.of(tally), outcome, finding.drift()),
+            Optional.empty(),
+            tally.rows(),
+            Optional.empty(),
+            refusal));
+  }
+
+  /** Where no record is good, that is the better reason. */
+  private Optional<DocbergException> unmatchedMask(CheckedRules checked, Tally tally) {
+    return tally
+        .observations()
+        .unmatched(checked)
+        .filter(any -> tally.rejected() == 0 || tally.rejected() < tally.records())
+        .map(why -> DocbergException.data("Cannot load %s: %s", table, why));
+  }
+
+  /** An overwrite that has merged its own rows also replaces all that were there. */
+  private Merge.MergeOutcome afterMerge(Merge.MergeOutcome merged, Optional<TableVersion> base) {
+    return request.replacesAll()
+        ? new Merge.MergeOutcome(
+            merged.change(), merged.superseded(), replacedRows(base), merged.ranked())
+        : merged;
+  }
+
+  private long replacedRows(Optional<TableVersion> base) {
+    return base.filter(any -> request.replacesAll())
+        .map(all -> Overwrite.liveRows(spark, all))
+        .orElse(0L);
   }
 
   private ReadStage stage(
       Choice choice, ReadPlan plan, Schema schema, Map<String, String> properties) {
-    boolean merges =
-        request.action() == Action.MERGE
-            || (request.action() == Action.APPEND && choice.layout().mergesAppends());
-    RowSource rows = choice.layout().rows(schema, properties);
+    RowSource rows = ids.rejecting(choice.layout().rows(schema, properties));
     return new ReadStage(
         storage,
         rows,
         schema,
-        merges ? choice.layout().mergeRule(schema) : null,
+        request.merges(choice.layout()) ? choice.layout().mergeRule(schema) : null,
         request.where().map(sql -> RowCondition.of(spark, schema, sql)).orElse(null),
         Lineage.isIn(properties)
             ? LineageStamp.of(
@@ -337,25 +393,22 @@ public final class Ingestion {
 
   /** What an append or an overwrite does with its files. A dry run has none to write. */
   private Merge.MergeOutcome appendOrOverwrite(
-      Choice choice,
-      ReadStage stage,
-      Optional<TableVersion> base,
-      Optional<DataFileFactory> files,
-      List<DataFile> written) {
-    RowCondition condition = stage.condition();
+      Choice choice, Incoming rows, Optional<TableVersion> base, Ledger ledger) {
+    RowCondition condition = rows.stage().condition();
     List<SourceFile> replaced = choice.selection().replaced();
+    List<DataFile> written = rows.written().map(Incoming.WrittenRows::files).orElse(List.of());
     if (base.isEmpty() || (condition == null && replaced.isEmpty())) {
-      return Merge.MergeOutcome.of(
-          Change.adding(written),
-          base.filter(any -> request.replacesAll())
-              .map(all -> Overwrite.liveRows(spark, all))
-              .orElse(0L));
+      return Merge.MergeOutcome.of(Change.adding(written), replacedRows(base));
     }
     Overwrite.Found found =
         condition == null
             ? ChangedRows.find(spark, base.get(), replaced)
             : MatchingRows.find(spark, base.get(), condition);
-    Merge.MergeOutcome matching = found.delete(spark, files);
+    if (ledger.hasMerge()) {
+      ids.requireOnce(rows, choice.layout().checked(), base.get(), found);
+    }
+    Merge.MergeOutcome matching =
+        found.delete(spark, rows.written().map(Incoming.WrittenRows::factory));
     return Merge.MergeOutcome.of(
         Change.sum(List.of(matching.change(), Change.adding(written))), matching.rowsDeleted());
   }
@@ -366,13 +419,6 @@ public final class Ingestion {
 
   private Ledger ledgerOf(Optional<TableVersion> version) {
     return request.doesWithoutLedger() ? Ledger.whatIsLeftOf(version) : Ledger.of(version);
-  }
-
-  private boolean stillHolds(Choice choice, Ledger now) {
-    boolean sameSettings =
-        now.settings().equals(choice.ledger().settings())
-            || now.settings().equals(choice.layout().settings());
-    return sameSettings && select(now, choice.layout()).equals(choice.selection());
   }
 
   /** Warns of what the read met, and tells why the load must fail, if it must. */
@@ -418,7 +464,7 @@ public final class Ingestion {
   private Optional<DocbergException> refusal(Tally tally) {
     Optional<Message> reason = request.rejectLimit().apply(tally.rejected(), tally.records());
     if (reason.isEmpty()
-        && tally.rows() == 0
+        && tally.rows() + tally.filtered() == 0
         && request.action() == Action.OVERWRITE
         && !request.allowsEmpty()) {
       reason =
@@ -448,7 +494,8 @@ public final class Ingestion {
         tally.map(Tally::misfits).orElse(Map.of()),
         outcome.rowsDeleted(),
         damaged,
-        news);
+        news,
+        tally.map(Tally::filtered).orElse(0L));
   }
 
   private boolean readsStandardInput() {

@@ -16,4 +16,5 @@ public record LoadCounts(
     Map<String, Long> misfits,
     long rowsDeleted,
     List<String> filesDamaged,
-    List<PathKinds.Drift> drift) {}
+    List<PathKinds.Drift> drift,
+    long filtered) {}

@@ -10,6 +10,7 @@ import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.WaitingRows;
+import io.docberg.transform.Observations;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -87,6 +88,14 @@ public final class Tally {
   /** The records that came to no row although they were good. */
   long superseded() {
     return reports.stream().mapToLong(TaskReport::superseded).sum();
+  }
+
+  long filtered() {
+    return reports.stream().mapToLong(TaskReport::filtered).sum();
+  }
+
+  Observations observations() {
+    return Observations.sum(reports.stream().map(TaskReport::observations).toList());
   }
 
   public long rejected() {

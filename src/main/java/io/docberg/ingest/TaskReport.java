@@ -5,6 +5,7 @@ import io.docberg.error.Message;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.source.ReadProof;
 import io.docberg.table.io.WaitingRows;
+import io.docberg.transform.Observations;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,8 @@ public record TaskReport(
     long rows,
     long rejected,
     long superseded,
+    long filtered,
+    Observations observations,
     List<WaitingRows> waiting,
     List<DataFile> dataFiles,
     List<DataFile> rejectFiles,

@@ -20,6 +20,7 @@ import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableWriter;
 import io.docberg.table.merge.MergeRehearsal.RowConsumer;
 import io.docberg.table.merge.RowKeys;
+import io.docberg.transform.Observations;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -60,6 +61,8 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   private UTF8String file = UTF8String.EMPTY_UTF8;
   private long recordsBefore;
   private long passed;
+  private long filtered;
+  private final Observations observations = new Observations();
   private Predicate<InternalRow> allowed = row -> true;
   private PathKinds.@Nullable Gatherer paths;
   private boolean outlivesDamage;
@@ -145,6 +148,8 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
         rows,
         rejected,
         passed,
+        filtered,
+        observations,
         rowWriter == null ? List.of() : rowWriter.handOver(),
         rowWriter == null ? List.of() : rowWriter.finish(),
         rejectWriter == null ? List.of() : rejectWriter.finish(),
@@ -216,6 +221,17 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   public void supersede() {
     passed++;
     endRecord();
+  }
+
+  @Override
+  public void filter() {
+    filtered++;
+    endRecord();
+  }
+
+  @Override
+  public Observations observations() {
+    return observations;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.docberg.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,6 +22,10 @@ public final class Document {
   int[] keyStarts = new int[32];
   int keys;
 
+  // Where the values start that were in wrappers, which is known if the fast pass took it.
+  private int[] wrapped = new int[32];
+  int wrappers;
+
   final Map<Integer, LongArray> longArrays = new HashMap<>();
 
   /** False only if it is certain that there is none. */
@@ -32,6 +38,45 @@ public final class Document {
       keyStarts = Arrays.copyOf(keyStarts, 2 * keys);
     }
     keyStarts[keys++] = start;
+  }
+
+  void noteWrapper(int start) {
+    if (wrappers == wrapped.length) {
+      wrapped = Arrays.copyOf(wrapped, 2 * wrappers);
+    }
+    wrapped[wrappers++] = start;
+  }
+
+  /** Whether the value that starts here was in a wrapper. Only an ordinary document knows. */
+  public boolean wasWrapped(int start) {
+    int index = 0;
+    while (index < wrappers && wrapped[index] < start) {
+      index++;
+    }
+    return index < wrappers && wrapped[index] == start;
+  }
+
+  /** Where the value of a top-level key, given in quotes, starts; or {@link JsonText#ABSENT}. */
+  public int member(byte[] key) {
+    byte[] json = text.array();
+    if (!isOrdinary() || keys == 0) {
+      return JsonText.member(json, 0, text.length(), key);
+    }
+    for (int index = 0; index < keys; index++) {
+      int at = keyStarts[index];
+      if (json[at + 1] == key[1]
+          && at + key.length < text.length()
+          && Arrays.equals(json, at, at + key.length, key, 0, key.length)) {
+        return at + key.length + 1;
+      }
+    }
+    return JsonText.ABSENT;
+  }
+
+  /** The JSON of the value that starts here. */
+  public String jsonAt(int start) {
+    return new String(
+        text.array(), start, JsonText.valueEnd(text.array(), start, text.length()) - start, UTF_8);
   }
 
   /** Holds the compact, normalized JSON, from index 0 to {@link #length}. */

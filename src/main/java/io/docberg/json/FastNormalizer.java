@@ -49,6 +49,7 @@ final class FastNormalizer {
     reserve();
     keys.popTo(0);
     document.keys = 0;
+    document.wrappers = 0;
     document.longArrays.clear();
     document.underscoreIdAt = JsonText.ABSENT;
     document.idAt = JsonText.ABSENT;
@@ -90,6 +91,7 @@ final class FastNormalizer {
     if (mongo && in[at + 1] == '$') {
       int end = wrappers.unwrap(in, at, out, copyAt);
       if (end != NO) {
+        document.noteWrapper(copyAt);
         return resume(end, wrappers.written());
       }
     }
@@ -169,6 +171,9 @@ final class FastNormalizer {
       return decline(start);
     }
     out = document.text.array();
+    if (out[copyAt] != '{') {
+      document.noteWrapper(copyAt);
+    }
     return resume(end, document.text.length());
   }
 

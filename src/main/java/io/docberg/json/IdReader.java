@@ -3,18 +3,20 @@ package io.docberg.json;
 import static io.docberg.error.Message.option;
 import static io.docberg.json.JsonText.ABSENT;
 
+import io.docberg.json.path.JsonPath;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
 
 /** Takes the text of the {@code id} column from normalized documents. Not for two threads. */
 public final class IdReader {
-  private static final FieldPath UNDERSCORE_ID = new FieldPath("_id");
-  private static final FieldPath ID = new FieldPath("id");
+  private static final byte[] UNDERSCORE_ID = JsonText.quote("_id");
+  private static final byte[] ID = JsonText.quote("id");
 
-  private final List<String> names;
-  private final List<FieldPath> fields;
+  private final List<JsonPath> paths;
+  private final List<ValueFinder> fields;
   private final boolean required;
   private final MessageDigest sha256 = DigestUtils.getSha256Digest();
   private final JsonText string = new JsonText();
@@ -23,12 +25,12 @@ public final class IdReader {
   /**
    * Makes a reader.
    *
-   * @param fields dotted paths, or none for {@code _id}, else {@code id}
+   * @param fields singular paths, or none for {@code _id}, else {@code id}
    * @param required whether a document without an id is bad, rather than named by its digest
    */
-  public IdReader(List<String> fields, boolean required) {
-    this.names = fields;
-    this.fields = fields.stream().map(FieldPath::new).toList();
+  public IdReader(List<JsonPath> fields, boolean required) {
+    this.paths = fields;
+    this.fields = fields.stream().map(ValueFinder::new).toList();
     this.required = required;
   }
 
@@ -39,10 +41,11 @@ public final class IdReader {
       return id;
     }
     if (required) {
-      throw names.isEmpty()
+      throw paths.isEmpty()
           ? new InvalidRecord(
               "no _id or id to merge on; %s names other fields", option("id-fields"))
-          : new InvalidRecord("the id field %s is missing or null", String.join(" or ", names));
+          : new InvalidRecord(
+              "the id field %s is missing or null", StringUtils.join(paths, " or "));
     }
     id.clear();
     sha256.update(document.bytes(), 0, document.length());
@@ -50,9 +53,29 @@ public final class IdReader {
     return id;
   }
 
+  /** How many values an id is made of. */
+  public int parts() {
+    return Math.max(1, fields.size());
+  }
+
+  /** Where one of them starts, or {@link JsonText#ABSENT} if it is missing or null. */
+  public int find(Document document, int part) {
+    if (!fields.isEmpty()) {
+      return fields.get(part).find(document.bytes(), document.length());
+    }
+    int at = find(document, document.underscoreIdAt, UNDERSCORE_ID);
+    return at == ABSENT ? find(document, document.idAt, ID) : at;
+  }
+
+  /** Whether a document has an {@code id}, and no {@code _id} that goes before it. */
+  public static boolean goesByPlainId(Document document) {
+    return find(document, document.underscoreIdAt, UNDERSCORE_ID) == ABSENT
+        && find(document, document.idAt, ID) != ABSENT;
+  }
+
   private boolean readSingle(Document document) {
     byte[] json = document.bytes();
-    int at = fields.isEmpty() ? findUsual(document) : fields.get(0).find(json, document.length());
+    int at = find(document, 0);
     if (at == ABSENT) {
       return false;
     }
@@ -65,19 +88,13 @@ public final class IdReader {
     return true;
   }
 
-  private static int findUsual(Document document) {
-    int at = find(document, document.underscoreIdAt, UNDERSCORE_ID);
-    return at == ABSENT ? find(document, document.idAt, ID) : at;
-  }
-
-  private static int find(Document document, int knownAt, FieldPath field) {
-    return document.isOrdinary()
-        ? FieldPath.unlessNull(document.bytes(), knownAt)
-        : field.find(document.bytes(), document.length());
+  private static int find(Document document, int knownAt, byte[] key) {
+    int at = document.isOrdinary() ? knownAt : document.member(key);
+    return at == ABSENT || document.bytes()[at] == 'n' ? ABSENT : at;
   }
 
   private boolean readComposite(Document document) {
-    for (FieldPath field : fields) {
+    for (ValueFinder field : fields) {
       int at = field.find(document.bytes(), document.length());
       if (at == ABSENT) {
         return false;

@@ -5,6 +5,7 @@ import io.docberg.source.SourceFile;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.merge.MergeRule;
+import io.docberg.table.rules.CheckedRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,11 +14,17 @@ import org.apache.iceberg.Table;
 
 /** How a job lays records out in its table: all that an ingestion leaves to the job. */
 public interface Layout {
-  /** Picks the layout for a table's state and a source's files, or refuses the table. */
+  /**
+   * Checks the request against a table's rules, and picks the layout for a table's state and a
+   * source's files, or refuses the table.
+   */
   @FunctionalInterface
   interface Chooser {
     Layout choose(Optional<Table> existing, Ledger ledger, List<SourceFile> files);
   }
+
+  /** The rules that the load follows, and leaves behind. */
+  CheckedRules checked();
 
   /** The table that these ranges need. May read them to find out. */
   TableDefinition definition(ReadPlan plan);
@@ -30,18 +37,8 @@ public interface Layout {
     return true;
   }
 
-  /** Whether an append is to be a merge too, since its rows must not stand beside newer ones. */
-  default boolean mergesAppends() {
-    return false;
-  }
-
   /** How rows of this schema are merged. Asked only for a merge. */
   default MergeRule mergeRule(Schema schema) {
     throw new UnsupportedOperationException("This layout does not merge");
-  }
-
-  /** What the table is to remember. Only an overwrite may change a remembered value. */
-  default Map<String, String> settings() {
-    return Map.of();
   }
 }

@@ -3,7 +3,7 @@ package io.docberg.layout;
 import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.RejectSink;
+import io.docberg.transform.Outcomes;
 import java.io.IOException;
 import java.util.BitSet;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * Takes what a range's records come to, in order. Each record ends in exactly one call of {@link
  * #row}, {@link #endRecord} or {@link #reject}. Rows need be valid only during the call.
  */
-public interface RowSink extends RejectSink {
+public interface RowSink extends Outcomes {
 
   /**
    * Takes a record that is one row.
@@ -30,11 +30,6 @@ public interface RowSink extends RejectSink {
 
   /** Counts a value that a column could not hold, and that is null in the row. */
   default void countMisfit(String column) {}
-
-  /** Takes a record that comes to no row, and counts it as superseded. */
-  default void supersede() {
-    throw new UnsupportedOperationException("Only a merge supersedes records");
-  }
 
   /** Ends a record that came in parts. */
   void endRecord();

@@ -59,8 +59,19 @@ public final class TimeText {
     TimeText time = new TimeText();
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     return time.scan(bytes, 0, bytes.length) && time.zoned
-        ? Optional.of(Instant.ofEpochSecond(time.epochSecond(), time.nanosecond))
+        ? Optional.of(time.toInstant())
         : Optional.empty();
+  }
+
+  /** The same for any date or timestamp. A date stands for its midnight. */
+  public static Optional<Instant> moment(String text) {
+    TimeText time = new TimeText();
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return time.scan(bytes, 0, bytes.length) ? Optional.of(time.toInstant()) : Optional.empty();
+  }
+
+  private Instant toInstant() {
+    return Instant.ofEpochSecond(epochSecond(), nanosecond);
   }
 
   /** Whether the text is a date or timestamp in the user's format, or else in ISO 8601. */

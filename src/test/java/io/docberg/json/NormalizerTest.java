@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.docberg.json.path.JsonPath;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,7 +139,10 @@ class NormalizerTest {
           {"a":1} => => sha256:015abd7f5cc57a2dd94b7590f04ad8084273905ee33ec5cebeae62276a97f862
           """)
   void takesTheId(String source, String fields, String expected) throws InvalidRecord {
-    IdReader ids = new IdReader(fields == null ? List.of() : List.of(fields.split(",")), false);
+    IdReader ids =
+        new IdReader(
+            fields == null ? List.of() : Stream.of(fields.split(",")).map(JsonPath::parse).toList(),
+            false);
     assertThat(ids.read(new Normalizer(Wrappers.MONGO).read(source.getBytes(UTF_8))))
         .hasToString(expected);
   }

@@ -14,12 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The account of one load: {@code recordsRead = rowsWritten + rejected + superseded}.
+ * The account of one load: {@code recordsRead = rowsWritten + rejected + superseded + filtered}.
  *
  * @param misfits by column beside the document, the values that it could not hold
  * @param rowsDeleted the live rows that the load removed or replaced
  * @param filesDamaged the URIs of the files that the load found damaged, and went on without
  * @param drift the paths and kinds of value that the table had not had, if the load looked
+ * @param filtered the records that the table's rules kept out, such as those of erased documents
  * @param snapshotId absent where nothing was committed: in a dry run, or with every file skipped
  */
 public record Receipt(
@@ -36,7 +37,8 @@ public record Receipt(
     Map<String, Long> misfits,
     long rowsDeleted,
     List<String> filesDamaged,
-    List<PathKinds.Drift> drift)
+    List<PathKinds.Drift> drift,
+    long filtered)
     implements DeclaredResult {
   public static final Fields<Receipt> FIELDS =
       new Fields<Receipt>()
@@ -66,36 +68,9 @@ public record Receipt(
           .structure("files_damaged", Receipt::filesDamaged)
           .line("Damaged files", receipt -> sizeIfAny(receipt.filesDamaged))
           .structure("drift", Receipt::driftAsFields)
-          .line("Drift", receipt -> sizeIfAny(receipt.drift));
-
-  /** Of a load that only added rows, and had no misfits. */
-  public Receipt(
-      TableName table,
-      Action action,
-      String loadId,
-      Optional<Long> snapshotId,
-      long filesLoaded,
-      long filesSkipped,
-      long recordsRead,
-      long rejected,
-      long superseded,
-      double seconds) {
-    this(
-        table,
-        action,
-        loadId,
-        snapshotId,
-        filesLoaded,
-        filesSkipped,
-        recordsRead,
-        rejected,
-        superseded,
-        seconds,
-        Map.of(),
-        0,
-        List.of(),
-        List.of());
-  }
+          .line("Drift", receipt -> sizeIfAny(receipt.drift))
+          .count("filtered", Receipt::filtered)
+          .shownIfAny("Filtered");
 
   public static Receipt of(
       TableName table, Action action, LoadCounts counts, Optional<Long> snapshotId) {
@@ -113,11 +88,12 @@ public record Receipt(
         counts.misfits(),
         counts.rowsDeleted(),
         counts.filesDamaged(),
-        counts.drift());
+        counts.drift(),
+        counts.filtered());
   }
 
   public long rowsWritten() {
-    return recordsRead - rejected - superseded;
+    return recordsRead - rejected - superseded - filtered;
   }
 
   public Receipt committedAs(long snapshot) {
@@ -135,7 +111,8 @@ public record Receipt(
         misfits,
         rowsDeleted,
         filesDamaged,
-        drift);
+        drift,
+        filtered);
   }
 
   public String snapshotInWords() {

@@ -2,9 +2,14 @@ package io.docberg.job.load;
 
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
-import io.docberg.layout.document.DeleteMarker;
+import io.docberg.job.command.ReadOptions;
+import io.docberg.job.command.ReadingRules;
+import io.docberg.json.path.JsonPath;
 import io.docberg.records.changes.ChangeLog;
+import io.docberg.table.rules.DeleteMarker;
+import io.docberg.table.rules.RuleRequest;
 import java.util.List;
+import java.util.Optional;
 
 /** The options of a load that follows a source that changes, or masks some of its fields. */
 public final class FollowingOptions {
@@ -14,11 +19,11 @@ public final class FollowingOptions {
           ChangeLog.class,
           "The records are events of this change log. They are merged in its order, from new files.");
 
-  public static final Option<DeleteMarker> DELETE_WHEN =
+  public static final Option<Optional<DeleteMarker>> DELETE_WHEN =
       Option.of(
           "delete-when",
           "FIELD=VALUE",
-          "In a merge, a winning record with this value deletes its document.",
+          "In a merge, a winning record with this value deletes its document. The table remembers it.",
           DeleteMarker::parse);
 
   public static final Option<String> WHERE =
@@ -27,26 +32,53 @@ public final class FollowingOptions {
           "PREDICATE",
           "An overwrite replaces just the rows that match this SQL predicate, as all new rows must.");
 
-  public static final Option<List<String>> DROP_FIELDS =
-      Option.names(
-          "drop-fields", "F,...", "Keep these fields, as dotted paths, out of the documents.");
-
-  public static final Option<List<String>> HASH_FIELDS =
-      Option.names(
+  public static final Option<List<JsonPath>> DROP_FIELDS =
+      masks(
+          "drop-fields",
+          "Keep the fields at these paths, in any letter case, out of the documents.");
+  public static final Option<List<JsonPath>> HASH_FIELDS =
+      masks(
           "hash-fields",
-          "F,...",
           "Replace these fields' values by their HMAC-SHA256, keyed by $DOCBERG_HASH_SECRET.");
+  public static final Option<Boolean> OPTIONAL_MASKS =
+      Option.flag(
+          "optional-masks",
+          "Accept a new mask that matches none of this load's records, for a rare field.");
 
-  static final List<Option<?>> ALL = List.of(CHANGES, DELETE_WHEN, WHERE, DROP_FIELDS, HASH_FIELDS);
+  static final List<Option<?>> ALL =
+      List.of(CHANGES, DELETE_WHEN, WHERE, DROP_FIELDS, HASH_FIELDS, OPTIONAL_MASKS);
 
   private FollowingOptions() {}
 
   static Following from(Arguments arguments) {
+    Optional<ChangeLog> log = arguments.find(CHANGES);
+    RuleRequest reading = ReadingRules.from(arguments);
     return new Following(
-        arguments.find(CHANGES),
-        arguments.find(DELETE_WHEN),
+        log,
         arguments.find(WHERE),
-        arguments.find(DROP_FIELDS).orElse(List.of()),
-        arguments.find(HASH_FIELDS).orElse(List.of()));
+        new RuleRequest(
+            reading.recordsAt(),
+            reading.wrappers(),
+            log.map(ChangeLog::toString),
+            arguments.find(ReadOptions.ID_FIELDS).orElse(List.of()).stream()
+                .map(JsonPath::parse)
+                .toList(),
+            arguments.find(LoadOptions.ID_COLUMNS).orElse(List.of()),
+            arguments
+                .find(LoadOptions.ORDER_BY)
+                .map(text -> Optional.of(text).filter(field -> !RuleRequest.isNone(field))),
+            arguments.find(DELETE_WHEN),
+            arguments.find(DROP_FIELDS),
+            arguments.find(HASH_FIELDS),
+            arguments.get(OPTIONAL_MASKS)));
+  }
+
+  private static Option<List<JsonPath>> masks(String name, String help) {
+    Option<List<JsonPath>> paths = Option.paths(name, "PATH,...", help);
+    return Option.of(
+        name,
+        paths.label(),
+        help,
+        text -> RuleRequest.isNone(text) ? List.of() : paths.parser().apply(text));
   }
 }

@@ -5,13 +5,10 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Mishaps;
 import io.docberg.job.command.JobContext;
-import io.docberg.json.Wrappers;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.document.DocumentLayout;
-import io.docberg.layout.document.DocumentSource;
 import io.docberg.layout.document.DocumentTable;
-import io.docberg.layout.document.Masks;
 import io.docberg.layout.typed.TypedLayout;
 import io.docberg.source.Glance;
 import io.docberg.source.SourceFile;
@@ -20,6 +17,13 @@ import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.ledger.Ledger;
+import io.docberg.table.rules.CheckedRules;
+import io.docberg.table.rules.HashKey;
+import io.docberg.table.rules.RuleCheck;
+import io.docberg.table.rules.TableKind;
+import io.docberg.table.rules.TableRules;
+import io.docberg.transform.DocumentSource;
+import io.docberg.transform.Transform;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +38,7 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
   public Layout choose(Optional<Table> existing, Ledger ledger, List<SourceFile> files) {
     Mapping mapping = request.mapping();
     Optional<DocumentTable> stored = existing.flatMap(DocumentTable::of);
-    if (stored.isEmpty() && DocumentSettings.isIn(ledger)) {
+    if (stored.isEmpty() && TableRules.areOfDocuments(ledger.settings())) {
       throw DocbergException.usage(
           "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table.",
           table);
@@ -48,13 +52,20 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
           "layout",
           stored.isPresent() ? "it is a document table" : "its columns are not just id and doc");
     }
+    CheckedRules checked =
+        RuleCheck.run(
+            ledger.target(
+                table, kind == Mapping.Kind.DOCUMENTS ? TableKind.DOCUMENTS : TableKind.TYPED),
+            request.write(),
+            request.following().rules(),
+            HashKey.of(context.spark()));
     existing.ifPresent(request.arrangement()::requireIn);
     if (request.unattended().mishaps().changed() == Mishaps.ChangedFiles.REPLACE
         && request.action() == Action.APPEND) {
-      requireReplaceable(existing, ledger);
+      requireReplaceable(existing, checked.rules());
     }
     if (kind == Mapping.Kind.COLUMNS) {
-      return columns(existing);
+      return columns(existing, checked);
     }
     DocType type = stored.map(DocType::of).or(mapping::docType).orElse(DocType.STRING);
     if (mapping.docType().orElse(type) != type) {
@@ -69,19 +80,13 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
           "Cannot load %s: its column %s is required, and no load fills it. Let it be null."
               .formatted(table, unfilled.get()));
     }
-    DocumentSettings settings = DocumentSettings.settle(request, table, ledger);
-    Masks masks = MaskSettings.settle(context, request, table, ledger);
-    boolean mergesAppends = DocumentSettings.mergesAppends(request, ledger);
+    boolean merges = request.action() == Action.MERGE || checked.rules().ranksRows();
     DocumentSource source =
         new DocumentSource(
-            request.reading().withWrappers(settings.wrappers()),
+            checked.rules().reading(request.reading()),
             request.csv().dialect(),
-            settings.idFields(),
-            request.action() == Action.MERGE || mergesAppends,
-            masks,
-            request.following().changes().orElse(null),
-            DocumentSettings.followsLog(ledger) || !masks.isEmpty(),
-            settings.hasUsualIds(ledger));
+            new Transform(checked, request.following().changes(), merges),
+            Map.of());
     return new DocumentLayout(
         context.spark(),
         context.reporter()::warn,
@@ -90,13 +95,10 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
         type == DocType.VARIANT,
         request.arrangement(),
         source,
-        mapping.orderBy(),
-        request.following().deleteWhen(),
-        mergesAppends,
-        settings.toRemember(request, ledger, masks));
+        checked);
   }
 
-  private void requireReplaceable(Optional<Table> existing, Ledger ledger) {
+  private void requireReplaceable(Optional<Table> existing, TableRules rules) {
     if (!existing
         .map(found -> Lineage.isIn(found.properties()))
         .or(request.arrangement()::lineage)
@@ -107,50 +109,37 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
           table,
           option("lineage"),
           existing.isPresent() ? " `docberg alter` adds that for later loads." : "");
-    } else if (DocumentSettings.mergesAppends(request, ledger)) {
+    } else if (rules.ranksRows()) {
       throw DocbergException.usage(
-          "Cannot use %s for %s: it has deletes from its source, which that would undo. Use %s.",
-          option("changed-files", "replace"), table, option("action", "merge"));
+          "Cannot use %s for %s: it keeps one row for each id, by %s, and that could undo its updates and deletes. Use %s.",
+          option("changed-files", "replace"),
+          table,
+          RuleCheck.rankingOf(rules),
+          option("action", "merge"));
     }
   }
 
-  private Layout columns(Optional<Table> existing) {
+  private Layout columns(Optional<Table> existing, CheckedRules checked) {
     if (request.unattended().mishaps().drift() != Mishaps.OnDrift.IGNORE) {
       throw DocbergException.usage(
           "Cannot use %s for %s: it is a typed table, which tells of new columns by itself. Give it %s.",
           option("on-drift"), table, option("on-drift", "ignore"));
     }
     Mapping mapping = request.mapping();
-    if (mapping.docType().isPresent() || !mapping.idFields().isEmpty()) {
+    if (mapping.docType().isPresent() || request.arrangement().columns().isPresent()) {
       throw DocbergException.usage(
-          "Cannot use %s or %s for %s: it is a typed table. Name its key with %s, or make a new table with %s.",
-          option("doc-type"),
-          option("id-fields"),
-          table,
-          option("id-columns"),
-          option("layout", "documents"));
-    }
-    if (request.arrangement().columns().isPresent() || request.following().needsDocuments()) {
-      throw DocbergException.usage(
-          "Cannot use %s, %s, %s, %s or %s for %s: it is a typed table. Leave them out, or make a new table with %s.",
-          option("columns"),
-          option("changes"),
-          option("delete-when"),
-          option("drop-fields"),
-          option("hash-fields"),
-          table,
-          option("layout", "documents"));
+          "Cannot use %s or %s for %s: it is a typed table. Leave them out, or make a new table with %s.",
+          option("doc-type"), option("columns"), table, option("layout", "documents"));
     }
     return new TypedLayout(
         context.spark(),
         context.reporter()::warn,
         storage,
         existing,
-        request.reading().withWrappers(mapping.wrappers().orElse(Wrappers.MONGO)),
+        checked.rules().reading(request.reading()),
         request.csv().dialect(),
         mapping.addColumns(),
-        mapping.idColumns(),
-        mapping.orderBy(),
+        checked,
         request.arrangement());
   }
 

@@ -44,7 +44,7 @@ public final class LoadOptions {
       Option.text(
           "order-by",
           "F",
-          "In a merge, the field or column whose highest value wins. By default the last record does.");
+          "In a merge, the field or column whose highest value wins, not the last record. The table remembers it.");
   public static final Option<DocType> DOC_TYPE =
       Option.choice(
           "doc-type", DocType.class, "The type of doc in a new document table. By default string.");

@@ -1,8 +1,5 @@
 package io.docberg.job.load;
 
-import static io.docberg.error.Message.option;
-
-import io.docberg.error.DocbergException;
 import io.docberg.ingest.IngestRequest;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.ReadOptions;
@@ -21,6 +18,7 @@ import io.docberg.source.S3Access;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
+import io.docberg.table.rules.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,7 +28,8 @@ import java.util.OptionalLong;
  *
  * @param sources files, folders, globs, or {@code -} for standard input
  * @param format the format of every file, in place of the one that its name tells
- * @param reading how to find the records; the wrappers are the mapping's to decide
+ * @param reading how to find the records; the table's rules decide the wrappers, and where the
+ *     records are
  * @param splitSize the stored bytes for each task, in place of the planner's choice
  * @param files by default, new files under append and all under the other actions
  * @param maxRejects by default, none under overwrite and the usual limit otherwise
@@ -56,45 +55,7 @@ public record LoadRequest(
 
   public LoadRequest {
     sources = List.copyOf(sources);
-    following.check(action, mapping);
-    if (mapping.orderBy().isPresent() && action != Action.MERGE) {
-      throw DocbergException.usage(
-          "Cannot use %s with %s: it decides which row a merge keeps.",
-          option("order-by"), option("action", action));
-    }
-  }
-
-  /** A request for main, which takes the table as it is. */
-  public LoadRequest(
-      List<String> sources,
-      S3Access s3,
-      Optional<FileFormat> format,
-      ReadSettings reading,
-      CsvSettings csv,
-      OptionalLong splitSize,
-      Mapping mapping,
-      Action action,
-      Optional<FileSelection> files,
-      Optional<RejectLimit> maxRejects,
-      boolean allowsEmpty,
-      boolean dryRun) {
-    this(
-        sources,
-        s3,
-        format,
-        reading,
-        csv,
-        splitSize,
-        mapping,
-        action,
-        files,
-        maxRejects,
-        allowsEmpty,
-        dryRun,
-        Optional.empty(),
-        Arrangement.AS_IT_IS,
-        Following.NONE,
-        Unattended.USUAL);
+    following.check(action);
   }
 
   /** The request that {@link LoadOptions} spell, with the sources as operands. */
@@ -104,10 +65,6 @@ public record LoadRequest(
         new Mapping(
             arguments.find(LoadOptions.LAYOUT),
             arguments.find(LoadOptions.DOC_TYPE),
-            arguments.find(ReadOptions.WRAPPERS).filter(any -> arguments.has(ReadOptions.WRAPPERS)),
-            arguments.find(ReadOptions.ID_FIELDS).orElse(List.of()),
-            arguments.find(LoadOptions.ID_COLUMNS).orElse(List.of()),
-            arguments.find(LoadOptions.ORDER_BY),
             arguments.get(LoadOptions.ADD_COLUMNS));
     return new LoadRequest(
         arguments.operands(),
@@ -136,8 +93,16 @@ public record LoadRequest(
     return unattended.datasets().getOrDefault(name, this);
   }
 
+  Write write() {
+    return switch (action) {
+      case APPEND -> Write.APPEND;
+      case MERGE -> Write.MERGE;
+      case OVERWRITE -> following.where().isEmpty() ? Write.OVERWRITE : Write.OVERWRITE_WHERE;
+    };
+  }
+
   boolean replacesAll() {
-    return action == Action.OVERWRITE && following.where().isEmpty();
+    return write() == Write.OVERWRITE;
   }
 
   RangePolicy policy() {

@@ -1,26 +1,13 @@
 package io.docberg.job.load;
 
-import io.docberg.json.Wrappers;
-import java.util.List;
 import java.util.Optional;
 
 /**
- * What the user said about how records become rows. Whatever is absent is taken from the table, or
- * else has its usual value.
+ * What the user said about the table's columns. Whatever is absent is taken from the table.
  *
- * @param idFields dotted paths to the fields that make a document's id
- * @param idColumns the columns that a merge matches rows on
- * @param orderBy the field or column whose highest value wins a merge
  * @param addColumns whether a typed table gains the columns that it lacks
  */
-public record Mapping(
-    Optional<Kind> layout,
-    Optional<DocType> docType,
-    Optional<Wrappers> wrappers,
-    List<String> idFields,
-    List<String> idColumns,
-    Optional<String> orderBy,
-    boolean addColumns) {
+public record Mapping(Optional<Kind> layout, Optional<DocType> docType, boolean addColumns) {
 
   /** The two kinds of table. */
   public enum Kind {
@@ -28,10 +15,5 @@ public record Mapping(
     DOCUMENTS,
     /** A column for each field. */
     COLUMNS
-  }
-
-  public Mapping {
-    idFields = List.copyOf(idFields);
-    idColumns = List.copyOf(idColumns);
   }
 }

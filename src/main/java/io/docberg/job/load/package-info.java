@@ -1,5 +1,5 @@
 /**
  * The command that loads files into tables. May use: ingest, json, layout, records, source, spark,
- * table.
+ * table, transform.
  */
 package io.docberg.job.load;

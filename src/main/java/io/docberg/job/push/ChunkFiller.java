@@ -9,6 +9,7 @@ import io.docberg.json.Document;
 import io.docberg.json.IdReader;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.RejectSink;
+import io.docberg.json.path.JsonPath;
 import io.docberg.output.remote.Checkpoint;
 import io.docberg.output.remote.Checkpoint.FileMark;
 import io.docberg.output.remote.ChunkFile;
@@ -57,7 +58,8 @@ final class ChunkFiller implements Closeable {
     this.courier = courier;
     this.reporter = reporter;
     this.start = start;
-    this.ids = new IdReader(request.input().idFields(), false);
+    this.ids =
+        new IdReader(request.input().idFields().stream().map(JsonPath::parse).toList(), false);
     this.rejects = new RejectsFile(journal.rejectsFile(start.runId()), start.rejectBytes());
     this.marks = new HashMap<>(start.files());
   }

@@ -2,7 +2,9 @@ package io.docberg.job.register;
 
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.FileChoice;
+import io.docberg.ingest.LoadCounts;
 import io.docberg.ingest.Stopwatch;
+import io.docberg.ingest.TableKinds;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.registered.ParquetDescriber;
@@ -21,6 +23,10 @@ import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
+import io.docberg.table.rules.HashKey;
+import io.docberg.table.rules.RuleCheck;
+import io.docberg.table.rules.RuleRequest;
+import io.docberg.table.rules.Write;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -98,6 +104,11 @@ public final class Register {
   private Optional<Proposal> propose(
       Committer committer, CommitAttempt attempt, List<SourceFile> listed) {
     Ledger ledger = Ledger.of(attempt.base());
+    RuleCheck.run(
+        ledger.target(request.table(), TableKinds.of(attempt.table())),
+        Write.REGISTER,
+        RuleRequest.NOTHING,
+        HashKey.of(context.spark()));
     ledger.caveat().ifPresent(context.reporter()::warn);
     Map<String, LoadedFile> known = ledger.find(listed.stream().map(SourceFile::uri).toList());
     Set<String> present =
@@ -127,7 +138,7 @@ public final class Register {
             false,
             receipt.get().fields(),
             FileChoice.recorded(files),
-            Map.of(),
+            Optional.empty(),
             Optional.empty());
     return files.isEmpty()
         ? Optional.empty()
@@ -157,16 +168,22 @@ public final class Register {
   }
 
   private Receipt receipt(List<SourceFile> listed, List<SourceFile> taken, List<DataFile> adopted) {
-    return new Receipt(
+    return Receipt.of(
         request.table(),
         Action.APPEND,
-        UUID.randomUUID().toString(),
-        Optional.empty(),
-        taken.size(),
-        (long) listed.size() - taken.size(),
-        adopted.stream().mapToLong(DataFile::recordCount).sum(),
-        0,
-        0,
-        stopwatch.seconds());
+        new LoadCounts(
+            UUID.randomUUID().toString(),
+            taken.size(),
+            (long) listed.size() - taken.size(),
+            adopted.stream().mapToLong(DataFile::recordCount).sum(),
+            0,
+            0,
+            stopwatch.seconds(),
+            Map.of(),
+            0,
+            List.of(),
+            List.of(),
+            0),
+        Optional.empty());
   }
 }

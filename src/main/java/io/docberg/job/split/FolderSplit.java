@@ -57,7 +57,7 @@ public final class FolderSplit {
         Tasks.map(
             context.spark(),
             plan.tasks(),
-            FolderSink.work(storage, folder.staging(), request.rows(true)));
+            FolderSink.work(storage, folder.staging(), request.rows(request.reading(), true)));
     reports.stream()
         .flatMap(report -> report.warnings().stream())
         .distinct()

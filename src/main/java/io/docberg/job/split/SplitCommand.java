@@ -8,6 +8,7 @@ import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
+import io.docberg.job.command.ReadingRules;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.command.Values;
 import io.docberg.job.load.LoadOptions;
@@ -77,6 +78,7 @@ public final class SplitCommand {
             arguments.find(ReadOptions.MAX_REJECTS),
             arguments.get(LoadOptions.ALLOW_EMPTY),
             ReadOptions.from(arguments),
+            ReadingRules.from(arguments),
             CsvOptions.from(arguments),
             StorageOptions.from(arguments));
     return arguments.has(TABLE)

@@ -10,6 +10,7 @@ import io.docberg.source.FileFormat;
 import io.docberg.source.RangePolicy;
 import io.docberg.source.S3Access;
 import io.docberg.table.Action;
+import io.docberg.table.rules.RuleRequest;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -31,6 +32,7 @@ public record SplitRequest(
     Optional<RejectLimit> maxRejects,
     boolean allowsEmpty,
     ReadSettings reading,
+    RuleRequest rules,
     CsvSettings csv,
     S3Access s3) {
 
@@ -49,9 +51,9 @@ public record SplitRequest(
     return maxRejects.orElse(RejectLimit.usualFor(action));
   }
 
-  ChunkRows rows(boolean wholeLine) {
+  ChunkRows rows(ReadSettings settings, boolean wholeLine) {
     return new ChunkRows(
-        reading,
+        settings,
         csv.dialect(),
         new ChunkLimit(maxChunkSize, wholeLine),
         UUID.randomUUID().toString());

@@ -14,15 +14,21 @@ import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.source.Listing;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
+import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.rules.CheckedRules;
+import io.docberg.table.rules.HashKey;
+import io.docberg.table.rules.RuleCheck;
+import io.docberg.table.rules.TableKind;
+import io.docberg.table.rules.Write;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 
 /** Splits files into a chunk table, with the guarantees of a load. */
 public final class TableSplit {
-  private record ChunkLayout(ChunkRows source) implements Layout {
+  private record ChunkLayout(ChunkRows source, CheckedRules checked) implements Layout {
     @Override
     public TableDefinition definition(ReadPlan plan) {
       return ChunkTable.definition();
@@ -79,7 +85,14 @@ public final class TableSplit {
               throw DocbergException.usage(
                   "Cannot split into " + table + ": it is not a chunk table. Name another.");
             }
-            return new ChunkLayout(request.rows(false));
+            CheckedRules checked =
+                RuleCheck.run(
+                    ledger.target(table, TableKind.CHUNKS),
+                    request.action() == Action.OVERWRITE ? Write.OVERWRITE : Write.APPEND,
+                    request.rules(),
+                    HashKey.of(context.spark()));
+            return new ChunkLayout(
+                request.rows(checked.rules().reading(request.reading()), false), checked);
           };
       Ingestion.Outcome outcome =
           new Ingestion(context.spark(), context.reporter(), storage, ingest, chunks).run();

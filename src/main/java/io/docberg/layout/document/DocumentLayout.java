@@ -2,9 +2,11 @@ package io.docberg.layout.document;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.json.Document;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
 import io.docberg.layout.RowSource;
+import io.docberg.source.FileRange;
 import io.docberg.source.MemberPaths;
 import io.docberg.source.ReadPlan;
 import io.docberg.source.StandardInput;
@@ -14,7 +16,10 @@ import io.docberg.table.TableVersion;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.Sequence;
+import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.StoredKeys;
+import io.docberg.transform.DocumentSource;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +35,6 @@ import org.apache.spark.sql.SparkSession;
  * Lays each record out as an id, a document and the columns beside it.
  *
  * @param variant whether a new table's {@code doc} is a VARIANT
- * @param orderBy the field whose highest value wins a merge
  */
 public record DocumentLayout(
     SparkSession spark,
@@ -40,10 +44,7 @@ public record DocumentLayout(
     boolean variant,
     Arrangement arrangement,
     DocumentSource source,
-    Optional<String> orderBy,
-    Optional<DeleteMarker> deletes,
-    boolean mergesAppends,
-    Map<String, String> settings)
+    CheckedRules checked)
     implements Layout {
 
   /** Refuses a table whose columns are not those that were asked for. */
@@ -85,12 +86,12 @@ public record DocumentLayout(
 
   @Override
   public RowSource rows(Schema schema, Map<String, String> properties) {
-    return new DocumentRows(
-        source, DocumentTable.of(schema, properties), deletes.orElse(null), orderBy.orElse(null));
+    return new DocumentRows(source, DocumentTable.of(schema, properties));
   }
 
   @Override
   public MergeRule mergeRule(Schema schema) {
+    Optional<String> orderBy = checked.rules().identity().orderBy();
     return new MergeRule(
         List.of(DocumentTable.ID),
         orderBy.isPresent() ? List.of(DocumentTable.DOC) : List.of(),
@@ -112,7 +113,7 @@ public record DocumentLayout(
             Sequence.COLUMN,
             Types.StringType.get(),
             "The row's place in its change log");
-    return Sequence.isIn(schema) || (source.log() == null && deletes.isEmpty())
+    return Sequence.isIn(schema) || !source.transform().makesSequences()
         ? table
         : table
             .withSchema(TypeUtil.join(schema, new Schema(column)))
@@ -120,7 +121,7 @@ public record DocumentLayout(
   }
 
   private List<DocumentColumn> sample(ReadPlan plan) {
-    if (!source.masks().isEmpty()
+    if (source.transform().hasMasks()
         && plan.ranges().stream().anyMatch(range -> range.file().isStandardInput())) {
       throw DocbergException.usage(
           "Cannot use %s on standard input with masked fields: its copy on disk would have them unmasked. List the columns.",
@@ -131,7 +132,32 @@ public record DocumentLayout(
     return StandardInput.preview(
         plan,
         () ->
-            Tasks.map(spark, List.of(plan.ranges()), ranges -> documents.sample(ranges, files))
+            Tasks.map(spark, List.of(plan.ranges()), ranges -> sample(documents, ranges, files))
                 .get(0));
+  }
+
+  /** Within a task, the paths that the first records of some ranges fill. */
+  private static List<DocumentColumn> sample(
+      DocumentSource documents, List<FileRange> ranges, Storage storage) throws IOException {
+    AutoColumns sample = new AutoColumns();
+    try {
+      documents.preview(
+          ranges,
+          storage,
+          state -> {
+            Document document = state.document();
+            if (document != null && !sample.add(document.bytes(), document.length())) {
+              throw new Enough();
+            }
+            return true;
+          });
+      return sample.paths();
+    } catch (Enough enough) {
+      return sample.paths();
+    }
+  }
+
+  private static final class Enough extends RuntimeException {
+    private static final long serialVersionUID = 1L;
   }
 }

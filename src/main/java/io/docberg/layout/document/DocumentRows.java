@@ -3,60 +3,72 @@ package io.docberg.layout.document;
 import io.docberg.error.Message;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.Normalizer;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Variants;
 import io.docberg.records.columnar.FolderValue;
+import io.docberg.records.columnar.ValueJson;
 import io.docberg.source.OpenRange;
 import io.docberg.spark.version.VariantValues;
 import io.docberg.table.merge.Sequence;
+import io.docberg.transform.DocumentSource;
+import io.docberg.transform.RecordState;
+import io.docberg.transform.Step;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Turns ranges of any format into the rows of a document table. */
-record DocumentRows(
-    DocumentSource source,
-    DocumentTable table,
-    @Nullable DeleteMarker deletes,
-    @Nullable String orderBy)
-    implements RowSource {
-
+public record DocumentRows(DocumentSource source, DocumentTable table) implements RowSource {
   /** No document up to this size has too long a number or key for the view's parser. */
   private static final int LONGEST_NUMBER = 1000;
 
   @Override
   public RangeReader open(RowSink sink) {
     Maker rows = new Maker(sink);
-    RangeReader documents = source.open(rows, sink);
+    DocumentSource.MemberReader documents = source.open(sink, rows);
     return range -> {
       rows.begin(range);
       documents.read(range);
     };
   }
 
-  private final class Maker implements DocumentSource.DocumentTaker {
+  /**
+   * A stored doc, normalized again, since SQL may have inserted any text. Null if it is no JSON.
+   */
+  public static @Nullable Document normalized(@Nullable Object doc, Normalizer normalizer) {
+    try {
+      return doc == null
+          ? null
+          : normalizer.read(
+              doc instanceof UTF8String text
+                  ? text.getBytes()
+                  : ValueJson.bytes(doc, VariantValues.type()));
+    } catch (InvalidRecord notJson) {
+      return null;
+    }
+  }
+
+  /** The last step of each record: makes its row, fills the columns and hands it to the sink. */
+  private final class Maker implements Step {
     private final RowSink sink;
     private final Consumer<String> misfits;
     private final @Nullable Object[] values = table.blankRow();
     private final int idAt = table.positionOf(DocumentTable.ID);
     private final int docAt = table.positionOf(DocumentTable.DOC);
     private final int sequenceAt = table.hasTombstones() ? table.positionOf(Sequence.COLUMN) : -1;
-    private final Function<Document, Optional<String>> tombstones =
-        deletes == null ? document -> Optional.empty() : deletes.open(orderBy);
     private final boolean variant = table.isVariant();
     private final @Nullable ColumnFiller columns =
         table.columns().isEmpty() ? null : new ColumnFiller(table, table.columns());
     private final InternalRow row = new GenericInternalRow(values);
     private final BitSet noneAbsent = new BitSet();
-    private String sortableFile = "";
 
     Maker(RowSink sink) {
       this.sink = sink;
@@ -64,7 +76,6 @@ record DocumentRows(
     }
 
     void begin(OpenRange file) {
-      sortableFile = source.log() == null ? "" : Sequence.ofFile(file.origin());
       if (columns != null) {
         Map<String, Optional<String>> folders = FolderValue.anywhereIn(file.unpackedUri());
         columns.fillFromFolders(key -> folders.getOrDefault(key, Optional.empty()), values);
@@ -72,17 +83,12 @@ record DocumentRows(
     }
 
     @Override
-    public void take(UTF8String id, @Nullable Document record, @Nullable String position)
-        throws IOException, InvalidRecord {
-      Document document = record;
-      if (position != null) {
-        values[sequenceAt] =
-            UTF8String.fromString(Sequence.ofEvent(position, sortableFile, record == null));
-      } else if (record != null && sequenceAt >= 0) {
-        values[sequenceAt] = tombstones.apply(record).map(UTF8String::fromString).orElse(null);
-        document = values[sequenceAt] == null ? record : null;
+    public boolean apply(RecordState state) throws IOException, InvalidRecord {
+      Document document = state.document();
+      if (sequenceAt >= 0) {
+        values[sequenceAt] = UTF8String.fromString(state.sequence());
       }
-      values[idAt] = id;
+      values[idAt] = state.id();
       values[docAt] = document == null ? null : variant ? Variants.of(document) : textOf(document);
       if (columns != null) {
         columns.fill(document, values);
@@ -92,11 +98,7 @@ record DocumentRows(
       if (document != null) {
         sink.noteDocument(document);
       }
-    }
-
-    @Override
-    public void pass() {
-      sink.supersede();
+      return true;
     }
 
     private UTF8String textOf(Document document) {

@@ -4,6 +4,7 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.json.ReadSettings;
+import io.docberg.json.path.JsonPath;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
@@ -15,6 +16,7 @@ import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
+import io.docberg.table.rules.CheckedRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,12 +33,7 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
 
-/**
- * Lays records out as a column for each field.
- *
- * @param idColumns the columns that a merge matches rows on
- * @param orderBy the column, or dotted path to a member, that ranks the rows of a merge
- */
+/** Lays records out as a column for each field. */
 public record TypedLayout(
     SparkSession spark,
     Consumer<String> warnings,
@@ -45,8 +42,7 @@ public record TypedLayout(
     ReadSettings reading,
     CsvDialect csv,
     boolean addColumns,
-    List<String> idColumns,
-    Optional<String> orderBy,
+    CheckedRules checked,
     Arrangement arrangement)
     implements Layout {
   private static final int VARIANT_FORMAT_VERSION = 3;
@@ -128,6 +124,7 @@ public record TypedLayout(
 
   @Override
   public MergeRule mergeRule(Schema schema) {
+    List<String> idColumns = checked.rules().identity().idColumns();
     if (idColumns.isEmpty()) {
       throw DocbergException.usage(
           "Cannot merge into a typed table without %s. Name the columns that identify a row.",
@@ -136,15 +133,24 @@ public record TypedLayout(
     List<String> keys =
         idColumns.stream().map(name -> path(schema, List.of(name), "id-columns").get(0)).toList();
     List<String> rank =
-        orderBy.map(name -> path(schema, parts(schema, name), "order-by")).orElse(List.of());
+        checked
+            .rules()
+            .identity()
+            .orderBy()
+            .map(name -> path(schema, parts(schema, name), "order-by"))
+            .orElse(List.of());
     return new MergeRule(keys, rank, "", true, false);
   }
 
-  /** A dot leads into a struct, unless the whole text is a column's name. */
+  /** A path leads into structs, unless the whole text is a column's name. */
   private static List<String> parts(Schema schema, String name) {
-    return schema.asStruct().caseInsensitiveField(name) == null
-        ? List.of(name.split("\\.", -1))
-        : List.of(name);
+    try {
+      return schema.asStruct().caseInsensitiveField(name) == null
+          ? JsonPath.parse(name).segments().stream().map(step -> step.name().orElse(name)).toList()
+          : List.of(name);
+    } catch (IllegalArgumentException noPath) {
+      return List.of(name);
+    }
   }
 
   /** The names that lead to a column of a primitive type, as the table spells them. */

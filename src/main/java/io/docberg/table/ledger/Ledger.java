@@ -6,9 +6,12 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
+import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.CommitAttempt;
-import io.docberg.table.rules.StoredKeys;
+import io.docberg.table.rules.RuleCheck;
+import io.docberg.table.rules.TableKind;
+import io.docberg.table.rules.TableRules;
 import java.io.FileNotFoundException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -25,7 +28,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateStatistics;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * The record of a table's loads and of the files that they took, as it goes with one snapshot.
@@ -81,7 +83,7 @@ public final class Ledger {
     voided = last.emptiedSince() || LastLoad.isEmpty(version);
     try {
       if (VersionOneLedger.isAt(location)) {
-        settings.putAll(PropertyUtil.propertiesWithPrefix(last.marks(), StoredKeys.SETTING));
+        settings.putAll(TableRules.settingsIn(last.marks()));
         versionOne = VersionOneLedger.read(version.table(), location);
       } else {
         chain = registry.chain(location);
@@ -97,7 +99,7 @@ public final class Ledger {
                       + DocbergException.rootCause(e)
                       + ")")
               .filter(lost -> !voided);
-      tableWideSettings().forEach(settings::putIfAbsent);
+      TableRules.settingsIn(version.metadata().properties()).forEach(settings::putIfAbsent);
     }
   }
 
@@ -128,14 +130,28 @@ public final class Ledger {
                 .equals(Optional.of(chain.get(chain.size() - 1).header().snapshotId())));
   }
 
-  /** The copy of main's latest settings among the table's properties, which no rollback undoes. */
-  public Map<String, String> tableWideSettings() {
-    return table
-        .map(
-            version ->
-                PropertyUtil.propertiesWithPrefix(
-                    version.metadata().properties(), StoredKeys.SETTING))
-        .orElse(Map.of());
+  /** The table as a {@link RuleCheck} needs it. */
+  public RuleCheck.Target target(TableName name, TableKind kind) {
+    return new RuleCheck.Target(
+        name.toString(), kind, properties(), settings(), snapshotId().isPresent());
+  }
+
+  /** What the table remembers, as it goes with these rows. */
+  public TableRules rules() {
+    return TableRules.read(properties(), settings);
+  }
+
+  /** Whether a merge has left rows here, which its user then takes to have one row for each id. */
+  public boolean hasMerge() {
+    boolean merged = false;
+    for (LoadEntry load : loads()) {
+      merged = (merged && !load.restarts()) || "merge".equals(load.receipt().get("action"));
+    }
+    return merged && !voided;
+  }
+
+  private Map<String, String> properties() {
+    return table.map(version -> version.metadata().properties()).orElse(Map.of());
   }
 
   /** What earlier loads asked the table to remember. */

@@ -5,6 +5,7 @@ import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
 import io.docberg.table.io.Change;
+import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.StoredKeys;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A load's rows, receipt and files, which become part of a table in one commit or not at all.
  *
  * @param receipt the receipt's fields; {@code snapshot_id} is filled in here
- * @param settings what to add to {@link Ledger#settings}
+ * @param rules what the table is to remember from now on; nothing leaves that as it is
  * @param paths the new {@link Ledger#paths}, which a load that did not look at them makes unknown
  */
 public record LoadCommit(
@@ -30,13 +31,14 @@ public record LoadCommit(
     boolean replacesAll,
     Map<String, Object> receipt,
     List<LoadedFile> files,
-    Map<String, String> settings,
+    Optional<CheckedRules> rules,
     Optional<String> paths) {
   private static final String SNAPSHOT_ID = "snapshot_id";
 
   /** A change that is no load, whose snapshot keeps the record as it is. */
   public static LoadCommit carrying(Change change, boolean replacesAll) {
-    return new LoadCommit(change, replacesAll, Map.of(), List.of(), Map.of(), Optional.empty());
+    return new LoadCommit(
+        change, replacesAll, Map.of(), List.of(), Optional.empty(), Optional.empty());
   }
 
   /** The snapshot that this makes on top of an attempt's state and that state's ledger. */
@@ -53,13 +55,16 @@ public record LoadCommit(
         snapshot -> {
           ledger.extend(attempt, snapshot, segment, this);
           Table table = attempt.table();
-          if (attempt.branch().equals(SnapshotRef.MAIN_BRANCH)
-              || !table.properties().containsKey(StoredKeys.LEDGER)) {
-            UpdateProperties update = table.updateProperties().set(StoredKeys.LEDGER, segment);
-            settingsAfter(ledger)
-                .forEach((key, value) -> update.set(StoredKeys.SETTING + key, value));
-            update.commit();
+          boolean ofMain =
+              attempt.branch().equals(SnapshotRef.MAIN_BRANCH)
+                  || !table.properties().containsKey(StoredKeys.LEDGER);
+          UpdateProperties update = table.updateProperties();
+          if (ofMain) {
+            update.set(StoredKeys.LEDGER, segment);
           }
+          rules.ifPresent(
+              checked -> checked.rules().storeIn(table, update, checked.kind(), ofMain));
+          update.commit();
         });
   }
 
@@ -75,8 +80,6 @@ public record LoadCommit(
   }
 
   Map<String, String> settingsAfter(Ledger ledger) {
-    Map<String, String> all = new HashMap<>(ledger.settings());
-    all.putAll(settings);
-    return all;
+    return rules.map(checked -> checked.rules().ofRows(checked.kind())).orElseGet(ledger::settings);
   }
 }

@@ -7,6 +7,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stored or incoming row's claim to its key, in the form in which it is shuffled and sorted.
@@ -84,8 +85,18 @@ record Contender(InternalRow fields) {
     return BitSet.valueOf(fields.getBinary(5));
   }
 
-  boolean beats(Contender other) {
-    int order = Arrays.compareUnsigned(rank(), other.rank());
+  boolean isSameRow(@Nullable Contender other) {
+    return other != null && file() == other.file() && position() == other.position();
+  }
+
+  /** Whether it wins by the ranks as they are or, where both spell one, by their numbers. */
+  boolean beats(Contender other, boolean asNumbers) {
+    byte[] own = asNumbers ? Rank.asNumber(rank()) : null;
+    byte[] others = own == null ? null : Rank.asNumber(other.rank());
+    int order =
+        own == null || others == null
+            ? Arrays.compareUnsigned(rank(), other.rank())
+            : Arrays.compareUnsigned(own, others);
     if (order != 0) {
       return order > 0;
     }

@@ -48,8 +48,8 @@ final class Contest {
   private final Set<Integer> contested = new HashSet<>();
   private final Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
   private final List<long[]> storedPlaces = new ArrayList<>();
-  private @Nullable Contender bestStored;
-  private @Nullable Contender bestIncoming;
+  private final Leaders stored = new Leaders(beaten -> {});
+  private final Leaders incoming = new Leaders(this::supersede);
   private long superseded;
   private long deleted;
   private long liveStored;
@@ -57,7 +57,7 @@ final class Contest {
 
   /** Decides among rows that stay in their files. */
   Verdict decide(Iterator<byte[]> packed) throws IOException {
-    run(packed, (winner, stored) -> {});
+    run(packed, (winner, replaced) -> {});
     return new Verdict(losers, contested, superseded, deleted, ranked, List.of(), List.of());
   }
 
@@ -65,7 +65,7 @@ final class Contest {
   Verdict decideAndWrite(Iterator<byte[]> packed, DataFileFactory factory) throws IOException {
     StructType type = SparkSchemaUtil.convert(factory.schema());
     try (TableWriter writer = new TableWriter(factory, false, TaskContext.get().numPartitions())) {
-      run(packed, (winner, stored) -> writer.write(complete(winner, stored, type)));
+      run(packed, (winner, replaced) -> writer.write(complete(winner, replaced, type)));
       return new Verdict(
           losers, contested, superseded, deleted, ranked, writer.handOver(), writer.finish());
     }
@@ -97,25 +97,24 @@ final class Contest {
     if (next.file() < Contender.FIRST_INCOMING) {
       storedPlaces.add(new long[] {next.file(), next.position()});
       liveStored += next.isLive() ? 1 : 0;
-      bestStored = bestStored == null || next.beats(bestStored) ? next : bestStored;
-      return;
-    }
-    ranked |= next.rank().length > 0;
-    if (bestIncoming == null) {
-      bestIncoming = next;
-    } else if (next.beats(bestIncoming)) {
-      supersede(bestIncoming);
-      bestIncoming = next;
+      stored.enter(next);
     } else {
-      supersede(next);
+      ranked |= next.rank().length > 0;
+      incoming.enter(next);
     }
   }
 
   private void closeKey(Winners winners) throws IOException {
+    boolean asNumbers =
+        stored.count() + incoming.count() > 1
+            && stored.allSpellNumbers()
+            && incoming.allSpellNumbers();
+    Contender bestStored = stored.close(asNumbers);
+    Contender bestIncoming = incoming.close(asNumbers);
     if (bestIncoming != null) {
       storedPlaces.forEach(place -> contested.add((int) place[0]));
     }
-    if (bestIncoming != null && bestStored != null && bestStored.beats(bestIncoming)) {
+    if (bestIncoming != null && bestStored != null && bestStored.beats(bestIncoming, asNumbers)) {
       supersede(bestIncoming);
     } else if (bestIncoming != null) {
       storedPlaces.forEach(place -> lose((int) place[0], place[1]));
@@ -124,13 +123,11 @@ final class Contest {
     }
     liveStored = 0;
     storedPlaces.clear();
-    bestStored = null;
-    bestIncoming = null;
   }
 
-  private void supersede(Contender incoming) {
+  private void supersede(Contender beaten) {
     superseded++;
-    lose(incoming.file(), incoming.position());
+    lose(beaten.file(), beaten.position());
   }
 
   private void lose(int file, long position) {

@@ -80,6 +80,7 @@ public final class Merge {
   private final SparkSession spark;
   private final MergeRule rule;
   private final DataFileFactory factory;
+  private final boolean copies;
 
   private final StoredFiles stored = new StoredFiles();
   private final List<NumberedFile> incoming = new ArrayList<>();
@@ -88,7 +89,11 @@ public final class Merge {
   private @Nullable JavaPairRDD<Integer, byte[]> shuffled;
   private @Nullable MergeOutcome outcome;
 
-  public Merge(SparkSession spark, Committer committer, MergeRule rule) {
+  /**
+   * Where the commit {@code replacesAll}, it takes no delete files, so losers are left out of a
+   * copy.
+   */
+  public Merge(SparkSession spark, Committer committer, MergeRule rule, boolean replacesAll) {
     if (TableUtil.formatVersion(committer.table()) < 2) {
       throw DocbergException.usage(
           "Cannot merge into %1$s: it has Iceberg format 1. Run ALTER TABLE %1$s SET TBLPROPERTIES ('format-version' = '2').",
@@ -97,6 +102,8 @@ public final class Merge {
     this.spark = spark;
     this.rule = rule;
     this.factory = committer.files();
+    this.copies =
+        replacesAll || RowDeletion.isCopyOnWrite(factory.table(), TableProperties.MERGE_MODE);
   }
 
   /** Whether each incoming row is to be followed by the bit set of the columns that it lacks. */
@@ -170,7 +177,7 @@ public final class Merge {
         added.add(file.file());
       }
     }
-    boolean copies = RowDeletion.isCopyOnWrite(factory.table(), TableProperties.MERGE_MODE);
+
     return MergeOutcome.of(
         Change.sum(
             List.of(Change.adding(added), RowDeletion.writeAll(spark, factory, deletions, copies))),

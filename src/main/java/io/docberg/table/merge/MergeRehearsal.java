@@ -4,12 +4,17 @@ import io.docberg.spark.GroupingSorter;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
+import io.docberg.table.io.RowDeletion;
 import io.docberg.table.merge.ContenderScan.NumberedFile;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.collections4.IteratorUtils;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.spark.TaskContext;
@@ -17,6 +22,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Counts the rows that a merge would supersede, without writing a file. */
 public final class MergeRehearsal {
@@ -36,31 +42,46 @@ public final class MergeRehearsal {
     void accept(InternalRow row) throws IOException;
   }
 
-  /** What the merge would count, with no change. The inputs are in source order. */
+  /**
+   * What the merge would count, with no change.
+   *
+   * @param gone stored rows that take no part
+   * @param inputs in source order
+   */
   public static <I> Merge.MergeOutcome run(
       SparkSession spark,
       MergeRule rule,
       Schema schema,
       Optional<TableVersion> base,
+      List<RowDeletion> gone,
       List<I> inputs,
       Rows<I> rows) {
-    List<NumberedFile> stored =
-        base.map(TableVersion::files).orElse(List.of()).stream()
-            .map(task -> new NumberedFile(0, task.file(), task))
-            .toList();
+    Map<String, Roaring64NavigableMap> byLocation = new HashMap<>();
+    gone.forEach(deletion -> byLocation.put(deletion.file().location(), deletion.positions()));
+    List<NumberedFile> stored = new ArrayList<>();
+    Map<Integer, Roaring64NavigableMap> leftOut = new HashMap<>();
+    for (FileScanTask task : base.map(TableVersion::files).orElse(List.of())) {
+      Optional.ofNullable(byLocation.get(task.file().location()))
+          .ifPresent(positions -> leftOut.put(stored.size(), positions));
+      stored.add(new NumberedFile(stored.size(), task.file(), task));
+    }
     JavaRDD<byte[]> contenders =
         Tasks.distribute(spark, inputs)
             .flatMap(
                 input -> {
                   RowKeys keys = new RowKeys(rule, schema);
                   int file = Contender.FIRST_INCOMING + TaskContext.getPartitionId();
-                  // Only a buffer that can spill. Which of two equals wins changes no count.
+                  // Only a buffer that can spill.
                   GroupingSorter buffer = new GroupingSorter(Contender.TYPE);
+                  long[] position = {0};
                   rows.read(
                       input,
                       row -> {
-                        byte[] packed = Contender.pack(keys, row, file, 0, NOTHING, NOTHING);
-                        buffer.add(Contender.unpack(packed, Contender.TYPE.size()));
+                        if (keys.nullColumn(row).isEmpty()) {
+                          byte[] packed =
+                              Contender.pack(keys, row, file, position[0]++, NOTHING, NOTHING);
+                          buffer.add(Contender.unpack(packed, Contender.TYPE.size()));
+                        }
                       });
                   return IteratorUtils.transformedIterator(
                       buffer.grouped(), row -> ((UnsafeRow) row).copy().getBytes());
@@ -69,7 +90,15 @@ public final class MergeRehearsal {
       ContenderScan scan =
           new ContenderScan(
               base.orElseThrow().table(), schema, rule, false, Expressions.alwaysTrue());
-      contenders = contenders.union(Merge.read(spark, scan, stored));
+      contenders =
+          contenders.union(
+              Merge.read(spark, scan, stored)
+                  .filter(
+                      packed -> {
+                        Contender row = Contender.of(packed);
+                        Roaring64NavigableMap positions = leftOut.get(row.file());
+                        return positions == null || !positions.contains(row.position());
+                      }));
     }
     JavaRDD<byte[]> byKey =
         Merge.shuffle(contenders, spark.sparkContext().defaultParallelism()).values();

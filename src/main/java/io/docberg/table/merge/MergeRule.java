@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param keyColumns top-level columns of primitive types, spelled as the table does
  * @param rankColumn the path of names to the column that ranks rows; empty if the last row wins
- * @param rankField a dotted path into the JSON in that column; empty to rank by the column itself
+ * @param rankField a path into the JSON in that column; empty to rank by the column itself
  * @param keepsAbsentColumns whether a record may lack columns, which then keep their stored values
  * @param sequenced whether rows have a {@link Sequence}, which ranks them where it is not null
  */

@@ -12,12 +12,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The value that {@code --order-by} compares, as bytes whose unsigned order is that of the values.
- * Missing is lowest; then come numbers, instants, other text and binary by their bytes, arrays, and
- * objects. The last two rank member by member, so no rank is the start of another.
+ * Missing is lowest; then come numbers, dates and times, other text and binary by their bytes,
+ * arrays, and objects. The last two rank member by member, so no rank is the start of another.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here is allocated by start.
 final class Rank {
@@ -39,6 +41,14 @@ final class Rank {
   private static final Map<String, RankKind> NOT_FINITE =
       Map.of(
           "NaN", RankKind.NAN, "-Infinity", RankKind.MINUS_INFINITY, "Infinity", RankKind.INFINITY);
+
+  /**
+   * An exponent needs a point or a sign beside it, since {@code 12e4} is as well a hexadecimal id.
+   */
+  private static final Pattern NUMBER =
+      Pattern.compile("(?!\\d+[eE]\\d+$)[+-]?(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d{1,6})?");
+
+  private static final int LONGEST_NUMBER = 1000;
 
   private Rank() {}
 
@@ -65,9 +75,21 @@ final class Rank {
     RankKind special = NOT_FINITE.get(text);
     return special != null
         ? start(special, 0).array()
-        : TimeText.instant(text)
-            .map(Rank::ofInstant)
-            .orElseGet(() -> ofBytes(text.getBytes(UTF_8)));
+        : TimeText.moment(text).map(Rank::ofInstant).orElseGet(() -> ofBytes(text.getBytes(UTF_8)));
+  }
+
+  /** The rank of the number that a value is or spells; missing stays so. Null for any other. */
+  static byte @Nullable [] asNumber(byte[] rank) {
+    if (rank.length == 0 || rank[0] <= markOf(RankKind.INFINITY)) {
+      return rank;
+    } else if (rank[0] != markOf(RankKind.BYTES) || rank.length > LONGEST_NUMBER) {
+      return null;
+    }
+    String text = new String(rank, 1, rank.length - 3, UTF_8).strip();
+    // An empty cell of a CSV file is as good as missing.
+    return text.isEmpty()
+        ? missing()
+        : NUMBER.matcher(text).matches() ? ofNumber(new BigDecimal(text)) : null;
   }
 
   static byte[] ofEvent(String position) {
@@ -151,9 +173,13 @@ final class Rank {
         .array();
   }
 
+  private static ByteBuffer start(RankKind kind, int length) {
+    return ByteBuffer.allocate(1 + length).put(markOf(kind));
+  }
+
   /** The kinds count from 1, so that the zero after the last member is below any further one. */
   @SuppressWarnings("EnumOrdinal") // The kinds are declared in their order, and no rank is stored.
-  private static ByteBuffer start(RankKind kind, int length) {
-    return ByteBuffer.allocate(1 + length).put((byte) (1 + kind.ordinal()));
+  private static byte markOf(RankKind kind) {
+    return (byte) (1 + kind.ordinal());
   }
 }

@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.Bytes;
 import io.docberg.json.Document;
-import io.docberg.json.FieldPath;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.Normalizer;
+import io.docberg.json.ValueFinder;
 import io.docberg.json.Wrappers;
+import io.docberg.json.path.JsonPath;
 import io.docberg.spark.version.VariantValues;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.spark.SparkSchemaUtil;
@@ -18,6 +20,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a merge's key and rank from rows of one schema. Not for two threads. */
 public final class RowKeys {
@@ -25,7 +28,7 @@ public final class RowKeys {
   private final StructType type;
   private final int[] keyPositions;
   private final int sequencePosition;
-  private final FieldPath rankField;
+  private final @Nullable ValueFinder rankField;
   private final Normalizer normalizer = new Normalizer(Wrappers.NONE);
   private final Bytes key = new Bytes();
 
@@ -34,7 +37,8 @@ public final class RowKeys {
     this.type = SparkSchemaUtil.convert(rows);
     this.keyPositions = rule.keyColumns().stream().mapToInt(type::fieldIndex).toArray();
     this.sequencePosition = rule.sequenced() ? type.fieldIndex(Sequence.COLUMN) : -1;
-    this.rankField = new FieldPath(rule.rankField());
+    this.rankField =
+        rule.rankField().isEmpty() ? null : new ValueFinder(JsonPath.parse(rule.rankField()));
   }
 
   /** The first key column in which the row has a null. */
@@ -63,6 +67,12 @@ public final class RowKeys {
 
   boolean isLive(InternalRow row) {
     return sequencePosition < 0 || !Sequence.isTombstone(row.getUTF8String(sequencePosition));
+  }
+
+  /** Bytes that sort as the row ranks, with a text that spells a number taken for that. */
+  public byte[] numericRank(InternalRow row) {
+    byte[] rank = rank(row);
+    return Objects.requireNonNullElse(Rank.asNumber(rank), rank);
   }
 
   byte[] rank(InternalRow row) {
@@ -103,7 +113,7 @@ public final class RowKeys {
       return Rank.missing();
     }
     byte[] text = document.bytes();
-    int at = rankField.find(text, document.length());
+    int at = rankField == null ? 0 : rankField.find(text, document.length());
     return at == JsonText.ABSENT ? Rank.missing() : Rank.ofJson(text, at, document.length());
   }
 

@@ -102,7 +102,7 @@ class ActionsTest {
 
     loads.load(file);
     assertThat(loads.ids()).hasSize(3);
-    assertThat(counts(loads.load(file, "--action", "merge"))).containsExactly(1, 0, 3, 2, 0, 1);
+    assertThat(counts(loads.load(file, "--action", "merge"))).containsExactly(1, 0, 3, 2, 1, 0);
     assertThat(loads.docs()).containsExactly("{'id':'1'}", "{'id':{'k':1}}");
   }
 

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
 import io.docberg.json.Document;
+import io.docberg.json.FieldMasker;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
+import io.docberg.json.path.JsonPath;
+import io.docberg.table.rules.HashKey;
 import io.docberg.testing.Cli;
 import io.docberg.testing.EveryFile;
 import io.docberg.testing.SharedSpark;
@@ -66,7 +69,12 @@ class MaskingTest {
         Pattern.compile("<(.*?)>")
             .matcher(Loads.json(after))
             .replaceAll(value -> '"' + hash(value.group(1)) + '"');
-    assertThat(new Masks(List.of("a", "b.c"), List.of("h"), KEY).open().apply(document))
+    assertThat(
+            FieldMasker.of(
+                    List.of(JsonPath.parse("a"), JsonPath.parse("b.c")),
+                    List.of(JsonPath.parse("h")),
+                    new HashKey(KEY).open())
+                .mask(document))
         .hasToString(expected);
   }
 

@@ -1,0 +1,33 @@
+package io.docberg.table.rules;
+
+import io.docberg.error.Message;
+import io.docberg.json.path.JsonPath;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a {@link RuleCheck} comes to.
+ *
+ * @param had the table's rules as they were found
+ * @param rules those that the write follows, and that a load leaves behind
+ * @param key of the hashed fields
+ * @param unproven the masks that must match one of this load's records
+ * @param changes what to tell the user once the load has committed
+ */
+public record CheckedRules(
+    TableKind kind,
+    TableRules had,
+    TableRules rules,
+    HashKey key,
+    List<JsonPath> unproven,
+    List<Message> changes) {
+
+  public CheckedRules withIdKinds(Optional<IdKinds> kinds) {
+    return new CheckedRules(kind, had, rules.withIdKinds(kinds), key, unproven, changes);
+  }
+
+  /** Whether a table is as the check found it, or as this load would leave it. */
+  public boolean holdFor(TableRules now) {
+    return now.agreeWith(had) || now.agreeWith(rules);
+  }
+}

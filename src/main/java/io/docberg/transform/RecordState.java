@@ -1,0 +1,78 @@
+package io.docberg.transform;
+
+import io.docberg.json.Document;
+import io.docberg.json.JsonText;
+import io.docberg.json.path.JsonPath;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** One record, as the steps so far have left it. The next record overwrites it. */
+public final class RecordState {
+  /** Null once it is known to be a delete. */
+  @Nullable Document document;
+
+  /** Has the id's fields. Only for an event is it another than the document. */
+  @Nullable Document key;
+
+  /** The id's fields, if an event names them. */
+  List<JsonPath> keyFields = List.of();
+
+  /** The id that a row of an exported table came with. */
+  Optional<String> givenId = Optional.empty();
+
+  /** Whether it is from CSV, in which a string may stand for any type. */
+  boolean untyped;
+
+  /** Whether it is the first of its range. */
+  boolean first;
+
+  /** Its file, as {@link Sequence#ofFile} gives it. */
+  String file = "";
+
+  boolean markedDeleted;
+  @Nullable String sequence;
+  UTF8String id = UTF8String.EMPTY_UTF8;
+  int idForm;
+  int resourceTypeAt;
+
+  RecordState() {}
+
+  void start(Document record, Optional<String> given) {
+    document = record;
+    key = record;
+    givenId = given;
+    markedDeleted = false;
+    sequence = null;
+  }
+
+  /** Null for a delete. */
+  public @Nullable Document document() {
+    return document;
+  }
+
+  public UTF8String id() {
+    return id;
+  }
+
+  /** The text of the column {@code _sequence}. */
+  public @Nullable String sequence() {
+    return sequence;
+  }
+
+  /** The form of the id in the source, as bits of {@link IdKinds}; 0 for any other string. */
+  public int idForm() {
+    return idForm;
+  }
+
+  /** As JSON, the FHIR type of a document whose id is its field {@code id}; else empty. */
+  public String resourceType() {
+    return resourceTypeAt == JsonText.ABSENT ? "" : requireKey().jsonAt(resourceTypeAt);
+  }
+
+  Document requireKey() {
+    return Objects.requireNonNull(key);
+  }
+}

@@ -1,0 +1,129 @@
+package io.docberg.transform;
+
+import io.docberg.error.Message;
+import io.docberg.json.Wrappers;
+import io.docberg.json.path.JsonPath;
+import io.docberg.records.changes.ChangeLog;
+import io.docberg.table.rules.CheckedRules;
+import io.docberg.table.rules.DeleteMarker;
+import io.docberg.table.rules.ErasedIds;
+import io.docberg.table.rules.HashKey;
+import io.docberg.table.rules.Masks;
+import io.docberg.table.rules.TableRules;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps that each record of a load goes through, in their order. It is made on the driver and
+ * opened once in each task.
+ */
+public final class Transform implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final @Nullable ChangeLog log;
+  private final Wrappers wrappers;
+  private final boolean followsLog;
+  private final boolean hasUsualIds;
+  private final @Nullable DeleteMarker deleteWhen;
+  private final @Nullable JsonPath orderBy;
+  private final Masks masks;
+  private final HashKey key;
+  private final List<JsonPath> unproven;
+  private final List<JsonPath> idFields;
+  private final boolean needsIds;
+  private final ErasedIds erased;
+
+  /**
+   * Takes a load's rules.
+   *
+   * @param log the kind of change log that the records are events of, if they are
+   * @param needsIds whether a document without an id is a reject
+   */
+  public Transform(CheckedRules checked, Optional<ChangeLog> log, boolean needsIds) {
+    TableRules rules = checked.rules();
+    TableRules.Source before = checked.had().source();
+    this.log = log.orElse(null);
+    this.wrappers = rules.source().wrappers().orElseThrow();
+    this.followsLog = before.log().isPresent();
+    this.idFields = rules.identity().idFields();
+    this.hasUsualIds = idFields.isEmpty() && before.wrappers().isPresent() && !followsLog;
+    this.deleteWhen = rules.identity().deleteWhen().orElse(null);
+    this.orderBy = rules.identity().orderBy().map(JsonPath::parse).orElse(null);
+    this.masks = rules.masks();
+    this.key = checked.key();
+    this.unproven = checked.unproven();
+    this.needsIds = needsIds;
+    this.erased = rules.erased();
+  }
+
+  /**
+   * The steps that this load has. The marker and the id's form are read before a mask can hide
+   * them. The id and a tombstone's rank are taken after that, so that neither holds a masked value.
+   *
+   * @param keptForms for the ids that come in several forms, the one that is no reject
+   * @param warnings hears what may quote a record
+   * @param row makes the row, fills its columns and hands it on
+   */
+  List<Step> steps(
+      Outcomes outcomes, Map<String, Integer> keptForms, Consumer<Message> warnings, Step row) {
+    boolean marks = log == null && deleteWhen != null;
+    List<Step> steps = new ArrayList<>();
+    if (log != null) {
+      steps.add(new UnwrapEvent(log.open(wrappers, warnings), hasUsualIds, outcomes));
+    } else if (followsLog || !masks.isEmpty()) {
+      steps.add(UnwrapEvent::refuse);
+    }
+    if (marks) {
+      steps.add(DeleteSteps.readMarker(Objects.requireNonNull(deleteWhen)));
+    }
+    steps.add(new ReadIdForm(idFields, log == null));
+    if (!masks.isEmpty()) {
+      steps.add(new Mask(masks, key, unproven, outcomes.observations()));
+    }
+    steps.add(new TakeId(idFields, needsIds, masks.isEmpty(), log == null));
+    if (marks) {
+      steps.add(DeleteSteps.leaveTombstone(orderBy));
+    }
+    if (erased.size() > 0) {
+      steps.add(skipErased(outcomes));
+    }
+    steps.add(new CheckIdForm(keptForms, outcomes.observations()));
+    steps.add(row);
+    return steps;
+  }
+
+  @Nullable ChangeLog log() {
+    return log;
+  }
+
+  public List<JsonPath> idFields() {
+    return idFields;
+  }
+
+  public boolean hasMasks() {
+    return !masks.isEmpty();
+  }
+
+  /** Whether rows need the column {@code _sequence}. */
+  public boolean makesSequences() {
+    return log != null || deleteWhen != null;
+  }
+
+  private Step skipErased(Outcomes outcomes) {
+    Predicate<byte[]> isErased = erased.open();
+    return state -> {
+      if (isErased.test(state.id.getBytes())) {
+        outcomes.filter();
+        return false;
+      }
+      return true;
+    };
+  }
+}
