@@ -48,10 +48,7 @@ public final class FieldMasker {
 
   FieldMasker(
       List<JsonPath> drop, List<JsonPath> hash, @Nullable Mac hmac, Predicate<JsonPath> isPlain) {
-    this.masks = Stream.concat(drop.stream(), hash.stream()).toList();
-    if (masks.stream().anyMatch(JsonPath::isRoot)) {
-      throw new IllegalArgumentException("the path of a field, since $ is the whole document");
-    }
+    this.masks = Stream.concat(drop.stream(), hash.stream()).map(JsonPath::requireField).toList();
     this.dropped = drop.size();
     this.hmac = hmac;
     Map<Integer, List<PathSegment>> plain = new HashMap<>();

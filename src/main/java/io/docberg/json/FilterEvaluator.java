@@ -32,14 +32,22 @@ final class FilterEvaluator {
   private final IdentityHashMap<Expression.FilterQuery, Map<Integer, Long>> absolute =
       new IdentityHashMap<>(2);
 
+  private int depth;
+
   FilterEvaluator(PathEvaluator paths) {
     this.paths = paths;
   }
 
   boolean accepts(Selector.Filter filter, JsonValue value) {
-    return verdicts
-        .computeIfAbsent(filter, unseen -> new HashMap<>())
-        .computeIfAbsent(value.start(), start -> holds(filter.test(), value));
+    boolean isNested = depth++ > 0;
+    boolean verdict =
+        isNested
+            ? verdicts
+                .computeIfAbsent(filter, unseen -> new HashMap<>())
+                .computeIfAbsent(value.start(), start -> holds(filter.test(), value))
+            : holds(filter.test(), value);
+    depth--;
+    return verdict;
   }
 
   private boolean holds(Expression test, JsonValue current) {

@@ -2,13 +2,15 @@ package io.docberg.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A value in normalized JSON, compared as the filters of RFC 9535 do. */
@@ -55,29 +57,39 @@ final class JsonValue {
 
   /** The values of an object's members, or an array's elements. */
   List<JsonValue> children() {
-    List<JsonValue> children = new ArrayList<>();
-    if (isArray() || isObject()) {
-      for (int at = start + 1; json[at] != '}' && json[at] != ']'; ) {
-        JsonValue child =
-            new JsonValue(json, isObject() ? JsonText.stringEnd(json, at) + 1 : at, limit);
-        children.add(child);
-        at = child.end();
-        at += json[at] == ',' ? 1 : 0;
-      }
+    return children(Integer.MAX_VALUE);
+  }
+
+  List<JsonValue> children(int most) {
+    IntStream.Builder starts = IntStream.builder();
+    int at = start + 1;
+    for (int count = 0;
+        count < most && (isArray() || isObject()) && json[at] != '}' && json[at] != ']';
+        count++) {
+      int value = isObject() ? JsonText.stringEnd(json, at) + 1 : at;
+      starts.add(value);
+      at = JsonText.valueEnd(json, value, limit);
+      at += json[at] == ',' ? 1 : 0;
     }
-    return children;
+    return values(starts);
+  }
+
+  /** A view, since an array may have millions of elements. */
+  private List<JsonValue> values(IntStream.Builder starts) {
+    return Lists.transform(
+        Ints.asList(starts.build().toArray()), at -> new JsonValue(json, at, limit));
   }
 
   /** The objects and arrays in it, itself included, each before those that it holds. */
   List<JsonValue> containers() {
-    List<JsonValue> containers = new ArrayList<>();
+    IntStream.Builder starts = IntStream.builder();
     int end = end();
     for (int at = start; at < end; at = json[at] == '"' ? JsonText.stringEnd(json, at) : at + 1) {
       if (json[at] == '{' || json[at] == '[') {
-        containers.add(new JsonValue(json, at, limit));
+        starts.add(at);
       }
     }
-    return containers;
+    return values(starts);
   }
 
   /** The key of the member whose value this is. */

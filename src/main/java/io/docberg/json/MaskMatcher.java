@@ -74,10 +74,8 @@ final class MaskMatcher {
     List<PathSegment> segments = mask.segments();
     return segments.stream().limit(segments.size() - 1L).noneMatch(PathSegment::isDescendant)
         && segments.stream()
-            .flatMap(segment -> segment.selectors().stream())
-            .allMatch(
-                selector ->
-                    selector instanceof Selector.Name || selector instanceof Selector.Wildcard);
+            .map(segment -> new PathSegment(false, segment.selectors()))
+            .allMatch(step -> step.isWildcard() || step.name().isPresent());
   }
 
   void find(Document document) {
@@ -176,19 +174,17 @@ final class MaskMatcher {
         anyMember.add(progress);
         anyElement.add(progress);
       }
-      for (Selector selector : mask.get(progress.segment).selectors()) {
-        if (selector instanceof Selector.Name name) {
-          anyElement.add(progress);
-          int next = progress.segment;
-          for (String key : MaskNames.keys(name.name(), mask, progress.segment)) {
-            byKey
-                .computeIfAbsent(key, unseen -> new HashSet<>())
-                .add(new Progress(progress.mask, ++next));
-          }
-        } else {
-          anyMember.add(new Progress(progress.mask, progress.segment + 1));
-          anyElement.add(new Progress(progress.mask, progress.segment + 1));
+      if (mask.get(progress.segment).selectors().get(0) instanceof Selector.Name name) {
+        anyElement.add(progress);
+        int next = progress.segment;
+        for (String key : MaskNames.keys(name.name(), mask, progress.segment)) {
+          byKey
+              .computeIfAbsent(key, unseen -> new HashSet<>())
+              .add(new Progress(progress.mask, ++next));
         }
+      } else {
+        anyMember.add(new Progress(progress.mask, progress.segment + 1));
+        anyElement.add(new Progress(progress.mask, progress.segment + 1));
       }
     }
     state.otherMembers = state(anyMember);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -33,6 +34,7 @@ public final class NearestPath {
   /** A slip in the last name counts for more than a step too many or too few. */
   private static final int SLIP = 4;
 
+  private static final Selector ANY = new Selector.Wildcard(false);
   private static final Pattern FIELD_NAME =
       Pattern.compile("[$@_]?[\\p{L}_][\\p{L}\\p{M}_-]{0,39}\\d?");
 
@@ -48,13 +50,24 @@ public final class NearestPath {
   }
 
   private final List<String> names;
+
+  /** The way to the value in hand, as it may be shown. */
   private final List<Selector> steps = new ArrayList<>();
+
+  /** The keys on that way. */
+  private final List<String> keys = new ArrayList<>();
+
   private int visits;
-  private Optional<Candidate> best = Optional.empty();
+  private List<Selector> best = List.of();
+  private int bestDistance = Integer.MAX_VALUE;
 
   public NearestPath(JsonPath mask) {
     this.names =
-        names(mask.segments().stream().flatMap(segment -> segment.selectors().stream()).toList());
+        mask.segments().stream()
+            .flatMap(segment -> segment.selectors().stream())
+            .filter(Selector.Name.class::isInstance)
+            .map(name -> MaskNames.fold(((Selector.Name) name).name()))
+            .toList();
   }
 
   public void add(Document document) {
@@ -64,29 +77,43 @@ public final class NearestPath {
   }
 
   public Optional<Candidate> best() {
-    return best;
+    return best.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Candidate(JsonPath.of(best).toString(), bestDistance));
   }
 
   private void visit(JsonValue parent) {
     if (steps.size() == DEEPEST || visits >= MOST_VISITS) {
       return;
     }
-    List<JsonValue> children = parent.children();
+    List<JsonValue> children = parent.children(MOST_FIELDS + 1);
+    visits += children.size();
     boolean isMap = parent.isObject() && isMap(children);
-    for (int index = 0; index < children.size() && visits++ < MOST_VISITS; index++) {
-      JsonValue child = children.get(index);
-      String key = parent.isObject() ? child.key() : "";
-      boolean isShown =
-          parent.isObject()
-              && ((!isMap && FIELD_NAME.matcher(key).matches())
-                  || names.stream().anyMatch(name -> isMisspelt(name, key)));
-      steps.add(isShown ? new Selector.Name(key) : new Selector.Wildcard(false));
-      if (isShown) {
-        consider(key);
+    for (JsonValue child : children) {
+      if (parent.isObject()) {
+        visitMember(child, isMap);
+      } else {
+        steps.add(ANY);
+        visit(child);
+        steps.remove(steps.size() - 1);
       }
-      visit(child);
-      steps.remove(steps.size() - 1);
     }
+  }
+
+  private void visitMember(JsonValue value, boolean isInMap) {
+    String key = value.key();
+    boolean isShown =
+        (!isInMap && FIELD_NAME.matcher(key).matches())
+            || names.stream().anyMatch(name -> isMisspelt(name, key));
+    steps.add(isShown ? new Selector.Name(key) : ANY);
+    int slips = isShown ? slips(names.get(names.size() - 1), key) : -1;
+    if (slips >= 0) {
+      consider(SLIP * slips + parentsApart());
+    }
+    keys.add(key);
+    visit(value);
+    keys.remove(keys.size() - 1);
+    steps.remove(steps.size() - 1);
   }
 
   /** A map has many members, or members that are objects with the same keys. */
@@ -97,7 +124,7 @@ public final class NearestPath {
             && members.stream()
                     .map(
                         member ->
-                            member.children().stream()
+                            member.children(MOST_FIELDS).stream()
                                 .map(JsonValue::key)
                                 .collect(Collectors.toSet()))
                     .distinct()
@@ -112,29 +139,31 @@ public final class NearestPath {
         && slips(name, key) >= 0;
   }
 
-  private void consider(String key) {
-    int slips = slips(names.get(names.size() - 1), key);
-    if (slips < 0) {
-      return;
-    }
-    int distance = SLIP * slips + stepsApart(names(steps));
-    if (best.isEmpty() || distance <= best.get().distance()) {
-      Candidate candidate = new Candidate(JsonPath.of(steps).toString(), distance);
-      best =
-          best.filter(earlier -> earlier.compareTo(candidate) <= 0)
-              .or(() -> Optional.of(candidate));
+  private void consider(int distance) {
+    int last = steps.size() - 1;
+    if (distance < bestDistance) {
+      best = new ArrayList<>(steps);
+      bestDistance = distance;
+    } else if (distance == bestDistance
+        && best.size() == steps.size()
+        && best.get(last).equals(steps.get(last))) {
+      // Keys that vary above the same field are those of a map.
+      IntStream.range(0, last)
+          .filter(step -> !best.get(step).equals(steps.get(step)))
+          .forEach(step -> best.set(step, ANY));
     }
   }
 
-  /** Counts the names that only one of the two paths has, and half as much for a misspelt one. */
-  private int stepsApart(List<String> found) {
-    List<String> above = names.subList(0, names.size() - 1);
-    int distance = 2 * (names.size() + found.size() - 2);
-    for (String key : found.subList(0, found.size() - 1)) {
-      distance -=
-          above.contains(key) ? 4 : above.stream().anyMatch(name -> slips(name, key) >= 0) ? 3 : 0;
+  /** Two for each name before the last that only one path has, and one for a misspelt one. */
+  private int parentsApart() {
+    List<String> unmatched = new ArrayList<>(names.subList(0, names.size() - 1));
+    int distance = 0;
+    for (String key : keys) {
+      Optional<String> near = unmatched.stream().filter(name -> slips(name, key) >= 0).findFirst();
+      near.ifPresent(unmatched::remove);
+      distance += near.map(name -> Math.min(slips(name, key), 1)).orElse(2);
     }
-    return Math.max(distance, 0);
+    return distance + 2 * unmatched.size();
   }
 
   /** How far a key is from a folded name, or -1 if it is not near. */
@@ -153,12 +182,5 @@ public final class NearestPath {
             && name.length() == folded.length()
             && Arrays.equals(name.chars().sorted().toArray(), folded.chars().sorted().toArray());
     return slips >= 0 ? slips : isShuffle || isPart ? most + 1 : -1;
-  }
-
-  private static List<String> names(List<Selector> selectors) {
-    return selectors.stream()
-        .filter(Selector.Name.class::isInstance)
-        .map(name -> MaskNames.fold(((Selector.Name) name).name()))
-        .toList();
   }
 }

@@ -112,10 +112,9 @@ final class PathEvaluator {
       JsonValue parent,
       Matching matching,
       SelectedValues selected) {
-    List<JsonValue> children = parent.children();
     for (Selector selector : path.get(segment).selectors()) {
       if (!(selector instanceof Selector.Name name)) {
-        choose(selector, parent, children).forEach(child -> selected.add(child, 1));
+        choose(selector, parent).forEach(child -> selected.add(child, 1));
       } else if (matching == Matching.MASK) {
         // A descendant segment comes to the objects in an array by itself.
         if (parent.isObject() || !path.get(segment).isDescendant()) {
@@ -124,7 +123,7 @@ final class PathEvaluator {
       } else if (parent.isObject()) {
         UnaryOperator<String> fold = matching == Matching.EXACT ? key -> key : MaskNames::fold;
         String wanted = fold.apply(name.name());
-        children.stream()
+        parent.children().stream()
             .filter(child -> fold.apply(child.key()).equals(wanted))
             .forEach(child -> selected.add(child, 1));
       }
@@ -144,7 +143,8 @@ final class PathEvaluator {
     }
   }
 
-  private List<JsonValue> choose(Selector selector, JsonValue parent, List<JsonValue> children) {
+  private List<JsonValue> choose(Selector selector, JsonValue parent) {
+    List<JsonValue> children = parent.children();
     if (selector instanceof Selector.Index index) {
       long at = index.index() < 0 ? children.size() + index.index() : index.index();
       return parent.isArray() && at >= 0 && at < children.size()

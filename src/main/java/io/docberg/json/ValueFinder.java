@@ -1,11 +1,15 @@
 package io.docberg.json;
 
+import com.google.common.collect.Iterables;
 import io.docberg.json.path.JsonPath;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the values at one path of normalized documents. Immutable. */
 public final class ValueFinder {
+  /** What {@link #find} gives if a path that is not singular selects more than one value. */
+  public static final int SEVERAL = -2;
+
   private final JsonPath path;
 
   /** Quoted; null unless all steps are names. */
@@ -25,13 +29,15 @@ public final class ValueFinder {
   }
 
   /**
-   * Where the value at a singular path starts, or {@link JsonText#ABSENT} if it is missing or null.
-   * Where no nested field matches, a top-level key with the dots in it does.
+   * Where the value at the path starts, or {@link JsonText#ABSENT} if it is missing or null. Where
+   * no nested field matches, a top-level key with the dots in it does.
    */
   public int find(byte[] json, int length) {
     if (keys == null) {
-      return JsonText.unlessNull(
-          json, findDistinct(json, length).stream().findAny().orElse(JsonText.ABSENT));
+      Set<Integer> starts = evaluator(json, length).distinct(path);
+      return starts.size() > 1
+          ? SEVERAL
+          : JsonText.unlessNull(json, Iterables.getOnlyElement(starts, JsonText.ABSENT));
     }
     int at = 0;
     for (int index = 0; index < keys.length && at != JsonText.ABSENT; index++) {
@@ -45,11 +51,10 @@ public final class ValueFinder {
 
   /** The starts of all selected values, nulls and repeats included, in the order of RFC 9535. */
   public int[] findAll(byte[] json, int length) {
-    return new PathEvaluator(json, length, PathEvaluator.Matching.EXACT).list(path);
+    return evaluator(json, length).list(path);
   }
 
-  /** The starts of all selected values, nulls included, each once. */
-  public Set<Integer> findDistinct(byte[] json, int length) {
-    return new PathEvaluator(json, length, PathEvaluator.Matching.EXACT).distinct(path);
+  private static PathEvaluator evaluator(byte[] json, int length) {
+    return new PathEvaluator(json, length, PathEvaluator.Matching.EXACT);
   }
 }

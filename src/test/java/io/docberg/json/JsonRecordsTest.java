@@ -120,6 +120,36 @@ class JsonRecordsTest {
         .hasMessageContaining("matches nothing");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "data.items",
+        "$.data.items[*]",
+        "data/items",
+        "pages[*].items",
+        "entry[*].resource",
+        "pages[0].all",
+        "/pages/0/all",
+        "odata.value"
+      })
+  void readsTheRecordsAtAPath(String path) {
+    String wrapper =
+        """
+        {"data":{"items":[%1$s,%2$s]},"odata.value":[%1$s,%2$s],
+         "pages":[{"items":[%1$s],"all":[%1$s,%2$s]},{"items":null},{"items":[%2$s],"all":[3]}],
+         "entry":[{"resource":%1$s},{},{"resource":%2$s}]}"""
+            .formatted(ONE, TWO);
+    assertThat(read(wrapper, settings(Framing.AUTO, path, 100)).records).containsExactly(ONE, TWO);
+  }
+
+  @Test
+  void refusesADottedPathThatIsAlsoAKey() {
+    String wrapper = "{\"a\":{\"b\":[" + ONE + "]},\"a.b\":[" + TWO + "]}";
+    assertThatThrownBy(() -> read(wrapper, settings(Framing.AUTO, "a.b", 100)))
+        .hasMessageContainingAll("/a/b", "/a.b");
+    assertThat(read(wrapper, settings(Framing.AUTO, "/a/b", 100)).records).containsExactly(ONE);
+  }
+
   @Test
   void refusesToTakeAnArrayBelowABannerForOneRecord() {
     String file = "// exported\n[" + ONE + "," + TWO + "]\n";

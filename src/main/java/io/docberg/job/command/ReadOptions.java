@@ -4,7 +4,6 @@ import io.docberg.json.Framing;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.Wrappers;
 import io.docberg.json.path.JsonPath;
-import io.docberg.json.path.RecordsAt;
 import java.nio.charset.Charset;
 import java.util.List;
 
@@ -70,13 +69,7 @@ public final class ReadOptions {
   }
 
   private static String recordsAt(String text) {
-    if (text.strip().equalsIgnoreCase(NONE)) {
-      return NONE;
-    }
-    JsonPath.parseRecordsAt(text);
-    return RecordsAt.isPointer(text) && !text.isEmpty() && !text.startsWith("/")
-        ? "/" + text
-        : text;
+    return text.strip().equalsIgnoreCase(NONE) ? NONE : JsonPath.parseRecordsAt(text).toString();
   }
 
   private static List<String> idFields(String text) {

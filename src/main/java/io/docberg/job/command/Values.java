@@ -90,11 +90,7 @@ public final class Values {
   }
 
   private static JsonPath field(String text) {
-    JsonPath path = JsonPath.parse(text.strip());
-    if (path.isRoot()) {
-      throw new IllegalArgumentException("the path of a field, since $ is the whole document");
-    }
-    return path;
+    return JsonPath.parse(text.strip()).requireField();
   }
 
   static List<String> names(String text) {

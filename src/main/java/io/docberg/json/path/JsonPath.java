@@ -15,11 +15,17 @@ public final class JsonPath implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final List<PathSegment> segments;
+  private final String meaning;
   private final String text;
 
   private JsonPath(List<PathSegment> segments) {
+    this(segments, Optional.empty());
+  }
+
+  private JsonPath(List<PathSegment> segments, Optional<String> spelling) {
     this.segments = List.copyOf(segments);
-    this.text = PathPrinter.print(segments);
+    this.meaning = PathPrinter.print(segments);
+    this.text = spelling.orElse(meaning);
   }
 
   /** Reads {@code $.a.b}, {@code a.b}, {@code doc:a.b}, {@code first name} or {@code `a.b`[0]}. */
@@ -27,9 +33,13 @@ public final class JsonPath implements Serializable {
     return new JsonPath(PathParser.parse(text));
   }
 
-  /** Reads the path of the arrays that hold a file's records, which may also be a JSON Pointer. */
+  /**
+   * Reads the path of the arrays that hold a file's records, which may also be a JSON Pointer. It
+   * keeps its spelling, and only this method is sure to read that back.
+   */
   public static JsonPath parseRecordsAt(String text) {
-    return new JsonPath(RecordsAt.parse(text));
+    String spelling = RecordsAt.withFirstSlash(text);
+    return new JsonPath(RecordsAt.parse(spelling), Optional.of(spelling));
   }
 
   /**
@@ -68,6 +78,14 @@ public final class JsonPath implements Serializable {
     return segments.isEmpty();
   }
 
+  /** This path, unless it is {@code $}. */
+  public JsonPath requireField() {
+    if (isRoot()) {
+      throw new IllegalArgumentException("the path of a field, since $ is the whole document");
+    }
+    return this;
+  }
+
   /** Whether it selects at most one value in any document. */
   public boolean isSingular() {
     return segments.stream().allMatch(PathSegment::isSingular);
@@ -95,12 +113,19 @@ public final class JsonPath implements Serializable {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof JsonPath path && text.equals(path.text);
+    return other instanceof JsonPath path && meaning.equals(path.meaning);
   }
 
   @Override
   public int hashCode() {
-    return text.hashCode();
+    return meaning.hashCode();
+  }
+
+  /**
+   * The spelling with every name but an ASCII word in brackets, as SQL needs after {@code doc:}.
+   */
+  public String toBracketedString() {
+    return PathPrinter.printBracketed(segments);
   }
 
   /** The shortest usual spelling, which parses to an equal path. */

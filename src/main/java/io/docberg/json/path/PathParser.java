@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PathParser {
   /** A name that RFC 9535 takes after a dot. */
-  static final Pattern SHORTHAND =
+  private static final Pattern SHORTHAND =
       Pattern.compile(
           "[A-Za-z_\\x80-\\x{D7FF}\\x{E000}-\\x{10FFFF}][\\w\\x80-\\x{D7FF}\\x{E000}-\\x{10FFFF}]*+");
 

@@ -12,14 +12,24 @@ final class PathPrinter {
   private static final Pattern BARE =
       Pattern.compile("(?! |\\$\\z)[\\p{L}\\p{M}\\p{N}_$@ -]++(?<! )");
 
+  private static final Pattern WORD = Pattern.compile("[A-Za-z_]\\w*+");
+
   private PathPrinter() {}
 
   static String print(List<PathSegment> segments) {
-    String bare = segments(segments, BARE);
+    String text = unrooted(segments, BARE);
     // The word none clears a setting.
-    return bare.isEmpty() || bare.startsWith("..") || bare.equalsIgnoreCase(".none")
-        ? "$" + segments(segments, PathParser.SHORTHAND)
-        : bare.substring(bare.startsWith(".") ? 1 : 0);
+    return text.equalsIgnoreCase("none") ? "$." + text : text;
+  }
+
+  static String printBracketed(List<PathSegment> segments) {
+    return unrooted(segments, WORD);
+  }
+
+  private static String unrooted(List<PathSegment> segments, Pattern plainName) {
+    return segments.isEmpty() || segments.get(0).isDescendant()
+        ? "$" + segments(segments, WORD)
+        : segments(segments, plainName).replaceFirst("^\\.", "");
   }
 
   private static String segments(List<PathSegment> segments, Pattern plainName) {
@@ -28,8 +38,7 @@ final class PathPrinter {
       List<Selector> selectors = segment.selectors();
       if (selectors.size() == 1
           && selectors.get(0) instanceof Selector.Name name
-          && plainName.matcher(name.name()).matches()
-          && BARE.matcher(name.name()).matches()) {
+          && plainName.matcher(name.name()).matches()) {
         text.append(segment.isDescendant() ? ".." : ".").append(name.name());
       } else {
         text.append(segment.isDescendant() ? ".." : "")
@@ -74,7 +83,7 @@ final class PathPrinter {
           + " "
           + expression(test.right());
     } else if (expression instanceof Expression.FilterQuery query) {
-      return (query.isAbsolute() ? "$" : "@") + segments(query.segments(), PathParser.SHORTHAND);
+      return (query.isAbsolute() ? "$" : "@") + segments(query.segments(), WORD);
     } else if (expression instanceof Expression.FunctionCall call) {
       return call.function().label()
           + "("

@@ -7,13 +7,20 @@ import java.util.stream.Stream;
 /** The spellings of the path of the arrays whose elements are a file's records. */
 public final class RecordsAt {
   private static final Pattern NOT_A_POINTER =
-      Pattern.compile("(?is)(?!/)(?:.*\\[.*|[^/]*\\.[^/]*|`.*|doc:.+|\\*)");
+      Pattern.compile("(?is)(?:.*\\[.*|[^/]*\\.[^/]*|`.*|doc:.+|\\*)");
 
   private RecordsAt() {}
 
-  /** Whether the text is a JSON Pointer, with or without its first slash. */
-  public static boolean isPointer(String text) {
-    return !PathParser.isRooted(text) && !NOT_A_POINTER.matcher(text).matches();
+  /** Gives a JSON Pointer its first slash. The empty one is the whole file. */
+  static String withFirstSlash(String text) {
+    if (text.isEmpty()) {
+      return "$";
+    }
+    return text.startsWith("/")
+            || PathParser.isRooted(text)
+            || NOT_A_POINTER.matcher(text).matches()
+        ? text
+        : "/" + text;
   }
 
   /** The steps to the arrays: wildcards, and names, of which a number is also an index. */
@@ -22,8 +29,8 @@ public final class RecordsAt {
   }
 
   static List<PathSegment> parse(String text) {
-    if (isPointer(text)) {
-      return Stream.of((text.isEmpty() || text.startsWith("/") ? text : "/" + text).split("/", -1))
+    if (text.startsWith("/")) {
+      return Stream.of(text.split("/", -1))
           .skip(1)
           .map(
               token ->

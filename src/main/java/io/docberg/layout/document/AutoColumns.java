@@ -3,7 +3,8 @@ package io.docberg.layout.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
-import io.docberg.json.PathStep;
+import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.Selector;
 import io.docberg.records.columnar.FolderValue;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
@@ -26,7 +27,7 @@ final class AutoColumns {
   private static final int DEEPEST = 8;
   private static final int MOST_PATHS = 100_000;
 
-  private final Map<List<PathStep>, Map<String, Integer>> types = new LinkedHashMap<>();
+  private final Map<List<Selector>, Map<String, Integer>> types = new LinkedHashMap<>();
   private final NumberText number = new NumberText();
   private final TimeText time = new TimeText();
   private int records;
@@ -43,10 +44,11 @@ final class AutoColumns {
     types.forEach(
         (path, counts) ->
             usual(counts)
-                .ifPresent(type -> columns.add(new DocumentColumn("", false, path, type))));
+                .ifPresent(
+                    type -> columns.add(new DocumentColumn("", false, JsonPath.of(path), type))));
     return columns.stream()
-        .filter(column -> !column.path().equals(List.of(new PathStep.Member(DocumentTable.ID))))
-        .sorted(Comparator.comparing(column -> column.path().size()))
+        .filter(column -> !column.path().equals(JsonPath.parse(DocumentTable.ID)))
+        .sorted(Comparator.comparing(column -> column.path().segments().size()))
         .limit(MOST)
         .toList();
   }
@@ -88,12 +90,12 @@ final class AutoColumns {
     return ListUtils.union(DocumentColumn.named(paths, taken), ofFolders);
   }
 
-  private void note(JsonText json, List<PathStep> path) {
+  private void note(JsonText json, List<Selector> path) {
     byte first = json.peek();
     if (first == '{' && path.size() < DEEPEST) {
       for (boolean more = json.enter(); more; more = json.more()) {
         json.readKey();
-        note(json, ListUtils.union(path, List.of(new PathStep.Member(json.string()))));
+        note(json, ListUtils.union(path, List.of(new Selector.Name(json.string()))));
       }
       return;
     }

@@ -6,10 +6,13 @@ import io.docberg.json.Document;
 import io.docberg.json.JsonText;
 import io.docberg.json.PathFinder;
 import io.docberg.json.PathStep;
+import io.docberg.json.ValueFinder;
+import io.docberg.json.path.JsonPath;
 import io.docberg.layout.typed.convert.TextParser;
 import io.docberg.text.Notation;
 import io.docberg.text.NumberText;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fills the columns beside the document. A value that its column cannot hold exactly is a misfit,
- * and leaves a null. Not for two threads.
+ * and leaves a null. So do several values at its path. Not for two threads.
  */
 final class ColumnFiller {
   private static final byte[] NO_DOCUMENT = "null".getBytes(UTF_8);
@@ -30,6 +33,10 @@ final class ColumnFiller {
   private final TextParser[] parsers;
   private final JsonText[] readers;
   private final PathFinder finder;
+
+  /** For each column whose path is more than keys and indexes from 0. */
+  private final @Nullable ValueFinder[] evaluators;
+
   private final NumberText number = new NumberText();
   private final BitSet misfits = new BitSet();
 
@@ -46,11 +53,15 @@ final class ColumnFiller {
                         table.schema().asStruct().fieldType(column.name()), Notation.PLAIN))
             .toArray(TextParser[]::new);
     this.readers = filled.stream().map(column -> new JsonText()).toArray(JsonText[]::new);
-    this.finder =
-        new PathFinder(
-            filled.stream()
-                .map(column -> column.isFolder() ? List.<PathStep>of() : column.path())
-                .toList());
+    this.evaluators = new ValueFinder[columns.length];
+    List<List<PathStep>> paths = new ArrayList<>();
+    for (int index = 0; index < columns.length; index++) {
+      JsonPath path = columns[index].path();
+      Optional<List<PathStep>> steps = PathStep.of(path);
+      paths.add(columns[index].isFolder() ? List.of() : steps.orElse(List.of()));
+      evaluators[index] = steps.isPresent() ? null : new ValueFinder(path);
+    }
+    this.finder = new PathFinder(paths);
   }
 
   /** Sets the folders' columns, for all rows until the next call. */
@@ -76,9 +87,10 @@ final class ColumnFiller {
     }
     for (int index = 0; index < columns.length; index++) {
       if (!columns[index].isFolder()) {
-        int start = finder.start(json, index);
+        ValueFinder evaluator = evaluators[index];
+        int start = evaluator == null ? finder.start(json, index) : evaluator.find(json, length);
         Object value =
-            start == JsonText.ABSENT
+            start == JsonText.ABSENT || start == ValueFinder.SEVERAL
                 ? null
                 : read(index, readers[index].reset(json, start, length));
         row[positions[index]] = value;

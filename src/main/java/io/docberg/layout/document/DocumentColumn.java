@@ -1,6 +1,8 @@
 package io.docberg.layout.document;
 
-import io.docberg.json.PathStep;
+import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathSegment;
+import io.docberg.json.path.Selector;
 import io.docberg.json.shape.Names;
 import io.docberg.table.TableName;
 import java.io.Serializable;
@@ -15,8 +17,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.Strings;
-import org.apache.commons.text.StringEscapeUtils;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -26,21 +26,23 @@ import org.apache.iceberg.types.Types;
  * @param path into the document; for a folder's value, its key as the one step
  * @param type as the user names it, in lower case and without spaces
  */
-public record DocumentColumn(String name, boolean isFolder, List<PathStep> path, String type)
+public record DocumentColumn(String name, boolean isFolder, JsonPath path, String type)
     implements Serializable {
   private static final String MILLISECONDS = "timestamp_ms";
   private static final String SECONDS = "timestamp_s";
 
   private static final String WORD = "[\\p{L}\\p{M}\\p{N}_$@-]+";
   private static final String QUOTED = "`(?:[^`]|``)++`";
-  private static final Pattern STEP =
+  private static final Pattern FOLDER =
+      Pattern.compile("(?i)folder\\(\\s*(%s|%s)\\s*\\)".formatted(WORD, QUOTED));
+
+  /** What would otherwise pass for a key: {@code lower(name)}, or a last dot. */
+  private static final Pattern SLIP = Pattern.compile("^\\w+\\(|\\.$");
+
+  private static final Pattern AFTER_PATH =
       Pattern.compile(
-          "\\.?(%s|%s)|\\[(\\d{1,9})]|\\[(?:'((?:[^'\\\\]|\\\\.)*+)'|\"((?:[^\"\\\\]|\\\\.)*+)\")]"
-              .formatted(WORD + "+", QUOTED));
-  private static final Pattern ENTRY =
-      Pattern.compile(
-          "(?i)\\G\\s*(?:folder\\(\\s*(?<folder>%1$s|%2$s)\\s*\\)|(?:doc:(?!:))?(?<path>(?:%3$s)++))\\s*::\\s*(?<type>\\w+(?:\\s*\\([\\d\\s,]*\\))?)(?:\\s+AS\\s+(?<name>%1$s|%2$s))?\\s*(?<end>,|\\z)"
-              .formatted(WORD, QUOTED, STEP.pattern()));
+          "(?i)::\\s*(?<type>\\w+(?:\\s*\\([\\d\\s,]*\\))?)(?:\\s+AS\\s+(?<name>%s|%s))?\\s*(?<end>,|\\z)"
+              .formatted(WORD, QUOTED));
 
   private static final Map<String, Type> TYPES =
       Map.of(
@@ -73,26 +75,42 @@ public record DocumentColumn(String name, boolean isFolder, List<PathStep> path,
     if (text.strip().equalsIgnoreCase("none")) {
       return columns;
     }
-    int read = 0;
-    for (Matcher entry = ENTRY.matcher(text); entry.find(); read = entry.end()) {
-      boolean isFolder = entry.group("folder") != null;
-      columns.add(
-          new DocumentColumn(
-              unquote(Objects.requireNonNullElse(entry.group("name"), "")),
-              isFolder,
-              steps(entry.group(isFolder ? "folder" : "path")),
-              typeName(entry.group("type"))));
+    for (String rest = text.strip(); ; ) {
+      int cast = JsonPath.indexOutsideBrackets(rest, "::");
+      Matcher entry = AFTER_PATH.matcher(rest);
+      if (cast <= 0 || !entry.region(cast, rest.length()).lookingAt()) {
+        throw noEntry(rest);
+      }
+      String place = rest.substring(0, cast).strip();
+      String type = typeName(entry.group("type"));
+      Matcher folder = FOLDER.matcher(place);
+      DocumentColumn column =
+          folder.matches()
+              ? ofFolder(unquote(folder.group(1)), type)
+              : new DocumentColumn("", false, parsePath(place, rest), type);
+      columns.add(column.withName(unquote(Objects.requireNonNullElse(entry.group("name"), ""))));
       if (entry.group("end").isEmpty()) {
         return named(columns, Set.of());
       }
+      rest = rest.substring(entry.end()).strip();
     }
-    throw new IllegalArgumentException(
+  }
+
+  private static JsonPath parsePath(String place, String entries) {
+    if (JsonPath.splitList(place).size() > 1 || SLIP.matcher(place).find()) {
+      throw noEntry(entries);
+    }
+    return JsonPath.parse(place).requireField();
+  }
+
+  private static IllegalArgumentException noEntry(String text) {
+    return new IllegalArgumentException(
         "auto, or entries such as 'customer.city::string, createdAt::timestamp AS at, folder(dt)::date', which '%s' is not"
-            .formatted(text.substring(read).strip()));
+            .formatted(text));
   }
 
   static DocumentColumn ofFolder(String key, String type) {
-    return new DocumentColumn("", true, List.of(new PathStep.Member(key)), type);
+    return new DocumentColumn("", true, JsonPath.of(List.of(new Selector.Name(key))), type);
   }
 
   /** Gives those without a name the one that {@code flatten} would, and refuses a name twice. */
@@ -119,21 +137,6 @@ public record DocumentColumn(String name, boolean isFolder, List<PathStep> path,
     return named;
   }
 
-  static List<PathStep> steps(String path) {
-    return STEP.matcher(path)
-        .results()
-        .<PathStep>map(
-            step ->
-                step.group(2) != null
-                    ? new PathStep.Element(Integer.parseInt(step.group(2)))
-                    : new PathStep.Member(
-                        step.group(1) != null
-                            ? unquote(step.group(1))
-                            : StringEscapeUtils.unescapeJava(
-                                Objects.requireNonNullElse(step.group(3), step.group(4)))))
-        .toList();
-  }
-
   DocumentColumn withName(String other) {
     return new DocumentColumn(other, isFolder, path, type);
   }
@@ -156,17 +159,7 @@ public record DocumentColumn(String name, boolean isFolder, List<PathStep> path,
 
   /** The entry without its name. */
   String expression() {
-    String place =
-        isFolder
-            ? "folder(" + quote(folder()) + ")"
-            : path.stream()
-                .map(
-                    step ->
-                        step instanceof PathStep.Element element
-                            ? "[" + element.index() + "]"
-                            : member(((PathStep.Member) step).key()))
-                .collect(Collectors.joining());
-    return Strings.CS.removeStart(place, ".") + "::" + type;
+    return (isFolder ? "folder(" + quote(folder()) + ")" : path.toBracketedString()) + "::" + type;
   }
 
   @Override
@@ -180,14 +173,19 @@ public record DocumentColumn(String name, boolean isFolder, List<PathStep> path,
         : columns.stream().map(DocumentColumn::toString).collect(Collectors.joining(", "));
   }
 
+  /** The keys and indexes that the path spells out. */
   private List<String> words() {
-    return path.stream()
-        .map(
-            step ->
-                step instanceof PathStep.Member member
-                    ? member.key()
-                    : String.valueOf(((PathStep.Element) step).index()))
-        .toList();
+    List<String> words = new ArrayList<>();
+    for (PathSegment segment : path.segments()) {
+      for (Selector selector : segment.selectors()) {
+        if (selector instanceof Selector.Name key) {
+          words.add(key.name());
+        } else if (selector instanceof Selector.Index element) {
+          words.add(Long.toString(element.index()));
+        }
+      }
+    }
+    return words.isEmpty() ? List.of("value") : words;
   }
 
   private static String typeName(String text) {
@@ -202,12 +200,6 @@ public record DocumentColumn(String name, boolean isFolder, List<PathStep> path,
     throw new IllegalArgumentException(
         "string, boolean, int, bigint, double, decimal(p,s), date, timestamp, timestamp_ms or timestamp_s in place of "
             + text);
-  }
-
-  private static String member(String key) {
-    return key.matches("[A-Za-z_]\\w*")
-        ? "." + key
-        : "['" + key.replaceAll("['\\\\]", "\\\\$0") + "']";
   }
 
   private static String quote(String name) {

@@ -7,6 +7,7 @@ import io.docberg.error.Message;
 import io.docberg.json.JsonText;
 import io.docberg.json.PathFinder;
 import io.docberg.json.PathStep;
+import io.docberg.json.path.JsonPath;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -26,11 +27,7 @@ final class EventFields {
     this.paths = List.of(paths);
     this.finder =
         new PathFinder(
-            Stream.of(paths)
-                .map(
-                    path ->
-                        Stream.of(path.split("\\.")).<PathStep>map(PathStep.Member::new).toList())
-                .toList());
+            Stream.of(paths).map(path -> PathStep.of(JsonPath.parse(path)).orElseThrow()).toList());
   }
 
   void read(byte[] event, int eventLength) {

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Columns beside the document, lineage, and {@code alter}. */
 class DocumentColumnsTest {
@@ -64,6 +65,43 @@ class DocumentColumnsTest {
   }
 
   @Test
+  void onePathValueFillsAColumnAndSeveralAreAMisfit() {
+    String columns =
+        "--columns=t[?@.k == 'a::b,c'].v::int, $..z::int, t[-1].v::int AS last, first name::string";
+    Path file =
+        loads.file(
+            "a.json",
+            "{'id':1,'t':[{'k':'a::b,c','v':1},{'v':2,'z':3}],'first name':'A'}",
+            "{'id':2,'t':[{'k':'a::b,c','v':4},{'k':'a::b,c','v':5}]}",
+            "{'id':3}");
+
+    assertThat(loads.load(file, columns).get("misfits")).hasToString(Loads.json("{'t__v':1}"));
+    loads.load(loads.file("b.json", "{'id':4,'z':6}"), columns.replace("=t[", "=$.t["));
+    assertThat(rows("SELECT t__v, z, last, first_name FROM " + loads.table() + " ORDER BY id"))
+        .containsExactly(
+            List.of("1", "3", "2", "A"),
+            List.of("null", "null", "5", "null"),
+            List.of("null", "null", "null", "null"),
+            List.of("null", "6", "null", "null"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a.b[0]::int",
+        "['$'].id::string",
+        "['it\\'s']['a\\\\b']['é']::string",
+        "doc::string",
+        "none::string",
+        "[2]['0']::date",
+        "folder(`a b`)::date"
+      })
+  void aStoredExpressionIsWrittenAsItWas(String expression) {
+    assertThat(DocumentColumn.parseAll(expression + " AS any").get(0).expression())
+        .isEqualTo(expression);
+  }
+
+  @Test
   void theTableRemembersAndRefusesAnythingElse() {
     String[] options = {"--columns=n::int", "--lineage", "--partition-by=dt, bucket(2, id)"};
     loads.load(loads.file("dt=a/1.json", "{'id':1,'n':1}"), options[0], options[1], options[2]);
@@ -97,7 +135,11 @@ class DocumentColumnsTest {
       textBlock =
           """
       --columns=n                      | 'n' is not
-      --columns=a::int, b..c::int      | 'b..c::int' is not
+      --columns=a::int, b, c::int      | 'b, c::int' is not
+      --columns=lower(a)::string       | 'lower(a)::string' is not
+      --columns=a[?@.x =]::int         | needs a comparison
+      --columns=$::string              | the whole document
+      --id-fields=a,b[*]               | at most one value
       --columns=n::float               | in place of float
       --columns=id::int                | id is taken
       --columns=a::int AS x,b::int AS X | X is taken
