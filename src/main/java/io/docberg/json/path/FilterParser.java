@@ -49,6 +49,9 @@ final class FilterParser {
         return new Expression.Comparison(asValue(left), operator, asValue(operand()));
       }
     }
+    if (text.takeAfterBlanks("=")) {
+      throw text.lacks("a comparison such as ==");
+    }
     return asTest(left);
   }
 
