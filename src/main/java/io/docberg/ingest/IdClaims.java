@@ -200,7 +200,10 @@ record IdClaims(DocumentSource source, MergeRule rule) implements Serializable {
         .reduceByKey(
             (one, other) -> Claims.unpack(one).and(Claims.unpack(other)).pack(),
             Math.max(1, all.getNumPartitions()))
-        .filter(claims -> Claims.unpack(claims._2()).clash())
+        // The records that lost to an id's other form are rejects by now.
+        .filter(
+            claims ->
+                !source.keptForms().containsKey(claims._1()) && Claims.unpack(claims._2()).clash())
         .take(limit)
         .stream()
         .map(

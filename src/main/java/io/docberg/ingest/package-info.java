@@ -1,5 +1,5 @@
 /**
- * The one pipeline of a load: plan, run, tally, commit. May use: json, layout, output, source,
- * spark, table, transform.
+ * The one pipeline of a load: plan, run, tally, commit. May use: json, layout, output, scan,
+ * source, spark, table, transform.
  */
 package io.docberg.ingest;

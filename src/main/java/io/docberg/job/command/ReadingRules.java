@@ -1,6 +1,7 @@
 package io.docberg.job.command;
 
 import io.docberg.json.path.JsonPath;
+import io.docberg.table.rules.Named;
 import io.docberg.table.rules.RuleRequest;
 
 /** The options of {@link ReadOptions} that a table remembers. */
@@ -11,7 +12,8 @@ public final class ReadingRules {
     return RuleRequest.ofReading(
         arguments
             .find(ReadOptions.RECORDS_AT)
-            .map(any -> ReadOptions.from(arguments).recordsAt().map(JsonPath::parseRecordsAt)),
+            .map(text -> Named.parse(text, JsonPath::parseRecordsAt))
+            .orElse(Named.nothing()),
         arguments.find(ReadOptions.WRAPPERS).filter(any -> arguments.has(ReadOptions.WRAPPERS)));
   }
 }

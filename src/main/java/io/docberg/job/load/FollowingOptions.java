@@ -7,6 +7,7 @@ import io.docberg.job.command.ReadingRules;
 import io.docberg.json.path.JsonPath;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.table.rules.DeleteMarker;
+import io.docberg.table.rules.Named;
 import io.docberg.table.rules.RuleRequest;
 import java.util.List;
 import java.util.Optional;
@@ -19,12 +20,12 @@ public final class FollowingOptions {
           ChangeLog.class,
           "The records are events of this change log. They are merged in its order, from new files.");
 
-  public static final Option<Optional<DeleteMarker>> DELETE_WHEN =
+  public static final Option<Named<DeleteMarker>> DELETE_WHEN =
       Option.of(
           "delete-when",
           "FIELD=VALUE",
           "In a merge, a winning record with this value deletes its document. The table remembers it.",
-          DeleteMarker::parse);
+          text -> Named.parse(text, DeleteMarker::parse));
 
   public static final Option<String> WHERE =
       Option.text(
@@ -66,8 +67,9 @@ public final class FollowingOptions {
             arguments.find(LoadOptions.ID_COLUMNS).orElse(List.of()),
             arguments
                 .find(LoadOptions.ORDER_BY)
-                .map(text -> Optional.of(text).filter(field -> !RuleRequest.isNone(field))),
-            arguments.find(DELETE_WHEN),
+                .map(text -> Named.parse(text, String::strip))
+                .orElse(Named.nothing()),
+            arguments.find(DELETE_WHEN).orElse(Named.nothing()),
             arguments.find(DROP_FIELDS),
             arguments.find(HASH_FIELDS),
             arguments.get(OPTIONAL_MASKS)));
@@ -79,6 +81,6 @@ public final class FollowingOptions {
         name,
         paths.label(),
         help,
-        text -> RuleRequest.isNone(text) ? List.of() : paths.parser().apply(text));
+        text -> Named.isNone(text) ? List.of() : paths.parser().apply(text));
   }
 }

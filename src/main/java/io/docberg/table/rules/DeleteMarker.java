@@ -2,7 +2,6 @@ package io.docberg.table.rules;
 
 import io.docberg.json.path.JsonPath;
 import java.io.Serializable;
-import java.util.Optional;
 
 /**
  * What makes a record of a plain merge a delete: a value in a field.
@@ -11,23 +10,19 @@ import java.util.Optional;
  */
 public record DeleteMarker(JsonPath field, String value) implements Serializable {
   /**
-   * Reads {@code FIELD=VALUE}, or {@code none}.
+   * Reads {@code FIELD=VALUE}.
    *
    * @throws IllegalArgumentException with what was expected
    */
-  public static Optional<DeleteMarker> parse(String text) {
-    if (RuleRequest.isNone(text)) {
-      return Optional.empty();
-    }
+  public static DeleteMarker parse(String text) {
     int equals = JsonPath.indexOutsideBrackets(text, '=');
     if (equals < 0 || text.substring(0, equals).isBlank()) {
       throw new IllegalArgumentException("a field and a value, such as deleted=true");
     }
     String value = text.substring(equals + 1).strip();
-    return Optional.of(
-        new DeleteMarker(
-            JsonPath.parse(text.substring(0, equals).strip()),
-            value.matches("(?s)\".*\"|'.*'") ? value.substring(1, value.length() - 1) : value));
+    return new DeleteMarker(
+        JsonPath.parse(text.substring(0, equals).strip()),
+        value.matches("(?s)\".*\"|'.*'") ? value.substring(1, value.length() - 1) : value);
   }
 
   /** What {@link #parse} reads back. */

@@ -175,7 +175,7 @@ public final class RuleCheck {
       requireOverwrite(
           wrappersOption(wrappers.orElseThrow()), wrappersOption(known.wrappers().get()));
     }
-    Optional<JsonPath> recordsAt = asked.recordsAt().orElse(known.recordsAt());
+    Optional<JsonPath> recordsAt = asked.recordsAt().over(known.recordsAt());
     tellOfChange("records-at", known.recordsAt(), recordsAt);
     return new Source(
         recordsAt,
@@ -189,24 +189,24 @@ public final class RuleCheck {
     Identity known = had.identity();
     boolean lostMarker = TableRules.lostMarker(table.properties());
     if (lostMarker
-        && asked.deleteWhen().isEmpty()
+        && !asked.deleteWhen().isGiven()
         && asked.log().isEmpty()
         && write != Write.OVERWRITE) {
       throw refusal(
           "an earlier release merged it with %1$s, and did not remember that. Give it once more, with any %2$s, or give %3$s.",
           option("delete-when"), option("order-by"), option("delete-when", "none"));
     }
+    boolean ranked = had.ranksRows() || lostMarker;
+    boolean refusesRank = asked.namesRank() && !ranked;
     if (write != Write.MERGE
-        && !had.ranksRows()
-        && !lostMarker
-        && (asked.namesRank() || asked.namesMarker())) {
+        && (refusesRank || (asked.namesMarker() && (!ranked || write == Write.APPEND)))) {
       throw DocbergException.usage(
           "Cannot use %s with %s: it decides which row a merge keeps, and needs %s.",
-          option(asked.namesRank() ? "order-by" : "delete-when"),
+          option(refusesRank ? "order-by" : "delete-when"),
           option("action", write == Write.APPEND ? "append" : "overwrite"),
           option("action", "merge"));
     }
-    Optional<DeleteMarker> marker = asked.deleteWhen().orElse(known.deleteWhen());
+    Optional<DeleteMarker> marker = asked.deleteWhen().over(known.deleteWhen());
     if (known.deleteWhen().isPresent() && !marker.equals(known.deleteWhen())) {
       requireOverwrite(
           optionOf("delete-when", marker), optionOf("delete-when", known.deleteWhen()));
@@ -215,7 +215,7 @@ public final class RuleCheck {
     Optional<String> orderBy =
         asked
             .orderBy()
-            .orElse(known.orderBy())
+            .over(known.orderBy())
             .map(text -> documents ? singular("order-by", text).toString() : text);
     tellOfChange("order-by", known.orderBy(), orderBy);
     return documents

@@ -7,53 +7,46 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The rules that a user has named. What is absent stays as the table has it, and an inner nothing
- * is the word {@code none}, which clears the rule.
+ * The rules that a user has named. What is absent stays as the table has it.
  *
  * @param idColumns a typed table's key; on a document table, another way to name its id fields
  * @param log the kind of change log that this load's records are events of
  * @param optionalMasks whether a new mask may match no record
  */
 public record RuleRequest(
-    Optional<Optional<JsonPath>> recordsAt,
+    Named<JsonPath> recordsAt,
     Optional<Wrappers> wrappers,
     Optional<String> log,
     List<JsonPath> idFields,
     List<String> idColumns,
-    Optional<Optional<String>> orderBy,
-    Optional<Optional<DeleteMarker>> deleteWhen,
+    Named<String> orderBy,
+    Named<DeleteMarker> deleteWhen,
     Optional<List<JsonPath>> dropFields,
     Optional<List<JsonPath>> hashFields,
     boolean optionalMasks) {
-  public static final RuleRequest NOTHING = ofReading(Optional.empty(), Optional.empty());
+  public static final RuleRequest NOTHING = ofReading(Named.nothing(), Optional.empty());
 
   /** Of a command that has only these options. */
-  public static RuleRequest ofReading(
-      Optional<Optional<JsonPath>> recordsAt, Optional<Wrappers> wrappers) {
+  public static RuleRequest ofReading(Named<JsonPath> recordsAt, Optional<Wrappers> wrappers) {
     return new RuleRequest(
         recordsAt,
         wrappers,
         Optional.empty(),
         List.of(),
         List.of(),
-        Optional.empty(),
-        Optional.empty(),
+        Named.nothing(),
+        Named.nothing(),
         Optional.empty(),
         Optional.empty(),
         false);
   }
 
-  /** Whether an option's text clears its rule. */
-  public static boolean isNone(String text) {
-    return text.strip().equalsIgnoreCase("none");
-  }
-
   public boolean namesRank() {
-    return orderBy.flatMap(named -> named).isPresent();
+    return orderBy.value().isPresent();
   }
 
   public boolean namesMarker() {
-    return deleteWhen.flatMap(named -> named).isPresent();
+    return deleteWhen.value().isPresent();
   }
 
   boolean namesMasks() {

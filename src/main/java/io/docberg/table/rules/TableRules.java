@@ -105,7 +105,7 @@ public record TableRules(
             paths(ofRows, ID_FIELDS),
             text(ofRows, ID_COLUMNS).map(names -> List.of(names.split("\n", -1))).orElse(List.of()),
             text(ofRows, ORDER_BY),
-            text(ofRows, DELETE_WHEN).flatMap(DeleteMarker::parse)),
+            text(ofRows, DELETE_WHEN).map(DeleteMarker::parse)),
         masks,
         rowMasks,
         text(ofRows, ID_KINDS).flatMap(IdKinds::parse),
