@@ -46,6 +46,7 @@ public final class FieldMasker {
   /** The next of the source's top-level keys to be copied or dropped. */
   private int nextKey;
 
+  /** Takes the test that chooses the masks for the fast way. */
   FieldMasker(
       List<JsonPath> drop, List<JsonPath> hash, @Nullable Mac hmac, Predicate<JsonPath> isPlain) {
     this.masks = Stream.concat(drop.stream(), hash.stream()).map(JsonPath::requireField).toList();
@@ -58,15 +59,6 @@ public final class FieldMasker {
     this.matcher = new MaskMatcher(plain, this::select);
     this.evaluated =
         IntStream.range(0, masks.size()).filter(mask -> !plain.containsKey(mask)).toArray();
-  }
-
-  /** Takes the keyed hash, which is needed only if some field is hashed. */
-  public FieldMasker(List<String> drop, List<String> hash, @Nullable Mac hmac) {
-    this(
-        drop.stream().map(JsonPath::parse).toList(),
-        hash.stream().map(JsonPath::parse).toList(),
-        hmac,
-        MaskMatcher::supports);
   }
 
   /** Takes the keyed hash, which is needed only if some field is hashed. */
@@ -112,9 +104,9 @@ public final class FieldMasker {
         if (json[at] != 'n') {
           addEdit(2L * at + 1);
         }
-        at = JsonText.valueEnd(json, at, source.length());
-      }
-    } while (depth > 0);
+        at = depth == 0 ? at : JsonText.valueEnd(json, at, source.length());
+}
+} while (depth > 0);
   }
 
   private void addEdit(long edit) {

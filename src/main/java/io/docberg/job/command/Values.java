@@ -74,7 +74,7 @@ public final class Values {
   }
 
   /** The path of one value in a document, such as an id or a rank. */
-  public static JsonPath singularPath(String text) {
+  static JsonPath singularPath(String text) {
     JsonPath path = field(text);
     if (!path.isSingular()) {
       throw new IllegalArgumentException(
