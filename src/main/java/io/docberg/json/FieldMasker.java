@@ -105,8 +105,8 @@ public final class FieldMasker {
           addEdit(2L * at + 1);
         }
         at = depth == 0 ? at : JsonText.valueEnd(json, at, source.length());
-}
-} while (depth > 0);
+      }
+    } while (depth > 0);
   }
 
   private void addEdit(long edit) {

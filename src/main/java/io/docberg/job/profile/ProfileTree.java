@@ -50,7 +50,7 @@ final class ProfileTree {
                         : String.format(Locale.ROOT, "%s %,d", type.getKey(), type.getValue()))
             .collect(Collectors.joining(", "));
     return List.of(
-        "  ".repeat(path.depth()) + path.step().replaceFirst("^\\.|^\\[(\".*\")]$", "$1"),
+        "  ".repeat(path.depth()) + path.step().replaceFirst("^\\.", ""),
         types,
         String.format(Locale.ROOT, "%,d", path.filled()),
         percent(path),

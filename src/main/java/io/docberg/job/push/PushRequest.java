@@ -39,7 +39,7 @@ public record PushRequest(
    * The files and how to read them.
    *
    * @param format the format of every file, if not the one that its name tells
-   * @param idFields dotted paths, or none for {@code _id}, else {@code id}
+   * @param idFields paths, or none for {@code _id}, else {@code id}
    * @param selection whether files that an earlier push finished are sent again
    */
   public record Input(

@@ -31,13 +31,13 @@ class ProfileCommandTest {
         .isEqualTo(Cli.run("profile", "--table", chunks).succeeded().out())
         .isEqualTo(
             """
-            PATH     TYPES                      COUNT  FILLED  EXAMPLE
-            $        object                         2    100%
-              "a b"  boolean                        1     50%  true
-              at     timestamp 1, null 1            1     50%  "1970-01-01T00:00:01Z"
-              items  array                          1     50%
-                [*]  object                         4    100%
-                  q  decimal(18,1) 2, string 1      3     75%  4
+            PATH       TYPES                      COUNT  FILLED  EXAMPLE
+            $          object                         2    100%
+              ["a b"]  boolean                        1     50%  true
+              at       timestamp 1, null 1            1     50%  "1970-01-01T00:00:01Z"
+              items    array                          1     50%
+                [*]    object                         4    100%
+                  q    decimal(18,1) 2, string 1      3     75%  4
             """);
     assertThat(Cli.runJson("profile", "--table", chunks).succeeded().lines())
         .last()
