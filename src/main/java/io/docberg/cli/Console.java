@@ -1,6 +1,7 @@
 package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.job.command.Reporter;
 import io.docberg.job.command.StopSignal;
 import java.io.IOException;
@@ -33,12 +34,18 @@ final class Console implements Reporter {
   private Instant started = Instant.MIN;
   private Instant shown = Instant.MIN;
   private boolean barIsDrawn;
+  private Secrets secrets = Secrets.NONE;
 
   Console(Writer out, Writer err, boolean terminal, InstantSource clock) {
     this.out = out;
     this.err = new PrintWriter(err, true);
     this.terminal = terminal;
     this.clock = clock;
+  }
+
+  /** Sets what is kept out of standard error. */
+  synchronized void hide(Secrets known) {
+    secrets = known;
   }
 
   /** Writes a line to standard output. */
@@ -54,7 +61,7 @@ final class Console implements Reporter {
   /** Writes a line to standard error. */
   synchronized void tell(String line) {
     eraseBar();
-    err.println(line);
+    err.println(secrets.hide(line));
   }
 
   @Override

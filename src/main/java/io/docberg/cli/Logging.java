@@ -1,9 +1,8 @@
 package io.docberg.cli;
 
+import io.docberg.error.Secrets;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LoggerContext;
-import org.apache.logging.log4j.core.config.Configuration;
-import org.apache.logging.log4j.core.config.builder.api.ConfigurationBuilderFactory;
 import org.apache.spark.internal.Logging$;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLoggerFactory;
@@ -12,17 +11,17 @@ import org.slf4j.helpers.NOPLoggerFactory;
 final class Logging {
   private Logging() {}
 
-  static void configureServer(boolean verbose) {
-    logFrom(verbose ? Level.INFO : Level.WARN);
+  static void configureServer(boolean verbose, Secrets secrets) {
+    logFrom(verbose ? Level.INFO : Level.WARN, secrets);
   }
 
-  static void configure(boolean verbose) {
+  static void configure(boolean verbose, Secrets secrets) {
     if (verbose) {
-      logFrom(Level.INFO);
+      logFrom(Level.INFO, secrets);
       return;
     }
     if (!usersOwn() && !doWithoutLog4j()) {
-      logFrom(Level.OFF);
+      logFrom(Level.OFF, secrets);
     }
     // What kills one of Spark's threads fails the job too, and is explained there.
     Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {});
@@ -42,26 +41,13 @@ final class Logging {
   }
 
   /** Leaves the log alone where the user has named a Log4j configuration. */
-  private static void logFrom(Level level) {
+  private static void logFrom(Level level, Secrets secrets) {
     if (!usersOwn()) {
       // Once spark-submit has used Spark's default log profile, every start restores it.
       Logging$.MODULE$.org$apache$spark$internal$Logging$$defaultSparkLog4jConfig_$eq(false);
       // Under spark-submit our class loader is not Spark's, and would get a context of its own.
       LoggerContext.getContext(LoggerContext.class.getClassLoader(), false, null)
-          .reconfigure(toStandardError(level));
+          .reconfigure(FilteredLog.toStandardError(level, secrets));
     }
-  }
-
-  /** Has an appender even when it is off, since Spark replaces a configuration without one. */
-  private static Configuration toStandardError(Level level) {
-    var log = ConfigurationBuilderFactory.newConfigurationBuilder();
-    var layout =
-        log.newLayout("PatternLayout")
-            .addAttribute("pattern", "%d{HH:mm:ss.SSS} %p %c{1}: %m%n%ex");
-    log.add(log.newAppender("console", "Console").addAttribute("target", "SYSTEM_ERR").add(layout));
-    // Spark resets the logger's level when it starts, and leaves the appender's.
-    log.add(
-        log.newRootLogger(level).add(log.newAppenderRef("console").addAttribute("level", level)));
-    return log.build(false);
   }
 }

@@ -1,5 +1,6 @@
 package io.docberg.cli;
 
+import io.docberg.error.Secrets;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Result;
 import io.docberg.job.command.ResultJson;
@@ -8,14 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Prints results as they come, in the format that was asked for. */
 final class Printer implements Consumer<Result> {
   private static final Set<String> FILL_TABLES = Set.of("load", "split", "register");
-
-  private static final Pattern SECRET_SETTING =
-      Pattern.compile("(?i)secret|password|token|credential|[._-]key\\b");
 
   private final Invocation invocation;
   private final Console console;
@@ -50,7 +47,10 @@ final class Printer implements Consumer<Result> {
     }
   }
 
-  /** Makes a suggested command run as printed: by the launcher's path, and on the same catalog. */
+  /**
+   * Makes a suggested command run as printed: by the launcher's path, and on the same catalog. Of
+   * {@code --conf} it only reminds, since any setting may hold a secret.
+   */
   private String runnable(String suggestion) {
     List<String> words = new ArrayList<>();
     words.add(quote(System.getenv().getOrDefault("DOCBERG_LAUNCHER", "docberg")));
@@ -64,17 +64,15 @@ final class Printer implements Consumer<Result> {
       invocation
           .arguments()
           .find(option)
-          .ifPresent(value -> words.add(option.flagName() + " " + quote(value)));
+          .ifPresent(value -> words.add(option.flagName() + " " + quote(Secrets.NONE.hide(value))));
     }
-    List<String> settings = new ArrayList<>();
     CommonOptions.warehouseStore(invocation)
-        .forEach((key, value) -> settings.add(key + "=" + value));
-    settings.addAll(invocation.settings());
-    for (String setting : settings) {
-      if (setting.matches("(?s)spark\\.(sql\\.catalog|hadoop)\\..*")
-          && !SECRET_SETTING.matcher(setting).find()) {
-        words.add(CommonOptions.CONF.flagName() + " " + quote(setting));
-      }
+        .forEach(
+            (key, value) ->
+                words.add(CommonOptions.CONF.flagName() + " " + quote(key + "=" + value)));
+    if (invocation.settings().stream()
+        .anyMatch(setting -> setting.matches("(?s)spark\\.(sql\\.catalog|hadoop)\\..*"))) {
+      words.add("# and your settings, with " + CommonOptions.CONF.flagName());
     }
     return "Try: " + String.join(" ", words);
   }

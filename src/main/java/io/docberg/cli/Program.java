@@ -1,19 +1,27 @@
 package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.JobContext;
+import io.docberg.job.command.Result;
 import io.docberg.spark.Session;
 import io.docberg.spark.SessionRequest;
+import io.docberg.spark.SessionSettings;
 import io.docberg.spark.version.SparkVersion;
 import java.io.Writer;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The command line, from its words to its exit status. */
 public final class Program {
+  /** Their results are values or names from a table, which no filter may alter. */
+  private static final Set<String> SHOW_DATA = Set.of("sql", "profile", "flatten");
+
   private final Console console;
   private final Function<SessionRequest, Session> sessions;
 
@@ -35,8 +43,13 @@ public final class Program {
       Optional<Invocation> invocation = new Syntax(Offer.commands()).parse(words, console::print);
       if (invocation.isPresent()) {
         verbose = invocation.get().arguments().get(CommonOptions.VERBOSE);
-        Logging.configure(verbose);
-        execute(invocation.get());
+        SessionRequest request = CommonOptions.sessionRequest(invocation.get());
+        Secrets secrets =
+            SessionSettings.secretsOf(request)
+                .withThoseIn(String.join("\n", invocation.get().arguments().texts()));
+        console.hide(secrets);
+        Logging.configure(verbose, secrets);
+        execute(invocation.get(), request, secrets);
       }
       return 0;
     } catch (Throwable thrown) { // Spark throws checked exceptions that it does not declare.
@@ -44,20 +57,26 @@ public final class Program {
     }
   }
 
-  private void execute(Invocation invocation) {
+  private void execute(Invocation invocation, SessionRequest request, Secrets secrets) {
     Arguments arguments = invocation.arguments();
     Printer printer = new Printer(invocation, console);
-    try (Session session = sessions.apply(CommonOptions.sessionRequest(invocation))) {
+    try (Session session = sessions.apply(request)) {
       JobContext context = new JobContext(session::spark, session::hadoopConfiguration, console);
       try (ReceiptFile receipt =
           arguments
               .find(CommonOptions.RECEIPT)
               .map(path -> new ReceiptFile(path, session.hadoopConfiguration(), arguments))
               .orElse(null)) {
+        Consumer<Result> results = receipt == null ? printer : receipt.andThen(printer);
         invocation
             .command()
             .runner()
-            .run(context, arguments, receipt == null ? printer : receipt.andThen(printer));
+            .run(
+                context,
+                arguments,
+                SHOW_DATA.contains(invocation.command().name())
+                    ? results
+                    : result -> results.accept(new FilteredResult(result, secrets)));
       } finally {
         printer.finish(session.warehouse());
       }

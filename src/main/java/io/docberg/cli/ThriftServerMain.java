@@ -1,11 +1,13 @@
 package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Values;
 import io.docberg.spark.S3Defaults;
+import io.docberg.spark.SessionRequest;
 import io.docberg.spark.SessionSettings;
 import io.docberg.spark.version.SparkVersion;
 import java.lang.reflect.InvocationTargetException;
@@ -52,7 +54,7 @@ public final class ThriftServerMain {
         serve(invocation.get());
       }
     } catch (DocbergException e) {
-      System.err.println(e.getMessage());
+      System.err.println(Secrets.NONE.hide(e.message().toString()));
       System.exit(Program.exitStatus(e));
     }
   }
@@ -60,8 +62,10 @@ public final class ThriftServerMain {
   private static void serve(Invocation invocation) throws ReflectiveOperationException {
     Arguments arguments = invocation.arguments();
     String address = arguments.get(HOST) + ":" + arguments.get(PORT);
-    SessionSettings settings = SessionSettings.of(CommonOptions.sessionRequest(invocation));
-    Logging.configureServer(arguments.get(CommonOptions.VERBOSE));
+    SessionRequest request = CommonOptions.sessionRequest(invocation);
+    SessionSettings settings = SessionSettings.of(request);
+    Secrets secrets = SessionSettings.secretsOf(request);
+    Logging.configureServer(arguments.get(CommonOptions.VERBOSE), secrets);
     Map<String, String> values = new HashMap<>(settings.values());
     serverDefaults().forEach(values::putIfAbsent);
     S3Defaults.missingFrom(new Configuration())
@@ -76,7 +80,7 @@ public final class ThriftServerMain {
       // The server's jar is in every Spark installation, and not in Maven Central.
       Class.forName(SERVER).getMethod("main", String[].class).invoke(null, (Object) options);
     } catch (InvocationTargetException e) {
-      throw DocbergException.explain("start the Thrift Server on " + address, e);
+      throw secrets.hide(DocbergException.explain("start the Thrift Server on " + address, e));
     }
     System.err.println("Serving jdbc:hive2://" + address);
     settings.warehouse().ifPresent(folder -> System.err.println("Warehouse: " + folder));

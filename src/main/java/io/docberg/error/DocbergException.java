@@ -120,6 +120,11 @@ public final class DocbergException extends RuntimeException {
     return Diagnosis.of(thrown).reason();
   }
 
+  /** The same failure, as that of a {@link #damagedFile}. */
+  public DocbergException blaming(String file) {
+    return new DocbergException(fault, message, getCause(), file);
+  }
+
   /** The file or member that is damaged, as messages name it, if this is a {@link #damagedFile}. */
   public Optional<String> damagedName() {
     return Optional.ofNullable(damagedName);

@@ -8,6 +8,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.UNPROCESSABLE_ENTIT
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Duration;
 import java.util.Map;
@@ -84,7 +85,7 @@ final class RunningRequests implements AutoCloseable {
           "Cannot finish: the server is stopping, and cancelled the request. Statements that had finished stay done.");
     } else {
       DocbergException explained = DocbergException.explain("run SQL", failure.get());
-      reply.fail(status(explained), explained.message().toString());
+      reply.fail(status(explained), Secrets.NONE.hide(explained.message().toString()));
     }
   }
 

@@ -51,8 +51,9 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
       }
     } catch (CharacterCodingException e) {
       throw DocbergException.data(
-          "Cannot read %s: its bytes are not text in the encoding given. Check %s.",
-          name, option("encoding"));
+              "Cannot read %s: its bytes are not text in the encoding given. Check %s.",
+              name, option("encoding"))
+          .blaming(name);
     }
   }
 

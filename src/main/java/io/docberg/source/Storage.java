@@ -1,6 +1,7 @@
 package io.docberg.source;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.source.s3.S3Probe;
 import io.docberg.spark.S3Defaults;
 import java.io.IOException;
@@ -68,6 +69,7 @@ public final class Storage implements Serializable, AutoCloseable {
       // The Thrift Server closes a user's cached file systems at the end of a connection.
       return S3Defaults.sparingChain(path.getFileSystem(shared), shared);
     }
+    Secrets.refuseInPath(path.toString());
     FileSystem fileSystem = path.getFileSystem(shared);
     return fileSystem instanceof LocalFileSystem local ? local.getRaw() : fileSystem;
   }

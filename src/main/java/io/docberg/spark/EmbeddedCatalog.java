@@ -1,6 +1,7 @@
 package io.docberg.spark;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +23,7 @@ public record EmbeddedCatalog(String warehouse, Path database) {
   private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*://.*");
 
   static EmbeddedCatalog of(String warehouse, Optional<String> catalogDatabase) {
+    Secrets.refuseInPath(warehouse);
     Optional<Path> database = catalogDatabase.map(EmbeddedCatalog::localFile);
     if (isRemote(warehouse)) {
       return new EmbeddedCatalog(

@@ -1,6 +1,7 @@
 package io.docberg.spark;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +19,17 @@ import org.jspecify.annotations.Nullable;
  * @param warehouse the embedded catalog's folder, unless the user defined the catalog
  */
 public record SessionSettings(Map<String, String> values, Optional<String> warehouse) {
-  /**
-   * Matches SQL from where it may hold a key to its end, since a malformed statement does not show
-   * where a key ends: a PROC's arguments, or whatever follows the name of a key.
-   */
-  public static final String KEYS_IN_SQL =
-      "(?is)(?:[(](?<=(?:PROC[^(]{1,30}system[.]|system[.]import|system[.]export)[^(]{0,30}[(])|s3_(?:access|secret)_?key).*";
+  /** What the manual has other servers hide of each statement. */
+  public static final String KEYS_IN_SQL = Secrets.IN_CALLS;
 
-  private static final String REDACTION = "spark.sql.redaction.string.regex";
+  /** What Spark is to hide in its UI, its event log and its plans. */
+  private static final Map<String, String> REDACTION =
+      Map.of(
+          "spark.sql.redaction.string.regex",
+          Secrets.IN_CALLS + "|" + Secrets.IN_STATEMENTS,
+          "spark.redaction.regex",
+          Secrets.IN_SETTINGS);
+
   private static final String MASTER = "spark.master";
   private static final String EXTENSIONS = "spark.sql.extensions";
 
@@ -58,6 +63,18 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
   /** Completes a request in this process. */
   public static SessionSettings of(SessionRequest request) {
     return of(request, submitted(), System.getenv());
+  }
+
+  /** The secrets that a session is to start with. */
+  public static Secrets secretsOf(SessionRequest request) {
+    return Secrets.ofEnvironment().withSettings(withoutCatalog(request));
+  }
+
+  /** The secrets that a session has now. */
+  public static Secrets secretsOf(SparkSession spark) {
+    Map<String, String> settings = new HashMap<>();
+    spark.conf().getAll().foreach(setting -> settings.put(setting._1(), setting._2()));
+    return Secrets.ofEnvironment().withSettings(settings);
   }
 
   /**
@@ -109,7 +126,8 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
       UNWATCHED.forEach(values::putIfAbsent);
     }
     values.putIfAbsent("spark.app.name", "docberg");
-    values.merge(REDACTION, KEYS_IN_SQL, (theirs, ours) -> "(?:" + theirs + ")|" + ours);
+    REDACTION.forEach(
+        (key, regex) -> values.merge(key, regex, (theirs, ours) -> "(?:" + theirs + ")|" + ours));
     values.put("spark.ui.showConsoleProgress", "false");
     values.put(EXTENSIONS, withOurExtensions(values.getOrDefault(EXTENSIONS, "")));
     return new SessionSettings(Map.copyOf(values), embedded.map(EmbeddedCatalog::warehouse));

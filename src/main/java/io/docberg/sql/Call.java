@@ -1,6 +1,7 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
@@ -68,13 +69,13 @@ final class Call {
     return arguments;
   }
 
-  /** The text with this call's keys struck out. */
-  String withoutKeys(String text) {
-    String cleaned = text;
-    for (String key : keys()) {
-      cleaned = cleaned.replace(key, "***");
+  /** Some secrets, with the call's keys and any within its other arguments. */
+  Secrets secrets(Secrets others) {
+    Secrets all = others.with(keys());
+    for (List<String> values : given.values()) {
+      all = all.withThoseIn(String.join("\n", values));
     }
-    return cleaned;
+    return all;
   }
 
   @Override
@@ -82,7 +83,11 @@ final class Call {
     List<String> keys = keys();
     return given.entrySet().stream()
         .filter(argument -> argument.getValue().stream().noneMatch(keys::contains))
-        .map(argument -> argument.getKey() + ": " + String.join(", ", argument.getValue()))
+        .map(
+            argument ->
+                argument.getKey()
+                    + ": "
+                    + Secrets.NONE.hide(String.join(", ", argument.getValue())))
         .collect(Collectors.joining("; ", procedure.title() + " [", "]"));
   }
 

@@ -2,12 +2,13 @@ package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.error.Secrets;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
 import io.docberg.job.command.Result;
+import io.docberg.spark.SessionSettings;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -20,15 +21,17 @@ final class CallRunner implements Reporter {
   private static final String JOB_DESCRIPTION = "spark.job.description";
 
   private final Call call;
+  private final Secrets secrets;
   private final List<Row> rows = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
-  private CallRunner(Call call) {
+  private CallRunner(Call call, SparkSession spark) {
     this.call = call;
+    this.secrets = call.secrets(SessionSettings.secretsOf(spark));
   }
 
   static List<Row> run(Call call, SparkSession spark) {
-    CallRunner runner = new CallRunner(call);
+    CallRunner runner = new CallRunner(call, spark);
     SparkContext context = spark.sparkContext();
     // The spark-sql shell describes each job by its statement, keys and all.
     String description = context.getLocalProperty(JOB_DESCRIPTION);
@@ -53,7 +56,7 @@ final class CallRunner implements Reporter {
 
   @Override
   public synchronized void warn(Message message) {
-    String warning = message.worded(call.procedure()::word);
+    String warning = secrets.hide(message.worded(call.procedure()::word));
     LOG.warn("{}", warning);
     warnings.add(warning);
   }
@@ -65,17 +68,14 @@ final class CallRunner implements Reporter {
     }
   }
 
-  /** A server logs a failure's causes and sends them to the client, so none may hold a key. */
   private DocbergException explain(Exception thrown) {
     DocbergException explained =
         DocbergException.explain("run " + call.procedure().title(), thrown);
-    String trace = ExceptionUtils.getStackTrace(thrown);
+
     List<String> lines = new ArrayList<>();
     lines.add(explained.message().worded(call.procedure()::word));
     lines.addAll(warnings);
-    return new DocbergException(
-        explained.fault(),
-        call.withoutKeys(String.join("\n", lines)),
-        call.withoutKeys(trace).equals(trace) ? explained.getCause() : null);
+    return secrets.hide(
+        new DocbergException(explained.fault(), String.join("\n", lines), explained.getCause()));
   }
 }

@@ -2,10 +2,14 @@ package io.docberg.job.command;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a user gave a command, still as text: its operands, and its options' values. Immutable. */
 public final class Arguments {
@@ -16,7 +20,7 @@ public final class Arguments {
 
   private Arguments(
       List<String> operands, Map<String, String> values, Map<String, Arguments> datasets) {
-    this.datasets = Map.copyOf(datasets);
+    this.datasets = Collections.unmodifiableMap(new LinkedHashMap<>(datasets));
     this.operands = List.copyOf(operands);
     this.values = Map.copyOf(values);
   }
@@ -50,7 +54,29 @@ public final class Arguments {
     return new Arguments(operands.isEmpty() ? weaker.operands : operands, all, datasets);
   }
 
-  /** These arguments, with all those for each of the datasets that has some of its own. */
+  /** These arguments without the options that {@code stronger} sets. */
+  public Arguments except(Arguments stronger) {
+    Map<String, String> fewer = new HashMap<>(values);
+    fewer.keySet().removeAll(stronger.values.keySet());
+    return new Arguments(operands, fewer, datasets);
+  }
+
+  /** These arguments, with some options set to the lists of all {@code parts} together. */
+  public Arguments adding(List<Option<?>> lists, List<Arguments> parts) {
+    Arguments all = this;
+    for (Option<?> list : lists) {
+      List<String> texts =
+          parts.stream()
+              .map(part -> part.values.get(list.name()))
+              .filter(Objects::nonNull)
+              .distinct()
+              .toList();
+      all = texts.isEmpty() ? all : all.with(list, list.join(texts));
+    }
+    return all;
+  }
+
+  /** These arguments, with the options of single datasets by name or glob, in their order. */
   public Arguments withDatasets(Map<String, Arguments> byName) {
     return new Arguments(operands, values, byName);
   }
@@ -61,6 +87,11 @@ public final class Arguments {
 
   public List<String> operands() {
     return operands;
+  }
+
+  /** Every operand and value, as it was given. */
+  public List<String> texts() {
+    return Stream.concat(operands.stream(), values.values().stream()).toList();
   }
 
   /** Whether the user set the option, as opposed to leaving it to its default. */

@@ -1,8 +1,10 @@
 package io.docberg.job.query;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
+import io.docberg.spark.SessionSettings;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -15,8 +17,10 @@ import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.execution.command.SetCommand;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.SizeEstimator;
@@ -67,15 +71,33 @@ public final class Query {
         if (Thread.interrupted()) {
           throw DocbergException.cancelled(new InterruptedException());
         }
-        answer(spark.sql(statements.get(index)), index == statements.size() - 1, taker);
+        answer(spark, statements.get(index), index == statements.size() - 1, taker);
       } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
         String what = statements.size() == 1 ? "the statement" : "statement " + (index + 1);
-        throw new SqlFailure("run " + what, statements.get(index), e).explain();
+        throw secretsOf(spark, statements.get(index))
+            .hide(new SqlFailure("run " + what, statements.get(index), e).explain());
       }
     }
   }
 
-  private static void answer(Dataset<Row> answer, boolean last, AnswerTaker taker) {
+  private static Secrets secretsOf(SparkSession spark, String statement) {
+    return SessionSettings.secretsOf(spark).withThoseIn(statement);
+  }
+
+  /** A row that is no data, but a setting or a plan. */
+  private static Map<String, Object> withoutSecrets(Map<String, Object> row, Secrets secrets) {
+    if (row.get("key") instanceof String name && Secrets.isName(name)) {
+      row.replace("value", Secrets.HIDDEN);
+    }
+    row.replaceAll(
+        (column, value) ->
+            value instanceof String text && !column.equals("key") ? secrets.hide(text) : value);
+    return row;
+  }
+
+  private static void answer(
+      SparkSession spark, String statement, boolean last, AnswerTaker taker) {
+    Dataset<Row> answer = spark.sql(statement);
     StructType schema = answer.schema();
     if (schema.isEmpty()) {
       return;
@@ -83,7 +105,11 @@ public final class Query {
     ZoneId zone =
         DateTimeUtils.getZoneId(answer.sparkSession().conf().get("spark.sql.session.timeZone"));
     PlainValues values = new PlainValues(zone);
-    boolean showsSettings = answer.queryExecution().logical() instanceof SetCommand;
+    LogicalPlan plan = answer.queryExecution().logical();
+    Secrets secrets =
+        plan instanceof SetCommand || plan instanceof ExplainCommand
+            ? secretsOf(spark, statement)
+            : null;
     // Without this, tasks would not see what the script has set.
     SQLExecution.withSQLConfPropagated(
         answer.queryExecution().sparkSession(),
@@ -94,7 +120,7 @@ public final class Query {
               Stream.generate(() -> rows)
                   .takeWhile(left -> left.hasNext())
                   .map(left -> Uncheck.apply(values::of, left.next(), schema))
-                  .map(row -> showsSettings ? SecretSettings.hideIn(row) : row)
+                  .map(row -> secrets == null ? row : withoutSecrets(row, secrets))
                   .iterator(),
               last);
           return answer;

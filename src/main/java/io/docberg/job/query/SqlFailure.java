@@ -2,6 +2,7 @@ package io.docberg.job.query;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
+import io.docberg.error.Secrets;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -50,7 +51,8 @@ record SqlFailure(String what, String statement, Throwable thrown) {
 
   private DocbergException failure(Fault fault, Throwable cause) {
     String shown = StringUtils.abbreviate(reason(cause), MAX_MESSAGE).strip();
-    return new DocbergException(fault, "Cannot " + what + ": " + shown, thrown);
+    return new DocbergException(
+        fault, "Cannot " + what + ": " + shown, Secrets.mayBeIn(statement) ? null : thrown);
   }
 
   private String reason(Throwable cause) {
@@ -59,7 +61,7 @@ record SqlFailure(String what, String statement, Throwable thrown) {
             cause instanceof AnalysisException wrong && !(cause instanceof ParseException)
                 ? wrong.getSimpleMessage()
                 : cause.getMessage());
-    if (SecretSettings.areNamedIn(statement)) {
+    if (Secrets.mayBeIn(statement)) {
       // Spark quotes the statement after its first line, and in a syntax error within it.
       return cause instanceof ParseException
           ? "it has a syntax error, which is not shown, since it may hold a key."

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -52,9 +54,7 @@ public final class BearerTokens {
   /** What a server said, fit for a message: one short line, without the token if it echoes it. */
   String quote(String answer) {
     String line =
-        (token.isEmpty() ? answer : answer.replace(token, "***"))
-            .replaceAll("[\\s\\p{Cntrl}]+", " ")
-            .strip();
+        Secrets.NONE.with(List.of(token)).hide(answer).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
     return StringUtils.abbreviate(line, MAX_QUOTED_CHARACTERS);
   }
 
