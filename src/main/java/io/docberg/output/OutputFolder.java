@@ -12,9 +12,13 @@ import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
@@ -31,6 +35,10 @@ public final class OutputFolder implements Closeable {
   private static final String STAGING_PREFIX = ".docberg-staging-";
   private static final String SUCCESS = "_SUCCESS";
 
+  /** No table has such a file, so a folder of them is not looked for in the catalogs. */
+  private static final Pattern TEXT_FILE =
+      Pattern.compile(SUCCESS + "|.*\\.(json|ndjson|csv|sql|crc)(\\.gz)?");
+
   /** A finished file in the staging folder, and the name that it is to have. */
   public record Staged(Path path, String name) implements Serializable {}
 
@@ -40,6 +48,7 @@ public final class OutputFolder implements Closeable {
   private final Message.Mention overwriteOption;
   private final List<FileStatus> old;
   private boolean holdsFiles;
+  private boolean mayHoldDataFiles;
 
   /**
    * Looks at the folder, and refuses it if it may not be written.
@@ -107,6 +116,7 @@ public final class OutputFolder implements Closeable {
             overwriteOption);
       } else {
         holdsFiles = true;
+        mayHoldDataFiles |= !TEXT_FILE.matcher(name).matches();
       }
     }
   }
@@ -116,6 +126,21 @@ public final class OutputFolder implements Closeable {
     if (holdsFiles
         && inputs.get().map(file -> new Path(file).getParent()).distinct().anyMatch(this::holds)) {
       throw refusal("it holds the files that are to be read. Name another folder.");
+    }
+  }
+
+  /**
+   * Refuses the folder if publishing would delete files of a table, such as registered ones.
+   *
+   * @param holders given a test of folders, names a table that has files in one that passes
+   */
+  public void spareTables(Function<Predicate<String>, Optional<String>> holders) {
+    Optional<String> table =
+        mayHoldDataFiles ? holders.apply(folder -> holds(new Path(folder))) : Optional.empty();
+    if (table.isPresent()) {
+      throw refusal(
+          "it holds files of the table %s, which %s would delete. Name another folder.",
+          table.get(), overwriteOption);
     }
   }
 

@@ -13,8 +13,10 @@ import io.docberg.records.columnar.ValueText;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
+import io.docberg.source.ExportMarks;
 import io.docberg.source.FileFormat;
 import io.docberg.source.OpenRange;
+import io.docberg.spark.version.VariantValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -23,12 +25,15 @@ import java.util.Locale;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * Reads CSV, Parquet and ORC for a document table. Each record becomes a JSON object, unless the
- * file's columns are exactly {@code id} and {@code doc}: then its rows are documents already.
+ * file's rows are documents already: its columns are {@code id} and {@code doc}, and at most those
+ * that its {@link ExportMarks mark} says a load fills again. Documents beside other columns are
+ * refused, since they would be either wrapped or parted from those.
  */
 public final class TabularDocuments {
   /** Takes documents, which hold only during the call. */
@@ -49,9 +54,24 @@ public final class TabularDocuments {
     this.documents = documents;
   }
 
-  /** Whether a source with these column names holds the rows of a document table. */
-  private static boolean areIdAndDoc(List<String> names) {
-    return names.size() == 2 && indexOf("id", names) >= 0 && indexOf("doc", names) >= 0;
+  private static boolean holdsDocuments(String file, List<String> names) {
+    return hasIdAndDoc(names)
+        && (names.size() == 2 || ExportMarks.has(file, ExportMarks.ofDocuments(names)));
+  }
+
+  private static boolean hasIdAndDoc(List<String> names) {
+    return indexOf("id", names) >= 0 && indexOf("doc", names) >= 0;
+  }
+
+  private void refuseIfDocument(String file, byte[] text) throws IOException {
+    if (text.length > 0 && (text[0] == '{' || text[0] == '[')) {
+      try {
+        copied.read(text);
+      } catch (InvalidRecord plainText) {
+        return;
+      }
+      throw ExportMarks.otherColumns(file);
+    }
   }
 
   private static int indexOf(String column, List<String> names) {
@@ -61,22 +81,32 @@ public final class TabularDocuments {
   /** Reads the member that a range is at. Its bad records go to {@code rejects}. */
   public void read(OpenRange open, RejectSink rejects) throws IOException {
     if (open.format() == FileFormat.CSV) {
-      input.readCsv(open, rejects, this::csvTaker);
+      input.readCsv(open, rejects, file -> csvTaker(open.displayName(), file));
     } else {
-      TabularInput.readColumnar(open, rejects, this::columnarTaker);
+      TabularInput.readColumnar(open, rejects, schema -> columnarTaker(open.displayName(), schema));
     }
   }
 
-  private Taker<CsvScanner> csvTaker(CsvReader file) {
-    if (!areIdAndDoc(file.names())) {
-      return record -> documents.take(wrapped.read(json(file, record)), Optional.empty());
-    }
+  private Taker<CsvScanner> csvTaker(String name, CsvReader file) {
     int id = indexOf("id", file.names());
-    int doc = 1 - id;
+    int doc = indexOf("doc", file.names());
+    if (!holdsDocuments(name, file.names())) {
+      boolean mayHoldDocuments = hasIdAndDoc(file.names());
+      return record -> {
+        if (mayHoldDocuments) {
+          refuseIfDocument(name, bytesOf(record, doc));
+        }
+        documents.take(wrapped.read(json(file, record)), Optional.empty());
+      };
+    }
     return record ->
         copy(
-            Arrays.copyOfRange(record.bytes(doc), record.from(doc), record.to(doc)),
+            bytesOf(record, doc),
             record.isNull(id) ? Optional.empty() : Optional.of(record.text(id)));
+  }
+
+  private static byte[] bytesOf(CsvScanner record, int field) {
+    return Arrays.copyOfRange(record.bytes(field), record.from(field), record.to(field));
   }
 
   private static byte[] json(CsvReader file, CsvScanner record) throws IOException {
@@ -99,15 +129,26 @@ public final class TabularDocuments {
     return bytes.toByteArray();
   }
 
-  private Taker<InternalRow> columnarTaker(StructType schema) {
+  private Taker<InternalRow> columnarTaker(String name, StructType schema) {
     List<String> names = List.of(schema.fieldNames());
-    if (!areIdAndDoc(names)) {
-      return row -> documents.take(wrapped.read(ValueJson.bytes(row, schema)), Optional.empty());
+    Taker<InternalRow> objects =
+        row -> documents.take(wrapped.read(ValueJson.bytes(row, schema)), Optional.empty());
+    if (!hasIdAndDoc(names)) {
+      return objects;
     }
     int id = indexOf("id", names);
-    int doc = 1 - id;
+    int doc = indexOf("doc", names);
     DataType idType = schema.fields()[id].dataType();
     DataType docType = schema.fields()[doc].dataType();
+    if (!holdsDocuments(name, names)) {
+      boolean mayHoldDocuments = docType instanceof StringType || VariantValues.isType(docType);
+      return row -> {
+        if (mayHoldDocuments && !row.isNullAt(doc)) {
+          refuseIfDocument(name, jsonOf(row.get(doc, docType), docType));
+        }
+        objects.take(row);
+      };
+    }
     return row ->
         copy(
             row.isNullAt(doc) ? new byte[0] : jsonOf(row.get(doc, docType), docType),

@@ -5,6 +5,7 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
+import io.docberg.layout.document.DocumentColumn;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.output.CsvWriter;
 import io.docberg.output.JsonWriter;
@@ -15,16 +16,19 @@ import io.docberg.output.PartWriter;
 import io.docberg.output.PartWriter.WrittenPart;
 import io.docberg.output.RowWriter;
 import io.docberg.records.columnar.ValueText;
+import io.docberg.source.ExportMarks;
 import io.docberg.source.FileFormat;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import io.docberg.spark.version.Scala;
 import io.docberg.spark.version.VariantValues;
 import io.docberg.table.Catalogs;
+import io.docberg.table.HeldFiles;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.Views;
 import io.docberg.table.merge.Sequence;
+import io.docberg.table.rules.StoredKeys;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
@@ -56,31 +60,40 @@ import org.apache.spark.sql.types.StructType;
  * query plan.
  */
 public final class Export {
+  private static final String HASH_CHECK = StoredKeys.SETTING + "hash-check";
+
   private Export() {}
 
   public static ExportReceipt run(JobContext context, ExportRequest request) {
-    SparkSession spark = context.spark();
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      return write(spark, request, storage);
+      return write(context, request, storage);
     } catch (IOException | RuntimeException e) {
       throw DocbergException.explain("export " + request.table() + " to " + request.target(), e);
     }
   }
 
-  private static ExportReceipt write(SparkSession spark, ExportRequest request, Storage storage)
+  private static ExportReceipt write(JobContext context, ExportRequest request, Storage storage)
       throws IOException {
+    SparkSession spark = context.spark();
     Stopwatch stopwatch = new Stopwatch();
     Catalogs catalogs = new Catalogs(spark);
     Optional<Table> table =
         catalogs.isView(request.table())
             ? Views.tableOf(catalogs, request.table()).flatMap(catalogs::find)
             : Optional.of(catalogs.require(request.table()));
-    Dataset<Row> rows = rows(spark, request, table.flatMap(DocumentTable::of));
+    Optional<DocumentTable> documents = table.flatMap(DocumentTable::of);
+    Dataset<Row> rows = rows(spark, request, documents);
+    List<LogicalPlan> read = nodesOf(rows.queryExecution().analyzed()).toList();
     try (OutputFolder folder =
         new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
-      folder.spare(() -> filesOf(rows.queryExecution().analyzed()));
+      folder.spare(() -> read.stream().flatMap(Export::filesOf));
+      folder.spareTables(new HeldFiles(catalogs, context.reporter()::warn)::holderOf);
       String suffix =
-          "-" + UUID.randomUUID() + "." + request.format().name().toLowerCase(Locale.ROOT);
+          "-"
+              + UUID.randomUUID()
+              + marks(List.of(rows.columns()), documents, read)
+              + "."
+              + request.format().name().toLowerCase(Locale.ROOT);
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(request, rows));
       List<WrittenPart> written =
           Tasks.mapPartitions(
@@ -101,21 +114,55 @@ public final class Export {
     }
   }
 
-  /** The files of every table that a query reads, through views and in subqueries too. */
-  private static Stream<String> filesOf(LogicalPlan plan) {
-    Stream<String> own = Stream.empty();
-    if (plan instanceof DataSourceV2Relation relation
-        && relation.table() instanceof SparkTable iceberg) {
-      own = new TableVersion(iceberg.table()).heldFiles().stream();
-    } else if (plan instanceof LogicalRelation relation
-        && relation.relation() instanceof FileRelation files) {
-      own = Stream.of(files.inputFiles()).map(uri -> new Path(URI.create(uri)).toString());
-    }
+  /** All that a query reads is among these, through views and in subqueries too. */
+  private static Stream<LogicalPlan> nodesOf(LogicalPlan plan) {
     return Stream.concat(
-        own,
+        Stream.of(plan),
         Stream.of(plan.children(), plan.subqueries())
             .flatMap(plans -> Scala.list(plans).stream())
-            .flatMap(Export::filesOf));
+            .flatMap(Export::nodesOf));
+  }
+
+  private static Stream<Table> tableOf(LogicalPlan node) {
+    return node instanceof DataSourceV2Relation relation
+            && relation.table() instanceof SparkTable iceberg
+        ? Stream.of(iceberg.table())
+        : Stream.empty();
+  }
+
+  private static Stream<String> filesOf(LogicalPlan node) {
+    return node instanceof LogicalRelation relation
+            && relation.relation() instanceof FileRelation files
+        ? Stream.of(files.inputFiles()).map(uri -> new Path(URI.create(uri)).toString())
+        : tableOf(node).flatMap(table -> new TableVersion(table).heldFiles().stream());
+  }
+
+  /**
+   * What a load must know of the files.
+   *
+   * @param documents the document table that is exported, as it is or by docberg's view
+   */
+  private static String marks(
+      List<String> columns, Optional<DocumentTable> documents, List<LogicalPlan> read) {
+    List<Table> tables = read.stream().flatMap(Export::tableOf).toList();
+    String hashed =
+        tables.stream()
+                .anyMatch(table -> !table.properties().getOrDefault(HASH_CHECK, "").isEmpty())
+            ? ExportMarks.HASHED
+            : "";
+    if (columns.size() == 2
+        || !columns.containsAll(List.of(DocumentTable.ID, DocumentTable.DOC))
+        || tables.stream().allMatch(table -> DocumentTable.of(table).isEmpty())) {
+      return hashed;
+    }
+    boolean refilled =
+        documents
+            .filter(
+                own ->
+                    own.addedColumns().isEmpty()
+                        && own.columns().stream().noneMatch(DocumentColumn::isFolder))
+            .isPresent();
+    return hashed + (refilled ? ExportMarks.ofDocuments(columns) : ExportMarks.ROWS);
   }
 
   private static Dataset<Row> rows(

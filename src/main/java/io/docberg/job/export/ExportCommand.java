@@ -1,6 +1,5 @@
 package io.docberg.job.export;
 
-import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
@@ -33,17 +32,8 @@ public final class ExportCommand {
           List.of(
               "export --table json.users_raw --to out/users --file-format json",
               "export --table shop.orders --to s3a://bucket/orders --file-format parquet --overwrite"),
-          (context, arguments, results) -> results.accept(Export.run(context, request(arguments))));
+          (context, arguments, results) ->
+              results.accept(Export.run(context, ExportRequest.from(arguments))));
 
   private ExportCommand() {}
-
-  private static ExportRequest request(Arguments arguments) {
-    return new ExportRequest(
-        arguments.get(TABLE),
-        arguments.get(TO),
-        arguments.get(FILE_FORMAT),
-        arguments.get(OVERWRITE),
-        arguments.get(ESCAPE_FORMULAS),
-        StorageOptions.from(arguments));
-  }
 }

@@ -3,6 +3,8 @@ package io.docberg.job.export;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
+import io.docberg.job.command.Arguments;
+import io.docberg.job.command.StorageOptions;
 import io.docberg.source.FileFormat;
 import io.docberg.source.S3Access;
 import io.docberg.table.TableName;
@@ -31,5 +33,16 @@ public record ExportRequest(
       throw DocbergException.usage(
           "Cannot export: %s is for CSV only. Leave it out.", option("escape-formulas"));
     }
+  }
+
+  /** The request that the options of {@link ExportCommand} spell. */
+  public static ExportRequest from(Arguments arguments) {
+    return new ExportRequest(
+        arguments.get(ExportCommand.TABLE),
+        arguments.get(ExportCommand.TO),
+        arguments.get(ExportCommand.FILE_FORMAT),
+        arguments.get(ExportCommand.OVERWRITE),
+        arguments.get(ExportCommand.ESCAPE_FORMULAS),
+        StorageOptions.from(arguments));
   }
 }

@@ -19,6 +19,8 @@ import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
+import io.docberg.table.Catalogs;
+import io.docberg.table.HeldFiles;
 import io.docberg.table.TableName;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -82,6 +84,8 @@ public final class Join {
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =
             new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
+      folder.spareTables(
+          new HeldFiles(new Catalogs(context.spark()), context.reporter()::warn)::holderOf);
       Path staging = folder.staging();
       List<TextRun> runs =
           source.apply(storage, folder).map(feed -> spill(feed, storage, staging)).stream()

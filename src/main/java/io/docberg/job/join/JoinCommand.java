@@ -35,9 +35,7 @@ public final class JoinCommand {
     if (arguments.has(TABLE) == !arguments.operands().isEmpty()) {
       throw DocbergException.usage("Cannot join: give either --table or the path of the chunks.");
     }
-    JoinRequest request =
-        new JoinRequest(
-            arguments.get(TO), arguments.get(OVERWRITE), StorageOptions.from(arguments));
+    JoinRequest request = JoinRequest.from(arguments);
     return arguments.has(TABLE)
         ? Join.table(context, arguments.get(TABLE), request)
         : Join.files(context, arguments.operands().get(0), request);
