@@ -1,8 +1,13 @@
 package io.docberg.ingest;
 
+import static io.docberg.error.Message.option;
+
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.ingest.TaskReport.RangeReport;
+import io.docberg.ingest.TaskReport.Sample;
 import io.docberg.source.SourceFile;
+import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
@@ -13,8 +18,10 @@ import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.io.TableWriter;
+import io.docberg.table.ledger.Ledger;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -80,6 +87,90 @@ final class DamageNotes {
     int before = found.size();
     files.forEach(file -> found.computeIfAbsent(file, any -> blamed.get(file.displayName())));
     return found.size() > before;
+  }
+
+  /**
+   * Fails, in a way that {@link #note} takes, if files were read to their end and are damaged all
+   * the same: those with no good record and, if the load has too many rejects, those that have too
+   * many by themselves.
+   */
+  static void blameRejects(Tally tally, IngestRequest request) {
+    if (tally.rejected() == 0) {
+      return;
+    }
+    List<RangeReport> ranges = tally.all(TaskReport::ranges);
+    Map<SourceFile, List<RangeReport>> byFile = new LinkedHashMap<>();
+    for (int index = 0; index < ranges.size(); index++) {
+      byFile
+          .computeIfAbsent(tally.origins().get(index).file(), any -> new ArrayList<>())
+          .add(ranges.get(index));
+    }
+    Map<SourceFile, Message> examples = new HashMap<>();
+    for (Sample reject : tally.all(TaskReport::firstRejects)) {
+      examples.putIfAbsent(
+          tally.origins().get(reject.range()).file(), Message.of(" (%s)", reject.reason()));
+    }
+    boolean tooMany = request.rejectLimit().apply(tally.rejected(), tally.records()).isPresent();
+    List<DocbergException> damage = new ArrayList<>();
+    byFile.forEach(
+        (file, own) -> {
+          long records = own.stream().mapToLong(RangeReport::records).sum();
+          long rejected = own.stream().mapToLong(RangeReport::rejected).sum();
+          if ((tooMany || rejected == records)
+              && request.rejectLimit().apply(rejected, records).isPresent()) {
+            damage.add(
+                overLimit(file, rejected, records, examples.getOrDefault(file, Message.EMPTY)));
+          }
+        });
+    if (!damage.isEmpty()) {
+      damage.stream().skip(1).forEach(damage.get(0)::addSuppressed);
+      throw damage.get(0);
+    }
+  }
+
+  private static DocbergException overLimit(
+      SourceFile file, long rejected, long records, Message example) {
+    return DocbergException.damagedFile(
+        file.displayName(),
+        rejected == records
+            ? Message.of("no record is good%s", example)
+            : Message.of(
+                "%,d of its %,d records are bad%s, which is more than %s allows",
+                rejected, records, example, option("max-rejects")),
+        Message.of("Correct or replace it."));
+  }
+
+  /**
+   * Refuses an overwrite that would delete rows for which a damaged file gives none in return:
+   * those that it gave before or, if all rows go, those of a file that it may have come in the
+   * place of.
+   */
+  void refuseLosingRows(IngestRequest request, Ledger ledger) {
+    List<SourceFile> damaged = ListUtils.union(List.copyOf(found.keySet()), noted);
+    if (request.action() != Action.OVERWRITE || damaged.isEmpty()) {
+      return;
+    }
+    // A file that gave only rejects is in the ledger too, and is not among these.
+    List<SourceFile> needed = FileChoice.changed(damaged, ledger);
+    if (!needed.isEmpty()) {
+      throw overwriteRefusal(needed, "the overwrite would delete the rows that it gave before");
+    } else if (request.replacesAll()
+        && ledger.fileCount()
+            > ledger.find(request.files().stream().map(SourceFile::uri).toList()).size()) {
+      throw overwriteRefusal(
+          damaged, "it may stand for one of the files whose rows the overwrite would delete");
+    }
+  }
+
+  private DocbergException overwriteRefusal(List<SourceFile> damaged, String loss) {
+    SourceFile first = damaged.get(0);
+    return DocbergException.data(
+        "Cannot overwrite %s: %s is damaged, and %s. Correct the file, or leave it out with %s if those rows may go.\n%s",
+        table,
+        first.displayName(),
+        loss,
+        option("exclude"),
+        found.getOrDefault(first, Message.of("The reason is in %s.", RejectsTable.nameFor(table))));
   }
 
   /** The URIs of the files that this load found damaged. */

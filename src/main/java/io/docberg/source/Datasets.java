@@ -132,24 +132,33 @@ public final class Datasets implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
-  /**
-   * An archive is a folder: one that is a source holds datasets, and one inside a source is a
-   * dataset, unless it is a dump. One named like {@code users.json.zip} is just a compressed file.
-   */
-  private boolean holdsDatasets(FileTree.Entry root, SourceFile file) {
+  /** Whether a held-back file may be an archive of datasets, whose names its path does not tell. */
+  public static boolean awaitsArchive(Listing listing) {
+    return listing.heldBack().stream()
+        .anyMatch(
+            match -> match.files().stream().anyMatch(file -> mayHoldDatasets(match.root(), file)));
+  }
+
+  private static boolean mayHoldDatasets(FileTree.Entry root, SourceFile file) {
     FileName name = FileName.parse(file.name());
     // A sub-folder can have very many files without a suffix, which are not opened for this.
     boolean isNear =
         !root.isFolder()
             || FileTree.parent(file.uri()).equals(FileTree.child(root.file().uri(), ""));
-    if (!isNear || (name.told().isPresent() && !name.isTar())) {
-      return false;
-    }
-    return Glance.into(storage, file).stream()
-        .anyMatch(
-            glance ->
-                !glance.member().isEmpty()
-                    && (!root.isFolder() || glance.format() == FileFormat.BSON));
+    return isNear && (name.told().isEmpty() || name.isTar());
+  }
+
+  /**
+   * An archive is a folder: one that is a source holds datasets, and one inside a source is a
+   * dataset, unless it is a dump. One named like {@code users.json.zip} is just a compressed file.
+   */
+  private boolean holdsDatasets(FileTree.Entry root, SourceFile file) {
+    return mayHoldDatasets(root, file)
+        && Glance.into(storage, file).stream()
+            .anyMatch(
+                glance ->
+                    !glance.member().isEmpty()
+                        && (!root.isFolder() || glance.format() == FileFormat.BSON));
   }
 
   private void addMembers(SourceFile archive) {

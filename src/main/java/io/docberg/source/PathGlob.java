@@ -39,6 +39,11 @@ public final class PathGlob implements Serializable {
     }
   }
 
+  /** Whether it matches a name that has no folder. */
+  public boolean matches(String name) {
+    return matches(List.of(name));
+  }
+
   boolean matches(List<String> path) {
     List<String> judged = text.contains("/") ? path : path.subList(path.size() - 1, path.size());
     return alternatives.stream().anyMatch(segments -> begins(judged, segments));

@@ -5,6 +5,7 @@ import io.docberg.ingest.IngestRequest;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.source.Dataset;
+import io.docberg.source.Datasets;
 import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
@@ -62,6 +63,8 @@ interface Arrivals {
     /** The last listing that was loaded whole. Dividing it again would unpack its archives. */
     private List<SourceFile> finished = List.of();
 
+    private boolean awaitedArchive;
+
     IntoNamespace(
         LoadRequest request, Function<String, TableName> namespace, Consumer<Result> results) {
       this.request = request;
@@ -74,13 +77,15 @@ interface Arrivals {
       List<SourceFile> files = listing.unordered();
       if (files.isEmpty()
           || (files.equals(finished)
+              && awaitedArchive == Datasets.awaitsArchive(listing)
               && byDataset.values().stream().allMatch(done -> done.stillHold(context)))) {
         return;
       }
       finished = List.of();
       NamespaceLoad export = new NamespaceLoad(context, storage, request, namespace);
-      export.divide(listing, results, datasets -> loadNews(context, export, datasets));
+      export.divide(listing, true, results, datasets -> loadNews(context, export, datasets));
       finished = files;
+      awaitedArchive = Datasets.awaitsArchive(listing);
     }
 
     private void loadNews(JobContext context, NamespaceLoad export, List<Dataset> datasets) {
@@ -90,7 +95,7 @@ interface Arrivals {
         DoneFiles done =
             byDataset.getOrDefault(
                 dataset.name(),
-                new DoneFiles(request.forDataset(dataset.name()), export.tableOf(dataset)));
+                new DoneFiles(export.requestFor(dataset.name()), export.tableOf(dataset)));
         present.put(dataset.name(), done);
         done.stillHold(context);
         done.news(dataset.files()).ifPresent(load -> news.put(dataset.name(), load));

@@ -24,7 +24,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,8 +36,8 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.collections4.CollectionUtils;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.iceberg.expressions.Expressions;
 
 /** Loads a whole export: a table and a view for each dataset, several datasets at a time. */
@@ -48,13 +47,13 @@ public final class NamespaceLoad {
   /** The faults by what they ask of the user; the first that any dataset has is the export's. */
   private static final List<Fault> GRAVEST_FIRST = List.of(Fault.OTHER, Fault.DATA, Fault.USAGE);
 
-  /** A name that is this near to another is probably a slip. */
-  private static final int SLIP_DISTANCE = 2;
-
   private final JobContext context;
   private final Storage storage;
   private final LoadRequest request;
   private final Function<String, TableName> namespace;
+
+  /** The datasets that are not loaded although the others are. */
+  private final Map<String, DocbergException> refusals = new HashMap<>();
 
   NamespaceLoad(
       JobContext context,
@@ -83,12 +82,17 @@ public final class NamespaceLoad {
           Listing.of(
               storage, request.sources(), request.unattended().filter(), context.reporter()::warn);
       NamespaceLoad load = new NamespaceLoad(context, storage, request, namespace);
-      load.divide(listing, results, datasets -> load.loadAndSum(datasets, results));
+      load.divide(listing, false, results, datasets -> load.loadAndSum(datasets, results));
     }
   }
 
-  /** Finds the datasets, whose files can be read for as long as {@code use} runs. */
-  void divide(Listing listing, Consumer<Result> results, Consumer<List<Dataset>> use) {
+  /**
+   * Finds the datasets, whose files can be read for as long as {@code use} runs.
+   *
+   * @param watching whether a later round can load a dataset that has to wait
+   */
+  void divide(
+      Listing listing, boolean watching, Consumer<Result> results, Consumer<List<Dataset>> use) {
     boolean local = context.spark().sparkContext().isLocal();
     try (Datasets export =
         new Datasets(storage, request.format(), local, context.reporter()::warn)
@@ -104,8 +108,8 @@ public final class NamespaceLoad {
             String.join(", ", request.sources()));
       }
       requireRoomForRejects(datasets);
-      checkNamedDatasets(datasets, Datasets.awaited(listing));
-      use.accept(datasets);
+      boolean moreMayCome = watching && (Datasets.awaitsArchive(listing) || !damaged.isEmpty());
+      use.accept(checkNames(datasets, Datasets.awaited(listing), moreMayCome));
     }
   }
 
@@ -113,19 +117,31 @@ public final class NamespaceLoad {
   private String passOver(DocbergException damage) {
     if (request.unattended().mishaps().damaged() == Mishaps.DamagedFiles.FAIL) {
       throw damage;
+    } else if (overwritesAny() && !datasetsWithTables().isEmpty()) {
+      throw damage.followedBy(
+          "An overwrite cannot go on without it, since it may have given rows before. No table was changed.");
     }
     context.reporter().warn(Message.of("Left out a damaged file. %s", damage.message()));
     return damage.damagedName().orElseThrow();
+  }
+
+  private boolean overwritesAny() {
+    return Stream.concat(Stream.of(request), request.unattended().datasets().requests().stream())
+        .anyMatch(one -> one.action() == Action.OVERWRITE);
+  }
+
+  LoadRequest requestFor(String dataset) {
+    return request.unattended().datasets().getOrDefault(dataset, request);
   }
 
   private void loadAndSum(List<Dataset> datasets, Consumer<Result> results) {
     Summary summary = new Summary(datasets, results);
     loadAll(
         datasets,
-        dataset -> request.forDataset(dataset.name()).into(tableOf(dataset), dataset.files(), 0),
+        dataset -> requestFor(dataset.name()).into(tableOf(dataset), dataset.files(), 0),
         summary::add);
     if (request.action() == Action.OVERWRITE) {
-      warnOfGoneDatasets(context, datasets, namespace);
+      warnOfGoneDatasets(datasets);
     }
     requireNone(summary.finish(), datasets.size(), request.dryRun());
   }
@@ -169,9 +185,13 @@ public final class NamespaceLoad {
   }
 
   private DatasetResult load(String dataset, IngestRequest ingest) {
-    LoadRequest own = request.forDataset(dataset);
+    LoadRequest own = requestFor(dataset);
     TableName table = ingest.table();
     Optional<TableName> view = Optional.of(namespace.apply(dataset));
+    if (refusals.containsKey(dataset)) {
+      return new DatasetResult(
+          dataset, table, Optional.empty(), Optional.of(refusals.get(dataset)));
+    }
     try {
       // An empty collection is an empty table, unless that would cost rows.
       boolean harmless = own.action() == Action.OVERWRITE && hasNoRows(context, own, table);
@@ -183,29 +203,57 @@ public final class NamespaceLoad {
     }
   }
 
-  /** Under a misspelt name, a dataset would be loaded without its options, such as its masks. */
-  private void checkNamedDatasets(List<Dataset> datasets, Set<String> awaited) {
-    Set<String> named = request.unattended().datasets().keySet();
-    List<String> found = datasets.stream().map(Dataset::name).toList();
-    for (String absent :
-        new TreeSet<>(CollectionUtils.subtract(named, CollectionUtils.union(found, awaited)))) {
-      String plain = absent.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "_");
-      Optional<String> meant =
-          found.stream()
-              .filter(name -> !named.contains(name))
-              .filter(
-                  name ->
-                      name.endsWith("_" + plain)
-                          || plain.equals(name + DocumentTable.RAW_SUFFIX)
-                          || LevenshteinDistance.getDefaultInstance().apply(name, plain)
-                              <= SLIP_DISTANCE)
-              .findFirst();
-      if (meant.isPresent()) {
-        throw DocbergException.usage(
-            "Cannot use the options for %1$s: there is no such dataset. Did you mean %2$s? If not, list %2$s under datasets too.",
-            absent, meant.get());
+  /**
+   * Refuses the datasets that would miss their options. While an archive is still being written, it
+   * may hold the dataset that those are meant for, so they are left out instead.
+   */
+  private List<Dataset> checkNames(
+      List<Dataset> datasets, Set<String> awaited, boolean moreMayCome) {
+    DatasetNameCheck check =
+        new DatasetNameCheck(
+            request.unattended().datasets(),
+            CollectionUtils.union(datasets.stream().map(Dataset::name).toList(), awaited),
+            this::datasetsWithTables);
+    List<Dataset> ready = new ArrayList<>();
+    for (Dataset dataset : datasets) {
+      Optional<DocbergException> misspelling = check.misspelling(dataset.name());
+      Optional<DocbergException> doubt = misspelling.or(() -> check.missedMasks(dataset.name()));
+      if (doubt.isPresent() && moreMayCome) {
+        context
+            .reporter()
+            .warn(
+                "The dataset "
+                    + dataset.name()
+                    + " waits until an archive is whole, which may hold one that has options.");
+      } else if (misspelling.isPresent()) {
+        throw misspelling.get();
+      } else {
+        doubt.ifPresent(refusal -> refusals.put(dataset.name(), refusal));
+        ready.add(dataset);
       }
-      context.reporter().warn("There are options for " + absent + ", but no such dataset.");
+    }
+    if (!moreMayCome) {
+      check
+          .unmatched()
+          .forEach(
+              name ->
+                  context
+                      .reporter()
+                      .warn("There are options for " + name + ", but no such dataset."));
+    }
+    return ready;
+  }
+
+  private Set<String> datasetsWithTables() {
+    try {
+      return new Catalogs(context.spark())
+          .siblings(namespace.apply(DocumentTable.RAW_SUFFIX)).stream()
+              .map(TableName::name)
+              .filter(name -> name.endsWith(DocumentTable.RAW_SUFFIX))
+              .map(name -> name.substring(0, name.length() - DocumentTable.RAW_SUFFIX.length()))
+              .collect(Collectors.toCollection(TreeSet::new));
+    } catch (DocbergException noNamespace) {
+      return Set.of();
     }
   }
 
@@ -219,24 +267,15 @@ public final class NamespaceLoad {
         .orElse(true);
   }
 
-  private static void warnOfGoneDatasets(
-      JobContext context, List<Dataset> datasets, Function<String, TableName> namespace) {
-    Set<String> loaded =
-        datasets.stream()
-            .map(dataset -> dataset.name() + DocumentTable.RAW_SUFFIX)
-            .collect(Collectors.toSet());
-    Catalogs catalogs = new Catalogs(context.spark());
-    if (loaded.stream().map(namespace).allMatch(table -> catalogs.find(table).isEmpty())) {
-      return; // There may be no such namespace.
-    }
-    for (TableName table : catalogs.siblings(namespace.apply(DocumentTable.RAW_SUFFIX))) {
-      if (table.name().endsWith(DocumentTable.RAW_SUFFIX) && !loaded.contains(table.name())) {
-        context
-            .reporter()
-            .warn(
-                "The export has no dataset for %s, which keeps its rows. Drop it if the dataset is gone for good."
-                    .formatted(table));
-      }
+  private void warnOfGoneDatasets(List<Dataset> datasets) {
+    for (String gone :
+        CollectionUtils.removeAll(
+            datasetsWithTables(), datasets.stream().map(Dataset::name).toList())) {
+      context
+          .reporter()
+          .warn(
+              "The export has no dataset for %s, which keeps its rows. Drop it if the dataset is gone for good."
+                  .formatted(namespace.apply(gone + DocumentTable.RAW_SUFFIX)));
     }
   }
 

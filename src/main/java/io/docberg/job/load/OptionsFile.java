@@ -6,8 +6,9 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
+import io.docberg.source.PathGlob;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,13 +81,20 @@ public final class OptionsFile {
     if (given.has(LoadOptions.TABLE) || given.has(LoadOptions.NAMESPACE)) {
       common = common.without(LoadOptions.TABLE).without(LoadOptions.NAMESPACE);
     }
-    Arguments all = given.over(common);
-    Map<String, Arguments> byDataset = new HashMap<>();
+    Arguments all = given.over(common).adding(DatasetOptions.MASKS, List.of(given, common));
+    Map<String, Arguments> byDataset = new LinkedHashMap<>();
     for (YamlEntry dataset : datasets) {
       if (!all.has(LoadOptions.NAMESPACE)) {
         throw dataset.refusal("options for datasets need %s.", option("namespace"));
       }
-      byDataset.put(dataset.key(), given.over(optionsOf(dataset).over(common)));
+      try {
+        new PathGlob(dataset.key());
+      } catch (IllegalArgumentException malformed) {
+        throw dataset.refusal(
+            "%s is no dataset's name, and no glob such as users_*.", dataset.key());
+      }
+      Arguments own = optionsOf(dataset);
+      byDataset.put(dataset.key(), own.except(given).adding(DatasetOptions.MASKS, List.of(own)));
     }
     return all.withDatasets(byDataset);
   }

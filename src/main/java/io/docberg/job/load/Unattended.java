@@ -1,18 +1,15 @@
 package io.docberg.job.load;
 
 import io.docberg.ingest.Mishaps;
+import io.docberg.job.command.Arguments;
 import io.docberg.source.FileFilter;
-import java.util.Map;
 
 /**
  * What a load is told for running with nobody to ask.
  *
- * @param datasets the requests for the datasets of an export that have options of their own
+ * @param datasets the options of single datasets of an export
  */
-public record Unattended(FileFilter filter, Mishaps mishaps, Map<String, LoadRequest> datasets) {
-  public static final Unattended USUAL = new Unattended(FileFilter.ALL, Mishaps.USUAL, Map.of());
-
-  public Unattended {
-    datasets = Map.copyOf(datasets);
-  }
+public record Unattended(FileFilter filter, Mishaps mishaps, DatasetOptions datasets) {
+  public static final Unattended USUAL =
+      new Unattended(FileFilter.ALL, Mishaps.USUAL, new DatasetOptions(Arguments.of()));
 }

@@ -1,6 +1,5 @@
 package io.docberg.job.load;
 
-import io.docberg.error.DocbergException;
 import io.docberg.ingest.Mishaps;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
@@ -9,8 +8,6 @@ import io.docberg.source.FileFilter;
 import io.docberg.source.PathGlob;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** The options for loads that nobody looks after. */
 public final class UnattendedOptions {
@@ -58,22 +55,13 @@ public final class UnattendedOptions {
   private UnattendedOptions() {}
 
   static Unattended from(Arguments arguments) {
-    Map<String, LoadRequest> datasets = new TreeMap<>();
-    arguments.datasets().forEach((name, own) -> datasets.put(name, requestOf(name, own)));
+
     return new Unattended(
         new FileFilter(
             arguments.find(INCLUDE).orElse(List.of()), arguments.find(EXCLUDE).orElse(List.of())),
         new Mishaps(
             arguments.get(CHANGED_FILES), arguments.get(DAMAGED_FILES), arguments.get(ON_DRIFT)),
-        datasets);
-  }
-
-  private static LoadRequest requestOf(String dataset, Arguments arguments) {
-    try {
-      return LoadRequest.from(arguments);
-    } catch (DocbergException wrong) {
-      throw wrong.followedBy("Those are the options of the dataset " + dataset + ".");
-    }
+        new DatasetOptions(arguments));
   }
 
   private static Duration interval(String text) {

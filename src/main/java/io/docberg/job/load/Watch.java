@@ -51,7 +51,7 @@ final class Watch {
             .stopSignal()
             .orElseThrow(() -> refusal("only the command line shows receipts before the end"));
     List<LoadRequest> all =
-        ListUtils.union(List.of(request), List.copyOf(request.unattended().datasets().values()));
+        ListUtils.union(List.of(request), request.unattended().datasets().requests());
     if (request.sources().contains(SourceFile.STANDARD_INPUT.uri())) {
       throw refusal("standard input cannot be listed again");
     } else if (request.dryRun()) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.docberg.testing.Cli;
+import io.docberg.testing.SharedSpark;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -132,6 +133,19 @@ class BadFilesTest {
   }
 
   @Test
+  void anOverwriteOfAnExportNeedsItsDamagedArchive() {
+    String namespace = SharedSpark.newNamespace();
+    byte[] whole = zipOf("users.json", "teams.json");
+    Object[] load = {
+      "load", loads.file("all.zip", whole), "--namespace", namespace, "--action=overwrite", SKIP
+    };
+    Cli.run(load).succeeded();
+    loads.file("all.zip", cut(whole));
+    assertThat(Cli.run(load).exited(3).err()).contains("all.zip", "No table was changed");
+    assertThat(column("SELECT id FROM " + namespace + ".users_raw")).containsExactly("users.json");
+  }
+
+  @Test
   void aChangedFileIsSkippedOrItsRowsAreSwapped() {
     loads.file("a.json", "{'id':1}", "{'id':2}");
     loads.file("b.json", "{'id':3}");
@@ -195,7 +209,7 @@ class BadFilesTest {
   }
 
   @Test
-  void globsReachIntoAnArchiveAndAnArchivesRowsAreSwappedWhole() throws IOException {
+  void globsReachIntoAnArchiveAndAnArchivesRowsAreSwappedWhole() {
     Path zip = loads.file("all.zip", zipOf("a.json", "notes/b.json", "c.txt"));
     Object[] words = {
       zip, "--include=*.json", "--exclude=notes/", "--lineage", "--changed-files=replace"
@@ -209,13 +223,15 @@ class BadFilesTest {
     assertThat(loads.run(zip, "--exclude=[").exited(2).err()).contains("expected a glob");
   }
 
-  private static byte[] zipOf(String... names) throws IOException {
+  static byte[] zipOf(String... names) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (String name : names) {
         zip.putNextEntry(new ZipEntry(name));
         zip.write(json("{'id':'" + name + "'}").getBytes(UTF_8));
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     return bytes.toByteArray();
   }

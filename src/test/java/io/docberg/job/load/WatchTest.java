@@ -147,6 +147,30 @@ class WatchTest implements Reporter {
   }
 
   @Test
+  void aDatasetWaitsForAnArchiveThatMayHoldTheOneWithMasks() throws Exception {
+    String namespace = SharedSpark.newNamespace();
+    arrive("user.json", "{'id':1}");
+    Path archive = loads.file("all.zip", BadFilesTest.zipOf("users.json", "teams.json"));
+    Files.setLastModifiedTime(archive, FileTime.from(Instant.now().plusSeconds(60)));
+    CompletableFuture<Void> watcher =
+        watch(
+            given ->
+                Arguments.of(inbox.toString(), archive.toString())
+                    .over(given)
+                    .with(LoadOptions.NAMESPACE, namespace)
+                    .withDatasets(
+                        Map.of("users", Arguments.of().with(FollowingOptions.DROP_FIELDS, "id"))));
+
+    assertThat(warnings.take()).contains("user waits until an archive is whole");
+    assertThat(List.of(receipt(), receipt(), receipt()))
+        .allMatch(receipt -> receipt.get("rows_written").equals(1L));
+    stop.countDown();
+    watcher.join();
+    assertThat(SharedSpark.column("SELECT doc FROM " + namespace + ".users_raw"))
+        .containsExactly("{}");
+  }
+
+  @Test
   void anOverwriteFollowsFilesThatGo() throws Exception {
     arrive("a.json", "{'id':1}");
     arrive("b.json", "{'id':2}");
