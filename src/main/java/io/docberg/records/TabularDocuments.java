@@ -16,7 +16,6 @@ import io.docberg.records.csv.CsvScanner;
 import io.docberg.source.ExportMarks;
 import io.docberg.source.FileFormat;
 import io.docberg.source.OpenRange;
-import io.docberg.spark.version.VariantValues;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -141,7 +140,8 @@ public final class TabularDocuments {
     DataType idType = schema.fields()[id].dataType();
     DataType docType = schema.fields()[doc].dataType();
     if (!holdsDocuments(name, names)) {
-      boolean mayHoldDocuments = docType instanceof StringType || VariantValues.isType(docType);
+      boolean mayHoldDocuments =
+          docType instanceof StringType || docType.typeName().equals("variant");
       return row -> {
         if (mayHoldDocuments && !row.isNullAt(doc)) {
           refuseIfDocument(name, jsonOf(row.get(doc, docType), docType));

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -61,14 +60,17 @@ public final class Arguments {
     return new Arguments(operands, fewer, datasets);
   }
 
-  /** These arguments, with some options set to the lists of all {@code parts} together. */
+  /**
+   * These arguments, with some options set to the lists of all {@code parts} together, to which
+   * {@code none} adds nothing.
+   */
   public Arguments adding(List<Option<?>> lists, List<Arguments> parts) {
     Arguments all = this;
     for (Option<?> list : lists) {
       List<String> texts =
           parts.stream()
               .map(part -> part.values.get(list.name()))
-              .filter(Objects::nonNull)
+              .filter(text -> text != null && !text.strip().equalsIgnoreCase("none"))
               .distinct()
               .toList();
       all = texts.isEmpty() ? all : all.with(list, list.join(texts));

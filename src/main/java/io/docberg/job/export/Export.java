@@ -28,12 +28,13 @@ import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.Views;
 import io.docberg.table.merge.Sequence;
-import io.docberg.table.rules.StoredKeys;
+import io.docberg.table.rules.TableRules;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -60,7 +61,6 @@ import org.apache.spark.sql.types.StructType;
  * query plan.
  */
 public final class Export {
-  private static final String HASH_CHECK = StoredKeys.SETTING + "hash-check";
 
   private Export() {}
 
@@ -147,7 +147,9 @@ public final class Export {
     List<Table> tables = read.stream().flatMap(Export::tableOf).toList();
     String hashed =
         tables.stream()
-                .anyMatch(table -> !table.properties().getOrDefault(HASH_CHECK, "").isEmpty())
+                .anyMatch(
+                    table ->
+                        !TableRules.read(table.properties(), Map.of()).masks().hashed().isEmpty())
             ? ExportMarks.HASHED
             : "";
     if (columns.size() == 2

@@ -103,7 +103,10 @@ class DatasetOptionsTest {
   @Test
   void theCommandLineAddsToTheMasksOfTheFile() {
     loads.file("in/users.json", RECORD);
-    load("drop-fields: a\ndatasets: {users: {drop-fields: b}}", "--drop-fields=c").succeeded();
+    load(
+            "drop-fields: a\ndatasets: {users: {drop-fields: b}, u*: {drop-fields: none}}",
+            "--drop-fields=c")
+        .succeeded();
     assertThat(table("users").docs()).containsExactly("{'id':1,'d':1}");
     assertThat(load("datasets: {'users[': }").exited(2).err()).contains("line 2", "no glob");
   }

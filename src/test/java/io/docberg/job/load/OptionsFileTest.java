@@ -32,7 +32,9 @@ class OptionsFileTest {
   @Test
   void theManualsFileGivesEachDatasetItsOptions() {
     loads.file(
-        "landing/customers.json", "{'id':1,'ssn':'x','updatedAt':2}", "{'id':1,'updatedAt':1}");
+        "landing/customers.json",
+        "{'id':1,'ssn':'x','cards':[{'number':4}],'updatedAt':2}",
+        "{'id':1,'updatedAt':1}");
     loads.file(
         "landing/events/a.json", "{'id':1,'at':'2026-03-12T10:00:00Z','type':'t','ssn':'y'}");
     loads.file("landing/README.md", "# Exports");
@@ -47,7 +49,7 @@ class OptionsFileTest {
         .map(line -> line.get("action").asText())
         .containsExactly("merge", "append");
     assertThat(column("SELECT doc FROM " + namespace + ".customers_raw"))
-        .containsExactly("{\"id\":1,\"updatedAt\":2}");
+        .containsExactly("{\"id\":1,\"cards\":[{}],\"updatedAt\":2}");
     assertThat(
             rows("SELECT type, _record_number, doc LIKE '%ssn%' FROM " + namespace + ".events_raw"))
         .containsExactly(List.of("t", "1", "true"));
@@ -102,7 +104,7 @@ class OptionsFileTest {
         "datasets: &all {<<: *all} | line 3",
         "datasets: {users: {watch: 1m}} | watch holds for all datasets or none",
         "datasets: {user: {drop-fields: ssn}} | Did you mean users?",
-        "datasets: {users: {order-by: at}} | options of the dataset users",
+        "datasets: {users: {order-by: at}} | --order-by",
         "s3-secret-key: hunter2 | never taken from this file",
         "master: yarn | Give --master on the command line"
       })
