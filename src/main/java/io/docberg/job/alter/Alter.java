@@ -1,5 +1,6 @@
 package io.docberg.job.alter;
 
+import java.util.Optional;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
@@ -25,7 +26,7 @@ public final class Alter {
     TableName name = request.table();
     Rearrangement.Rearranged outcome;
     try {
-      outcome = Rearrangement.run(catalogs, name, request.arrangement(), context.reporter()::warn);
+      outcome = Rearrangement.run(catalogs, name, request.arrangement(), request.forgetsErased(), context.reporter()::warn);
     } catch (Committer.UnknownOutcome e) {
       throw e.explain(name, "Run it again: it changes nothing twice.");
     } catch (RuntimeException e) {
@@ -35,14 +36,7 @@ public final class Alter {
     if (!outcome.misfits().isEmpty()) {
       context.reporter().warn(DocumentTable.describeMisfits(outcome.misfits()));
     }
-    for (TableName view : Views.of(catalogs, name)) {
-      Views.ensure(catalogs, view, name, DocumentTable.selectionOf(table))
-          .ifPresent(
-              reason ->
-                  context
-                      .reporter()
-                      .warn("The view %s still has the old columns: %s.".formatted(view, reason)));
-    }
+    DocumentTable.updateViews(catalogs, name, table, context.reporter()::warn);
     return new AlterReceipt(
         name,
         outcome.snapshotId(),
@@ -51,6 +45,6 @@ public final class Alter {
         Partitioning.of(table.spec()).toString(),
         outcome.rowsWritten(),
         outcome.misfits(),
-        stopwatch.seconds());
+        stopwatch.seconds(), outcome.filesRefilled(), Optional.of(outcome.idsForgotten()).filter(any -> request.forgetsErased()));
   }
 }

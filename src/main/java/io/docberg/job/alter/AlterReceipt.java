@@ -1,5 +1,6 @@
 package io.docberg.job.alter;
 
+import io.docberg.error.Message;
 import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
 import io.docberg.table.TableName;
@@ -11,6 +12,8 @@ import java.util.Optional;
  *
  * @param snapshotId absent if the table was as asked
  * @param rowsWritten 0 where the change needed no row written anew
+ * @param filesRefilled the data files whose columns docberg had not filled
+ * @param idsForgotten absent unless the erased ids were to be forgotten
  */
 public record AlterReceipt(
     TableName table,
@@ -19,7 +22,7 @@ public record AlterReceipt(
     String partitionBy,
     long rowsWritten,
     Map<String, Long> misfits,
-    double seconds)
+    double seconds, long filesRefilled, Optional<Long> idsForgotten)
     implements DeclaredResult {
   public static final Fields<AlterReceipt> FIELDS =
       new Fields<AlterReceipt>()
@@ -38,5 +41,5 @@ public record AlterReceipt(
           .shown("Rows written")
           .structure("misfits", AlterReceipt::misfits)
           .shownIfAny("Misfits")
-          .seconds(AlterReceipt::seconds);
+          .seconds(AlterReceipt::seconds).count("files_refilled", AlterReceipt::filesRefilled).shownIfAny("Files refilled").count("ids_forgotten", AlterReceipt::idsForgotten).line("Ids forgotten", receipt -> receipt.idsForgotten.map(count -> Message.of("%,d", count).toString()).orElse(""));
 }

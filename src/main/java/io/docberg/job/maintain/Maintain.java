@@ -1,5 +1,9 @@
 package io.docberg.job.maintain;
 
+import io.docberg.layout.document.Refill;
+import java.io.IOException;
+import org.apache.iceberg.Table;
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
@@ -62,13 +66,8 @@ public final class Maintain {
     Optional<DocbergException> failure = Optional.empty();
     for (TableName table : tables) {
       Stopwatch stopwatch = new Stopwatch();
-      Upkeep upkeep =
-          new Upkeep(
-              new Catalogs(context.spark()), table, request.olderThan(), context.reporter()::warn);
       try {
-        results.accept(
-            new MaintainReceipt(
-                table, request.dryRun() ? upkeep.rehearse() : upkeep.run(), stopwatch.seconds()));
+results.accept(new MaintainReceipt(table, maintain(context, request, table), stopwatch.seconds()));
       } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
         DocbergException next = DocbergException.explain("maintain " + table, e);
         failure = Optional.of(failure.map(first -> first.followedBy(next.message())).orElse(next));
@@ -78,4 +77,20 @@ public final class Maintain {
       throw failure.get();
     }
   }
+
+private static Upkeep.UpkeepOutcome maintain(JobContext context, MaintainRequest request, TableName name) throws IOException {
+Catalogs catalogs = new Catalogs(context.spark());
+Consumer<String> warnings = context.reporter()::warn;
+Upkeep upkeep = new Upkeep(catalogs, name, request.olderThan(), warnings);
+if (request.dryRun()) {
+return upkeep.rehearse(Refill.count(catalogs, name));
+}
+Upkeep.UpkeepOutcome outcome = upkeep.run(() -> Refill.run(catalogs, name, warnings));
+// Another engine may have renamed or dropped a column.
+Table table = catalogs.require(name);
+if (DocumentTable.of(table).isPresent()) {
+DocumentTable.updateViews(catalogs, name, table, warnings);
+}
+return outcome;
+}
 }

@@ -1,2 +1,2 @@
-/** The {@code maintain} command. May use: ingest, table. */
+/** The {@code maintain} command. May use: ingest, layout, table. */
 package io.docberg.job.maintain;

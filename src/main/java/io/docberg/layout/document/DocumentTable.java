@@ -1,5 +1,7 @@
 package io.docberg.layout.document;
 
+import java.util.function.Consumer;
+import io.docberg.table.Catalogs;
 import io.docberg.error.DocbergException;
 import io.docberg.layout.Lineage;
 import io.docberg.table.TableName;
@@ -175,7 +177,11 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
         .findFirst();
   }
 
-  int positionOf(String column) {
+  Set<Integer> idsOf(List<DocumentColumn> some) {
+return some.stream().map(column -> schema.asStruct().field(column.name()).fieldId()).collect(Collectors.toSet());
+}
+
+int positionOf(String column) {
     return schema.columns().indexOf(schema.asStruct().field(column));
   }
 
@@ -199,7 +205,15 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
         tombstones);
   }
 
-  /** The warning about values that their columns could not hold. */
+  /** Gives the views of a table of any kind the columns that it has now. */
+public static void updateViews(Catalogs catalogs, TableName name, Table table, Consumer<String> warnings) {
+for (TableName view : Views.of(catalogs, name)) {
+Views.ensure(catalogs, view, name, selectionOf(table))
+.ifPresent(reason -> warnings.accept("The view %s still has the old columns: %s.".formatted(view, reason)));
+}
+}
+
+/** The warning about values that their columns could not hold. */
   public static String describeMisfits(Map<String, Long> counts) {
     return counts.entrySet().stream()
         .map(count -> String.format(Locale.ROOT, "%,d in %s", count.getValue(), count.getKey()))

@@ -1,5 +1,8 @@
 package io.docberg.layout.document;
 
+import io.docberg.table.rules.ErasedIds;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.CommitAttempt;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
@@ -37,7 +40,8 @@ import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.types.Types;
 
 /**
- * Gives a table other columns, lineage and partitions. Its rows are written anew if they must be.
+ * Gives a table other columns, lineage and partitions. Its rows are written anew if they must be,
+ * as are those whose columns docberg has not filled.
  */
 public final class Rearrangement {
   /**
@@ -46,7 +50,7 @@ public final class Rearrangement {
    * @param snapshotId nothing if the table was as asked
    */
   public record Rearranged(
-      Optional<Long> snapshotId, Table table, long rowsWritten, Map<String, Long> misfits) {}
+      Optional<Long> snapshotId, Table table, long rowsWritten, Map<String, Long> misfits, long filesRefilled, long idsForgotten) {}
 
   private final Catalogs catalogs;
   private final TableName name;
@@ -56,12 +60,12 @@ public final class Rearrangement {
   private final List<DocumentColumn> wanted;
   private final boolean lineage;
   private final Partitioning partitioning;
-  private final Set<Set<String>> rewritten = new HashSet<>();
-  private final List<DataFile> written = new ArrayList<>();
-  private final Map<String, Long> misfits = new TreeMap<>();
+  private final boolean forgetsErased;
+private final boolean rewritesAll;
+private final FileRewrite rewrite;
+private long forgotten;
 
-  private Rearrangement(
-      Catalogs catalogs, TableName name, Arrangement asked, Consumer<Message> warnings) {
+  private Rearrangement(Catalogs catalogs, TableName name, Arrangement asked, boolean forgetsErased, Consumer<Message> warnings) {
     Table table = catalogs.require(name);
     Optional<DocumentTable> documents = DocumentTable.of(table);
     if (ChunkTable.fits(table)) {
@@ -102,67 +106,59 @@ public final class Rearrangement {
                             own.addedColumns().stream().map(Types.NestedField::name).toList(),
                             () -> RowRewriter.sample(before)))
             .orElse(List.of());
-  }
+this.forgetsErased = forgetsErased;
+this.rewritesAll = !present.containsAll(wanted) || !partitioning.isSameAs(Partitioning.of(table.spec()));
+// After a rollback the table has the partitions, and its files do not.
+int spec = table.spec().specId();
+this.rewrite = new FileRewrite(catalogs.spark(), wanted, file -> rewritesAll || (asked.partitioning().isPresent() && file.specId() != spec));
+}
 
-  /** Makes the whole change in one commit, which keeps the record of loaded files. */
-  public static Rearranged run(
-      Catalogs catalogs, TableName name, Arrangement asked, Consumer<Message> warnings) {
-    return Committer.untilDone(
-        name, () -> new Rearrangement(catalogs, name, asked, warnings).commit());
-  }
+/**
+ * Makes the whole change in one commit, which keeps the record of loaded files.
+ *
+ * @param forgetsErased whether later loads may bring back the ids that were erased
+ */
+public static Rearranged run(Catalogs catalogs, TableName name, Arrangement asked, boolean forgetsErased, Consumer<Message> warnings) {
+return Committer.untilDone(name, () -> new Rearrangement(catalogs, name, asked, forgetsErased, warnings).commit());
+}
 
-  private Optional<Rearranged> commit() {
-    Table table = before.table();
-    boolean rewrites =
-        !present.containsAll(wanted) || !partitioning.isSameAs(Partitioning.of(table.spec()));
-    if (!rewrites && wanted.containsAll(present) && lineage == Lineage.isIn(table.properties())) {
-      return Optional.of(new Rearranged(Optional.empty(), table, 0, Map.of()));
-    }
-    TableDefinition definition = TableDefinition.of(table).altering(this::reshape);
-    try (Committer committer =
-        new Committer(
-            catalogs,
-            name,
-            Optional.empty(),
-            definition,
-            text -> warnings.accept(Message.of(text)))) {
-      if (!committer.found(Optional.of(table))) {
-        return Optional.empty();
-      }
-      return committer
-          .commit(
-              attempt ->
-                  rewrites && !rewrite(attempt.base().orElseThrow(), committer.files())
-                      ? Optional.empty()
-                      : Optional.of(
-                          LoadCommit.carrying(Change.adding(written), rewrites)
-                              .propose(committer, attempt, Ledger.of(attempt.base()))))
-          .map(
-              id ->
-                  new Rearranged(
-                      Optional.of(id),
-                      committer.table(),
-                      written.stream().mapToLong(DataFile::recordCount).sum(),
-                      misfits));
-    }
-  }
+private Optional<Rearranged> commit() {
+Table table = before.table();
+if (isAsAsked(table)) {
+return Optional.of(outcome(Optional.empty(), table));
+}
+TableDefinition definition = TableDefinition.of(table).altering(this::reshape).altering(this::forgetErased);
+try (Committer committer = new Committer(catalogs, name, Optional.empty(), definition, text -> warnings.accept(Message.of(text)))) {
+if (!committer.found(Optional.of(table))) {
+return Optional.empty();
+}
+return committer.commit(attempt -> propose(committer, attempt)).map(id -> outcome(Optional.of(id), committer.table()));
+}
+}
 
-  /** Rewrites what has been appended since the last call; false if anything else has changed. */
-  private boolean rewrite(TableVersion base, DataFileFactory files) {
-    Map<Set<String>, FileScanTask> left = new LinkedHashMap<>();
-    base.files().forEach(task -> left.put(TableVersion.identityOf(task), task));
-    if (!left.keySet().containsAll(rewritten)) {
-      return false;
-    }
-    left.keySet().removeAll(rewritten);
-    written.addAll(
-        RowRewriter.of(base, files, ListUtils.subtract(wanted, present))
-            .run(catalogs.spark(), List.copyOf(left.values()), misfits));
-    rewritten.addAll(left.keySet());
-    return true;
-  }
+private boolean isAsAsked(Table table) {
+return !rewritesAll && wanted.containsAll(present) && lineage == Lineage.isIn(table.properties())
+&& !(forgetsErased && ErasedIds.in(table.properties()).size() > 0)
+&& rewrite.dueIn(before).isEmpty();
+}
 
-  private void reshape(Table pending) {
+private Optional<Proposal> propose(Committer committer, CommitAttempt attempt) {
+return rewrite.catchUp(attempt.base().orElseThrow(), committer.files())
+.map(change -> LoadCommit.carrying(change, rewritesAll).propose(committer, attempt, Ledger.of(attempt.base())));
+}
+
+private Rearranged outcome(Optional<Long> snapshotId, Table table) {
+return new Rearranged(snapshotId, table, rewrite.rowsWritten(), rewrite.misfits(), rewrite.filesRefilled(), forgotten);
+}
+
+private void forgetErased(Table pending) {
+if (forgetsErased) {
+forgotten = ErasedIds.in(pending.properties()).size();
+ErasedIds.NONE.storeIn(pending);
+}
+}
+
+private void reshape(Table pending) {
     Schema schema = pending.schema();
     boolean had = Lineage.isIn(pending.properties());
     List<String> dropped =

@@ -1,5 +1,6 @@
 package io.docberg.layout.document;
 
+import java.util.function.Consumer;
 import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Normalizer;
@@ -46,25 +47,21 @@ import org.jspecify.annotations.Nullable;
  * Writes a table's stored rows for other columns and partitions.
  *
  * @param old the table as its rows are stored; its other parts count only for a document table
- * @param computed the new columns, whose values come from the document or from what is known of its
- *     folders
+ * @param added the new columns, which are filled in every row
+ * @param wanted all columns beside the document, which are filled in the rows of untrusted files
+ * @param untrusted the locations of those files
  */
-record RowRewriter(
-    TableReader reader, DocumentTable old, DataFileFactory files, List<DocumentColumn> computed)
-    implements Serializable {
-
-  private record Rewritten(
+record RowRewriter(TableReader reader, DocumentTable old, DataFileFactory files, List<DocumentColumn> added, List<DocumentColumn> wanted, Set<String> untrusted)
+implements Serializable {
+private record Rewritten(
       List<WaitingRows> waiting, List<DataFile> files, Map<String, Long> misfits)
       implements Serializable {}
 
-  static RowRewriter of(TableVersion base, DataFileFactory files, List<DocumentColumn> computed) {
-    Table table = base.table();
-    return new RowRewriter(
-        new TableReader(table, table.schema()),
-        DocumentTable.of(table.schema(), table.properties()),
-        files,
-        computed);
-  }
+  static RowRewriter of(TableVersion base, DataFileFactory files, List<DocumentColumn> wanted, Set<String> untrusted) {
+Table table = base.table();
+DocumentTable old = DocumentTable.of(table.schema(), table.properties());
+return new RowRewriter(new TableReader(table, table.schema()), old, files, ListUtils.subtract(wanted, old.columns()), wanted, untrusted);
+}
 
   /** The paths that the first of a table's documents fill. */
   static List<DocumentColumn> sample(TableVersion table) {
@@ -77,7 +74,7 @@ record RowRewriter(
         table,
         doc,
         row -> {
-          Document document = normalized(row.get(0, type), normalizer);
+          Document document = RowFiller.normalized(row.get(0, type), normalizer);
           return document == null || sample.add(document.bytes(), document.length());
         });
     return sample.paths();
@@ -130,69 +127,21 @@ record RowRewriter(
   }
 
   private Rewritten write(List<FileScanTask> pieces) throws IOException {
-    StructType types = SparkSchemaUtil.convert(old.schema());
-    int[] origins =
-        files.schema().columns().stream()
-            .mapToInt(
-                field -> old.schema().columns().indexOf(old.schema().findField(field.fieldId())))
-            .toArray();
-    ColumnFiller filler =
-        new ColumnFiller(new DocumentTable(files.schema(), computed, false), computed);
-    Normalizer normalizer = new Normalizer(Wrappers.NONE);
-    Map<String, Long> misfits = new HashMap<>();
-    @Nullable Object[] values = new Object[origins.length];
-    int doc = old.positionOf(DocumentTable.DOC);
-    try (TableWriter writer = new TableWriter(files, false, TaskContext.get().numPartitions());
-        CloseableIterable<InternalRow> rows =
-            CloseableIterable.concat(() -> pieces.stream().map(reader::read).iterator())) {
-      for (InternalRow row : rows) {
-        Tasks.stopIfCancelled();
-        for (int column = 0; column < origins.length; column++) {
-          values[column] =
-              origins[column] < 0
-                  ? null
-                  : row.get(origins[column], types.apply(origins[column]).dataType());
-        }
-        if (!computed.isEmpty()) {
-          filler.fill(normalized(row.get(doc, types.apply(doc).dataType()), normalizer), values);
-          filler.fillFromFolders(key -> folderValue(row, types, key), values);
-          filler.reportMisfits(column -> misfits.merge(column, 1L, Long::sum));
-        }
-        writer.write(new GenericInternalRow(values));
-      }
-      return new Rewritten(writer.handOver(), writer.finish(), misfits);
-    }
-  }
-
-  /** From the row's lineage, or else from a column that it had for the same folders. */
-  private Optional<String> folderValue(InternalRow row, StructType types, String key) {
-    int file = old.hasLineage() ? old.positionOf(Lineage.SOURCE_FILE) : -1;
-    if (file >= 0 && !row.isNullAt(file)) {
-      return FolderValue.anywhereIn(row.getString(file)).getOrDefault(key, Optional.empty());
-    }
-    return old.columns().stream()
-        .filter(column -> column.isFolder() && column.folder().equals(key))
-        .map(column -> old.positionOf(column.name()))
-        .filter(position -> !row.isNullAt(position))
-        .map(
-            position ->
-                ValueText.of(
-                    row.get(position, types.apply(position).dataType()),
-                    types.apply(position).dataType()))
-        .findFirst();
-  }
-
-  /** Normalized again, since SQL may have inserted any text. What is no JSON has no values. */
-  private static @Nullable Document normalized(@Nullable Object doc, Normalizer normalizer) {
-    try {
-      return doc == null
-          ? null
-          : normalizer.read(
-              doc instanceof UTF8String text
-                  ? text.getBytes()
-                  : ValueJson.bytes(doc, VariantValues.type()));
-    } catch (InvalidRecord notJson) {
-      return null;
-    }
-  }
+RowFiller ofTrusted = new RowFiller(old, files.schema(), added);
+RowFiller ofOthers = new RowFiller(old, files.schema(), wanted);
+Map<String, Long> misfits = new HashMap<>();
+Consumer<String> counter = column -> misfits.merge(column, 1L, Long::sum);
+try (TableWriter writer = new TableWriter(files, false, TaskContext.get().numPartitions())) {
+for (FileScanTask piece : pieces) {
+RowFiller filler = untrusted.contains(piece.file().location()) ? ofOthers : ofTrusted;
+try (CloseableIterable<InternalRow> rows = reader.read(piece)) {
+for (InternalRow row : rows) {
+Tasks.stopIfCancelled();
+writer.write(filler.fill(row, counter));
+}
+}
+}
+return new Rewritten(writer.handOver(), writer.finish(), misfits);
+}
+}
 }

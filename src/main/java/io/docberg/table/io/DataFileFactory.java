@@ -1,5 +1,6 @@
 package io.docberg.table.io;
 
+import org.apache.iceberg.DataFile;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -13,13 +14,17 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.encryption.EncryptedOutputFile;
 import org.apache.iceberg.types.TypeUtil;
 
-/** Where and how tasks write files for a table. All of one run's files are in one folder. */
+/**
+ * Where and how tasks write files for a table. All of one run's files are in one folder.
+ *
+ * @param mark the {@link FillMark} of its data files
+ */
 public record DataFileFactory(
-    Table table, String runId, Schema schema, PartitionSpec spec, FileFormat format)
+    Table table, String runId, Schema schema, PartitionSpec spec, FileFormat format, String mark)
     implements Serializable {
   private static final int MOST_ROWS_BETWEEN_SIZE_CHECKS = 100;
 
-  /** For the table's own rows. */
+  /** For the table's own rows, in which the caller fills any columns beside the document. */
   public static DataFileFactory of(Table table, String runId) {
     String format =
         table
@@ -31,22 +36,35 @@ public record DataFileFactory(
         runId,
         table.schema(),
         table.spec(),
-        FileFormat.fromString(format));
+        FileFormat.fromString(format), FillMark.of(table));
   }
 
   /** For rows that are read back within the run, in the order in which they were written. */
   public DataFileFactory scratch(Schema columns) {
     return new DataFileFactory(
-        table, runId, columns, PartitionSpec.unpartitioned(), FileFormat.PARQUET);
-  }
+        table, runId, columns, PartitionSpec.unpartitioned(), FileFormat.PARQUET, FillMark.NONE); }
+
+/** For rows of a file as they are, whose columns are then as trustworthy as they were. */
+DataFileFactory copying(DataFile origin) {
+return new DataFileFactory(table, runId, schema, spec, format, FillMark.of(origin));
+}
+
 
   /** A new file, in a subfolder of the run's unless {@code subfolder} is empty. */
   public EncryptedOutputFile newFile(String subfolder, FileFormat kind) {
+return newFile(subfolder, FillMark.NONE, kind);
+}
+
+EncryptedOutputFile newDataFile(String subfolder) {
+return newFile(subfolder, mark, format);
+}
+
+private EncryptedOutputFile newFile(String subfolder, String suffix, FileFormat kind) {
     String folder = subfolder.isEmpty() ? runId : runId + "/" + subfolder;
     String location =
         table
             .locationProvider()
-            .newDataLocation(kind.addExtension(folder + "/" + UUID.randomUUID()));
+            .newDataLocation(kind.addExtension(folder + "/" + UUID.randomUUID() + suffix));
     return table.encryption().encrypt(table.io().newOutputFile(location));
   }
 

@@ -100,7 +100,7 @@ final class RollingWriter implements PartitionSink {
 
   private DataWriter<InternalRow> startFile() throws IOException {
     String subfolder = partition == null ? "" : factory.spec().partitionToPath(partition);
-    EncryptedOutputFile output = factory.newFile(subfolder, factory.format());
+    EncryptedOutputFile output = factory.newDataFile(subfolder);
     started.add(output.encryptingOutputFile().location());
     if (direct.isPresent()) {
       appender =

@@ -80,7 +80,7 @@ public record RowDeletion(
     TableReader reader =
         new TableReader(factory.table(), TableReader.withPosition(factory.schema()));
     int position = factory.schema().columns().size();
-    try (TableWriter writer = new TableWriter(factory);
+    try (TableWriter writer = new TableWriter(factory.copying(file));
         CloseableIterable<InternalRow> rows =
             committed == null ? reader.readWritten(file) : reader.read(committed)) {
       for (InternalRow row : rows) {

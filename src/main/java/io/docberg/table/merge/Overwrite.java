@@ -1,5 +1,6 @@
 package io.docberg.table.merge;
 
+import org.apache.iceberg.DataFile;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
@@ -32,7 +33,11 @@ public final class Overwrite {
    * @param live how many of them are no tombstones
    */
   public record Found(List<RowDeletion> deletions, long live) implements Serializable {
-    /** Deletes them. Without {@code files} to write to, it only counts them. */
+    public static Found sum(List<Found> parts) {
+return new Found(parts.stream().flatMap(part -> part.deletions().stream()).toList(), parts.stream().mapToLong(Found::live).sum());
+}
+
+/** Deletes them. Without {@code files} to write to, it only counts them. */
     public Merge.MergeOutcome delete(SparkSession spark, Optional<DataFileFactory> files) {
       return Merge.MergeOutcome.of(
           files
@@ -66,8 +71,8 @@ public final class Overwrite {
             .live();
   }
 
-  /** The rows whose stored values match. */
-  public static Found where(SparkSession spark, TableVersion table, RowCondition condition) {
+  /** The rows of some files whose stored values match. */
+public static Found where(SparkSession spark, TableVersion table, RowCondition condition, Predicate<DataFile> among) {
     // A column that this load adds is null in every stored row, and unknown to their files.
     boolean prunes =
         condition.columns().columns().stream()
@@ -76,8 +81,7 @@ public final class Overwrite {
     return find(
         spark,
         table,
-        table.files(prunes ? condition.filter() : Expressions.alwaysTrue()),
-        columns,
+        table.files(prunes ? condition.filter() : Expressions.alwaysTrue()).stream().filter(task -> among.test(task.file())).toList(), columns,
         () -> condition.on(columns));
   }
 
@@ -123,8 +127,6 @@ public final class Overwrite {
               }
               return new Found(deletions, live);
             });
-    return new Found(
-        parts.stream().flatMap(part -> part.deletions().stream()).toList(),
-        parts.stream().mapToLong(Found::live).sum());
+return Found.sum(parts);
   }
 }

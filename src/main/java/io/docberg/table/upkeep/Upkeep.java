@@ -1,5 +1,6 @@
 package io.docberg.table.upkeep;
 
+import io.docberg.table.io.FillMark;
 import io.docberg.error.DocbergException;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.stream.Streams;
@@ -58,7 +60,7 @@ public final class Upkeep {
   /**
    * What was done. A dry run counts what would go, but cannot tell the files after a compaction.
    */
-  public record UpkeepOutcome(Size before, Size after, long tombstones, long orphans) {}
+  public record UpkeepOutcome(Size before, Size after, long tombstones, long orphans, long refilled) {}
 
   private final Catalogs catalogs;
   private final TableName name;
@@ -74,6 +76,11 @@ public final class Upkeep {
   }
 
   public UpkeepOutcome run() throws IOException {
+return run(() -> 0);
+}
+
+/** The same, with a step before the compaction that refills columns and tells in how many files. */
+public UpkeepOutcome run(LongSupplier refill) throws IOException {
     Size before = Size.of(table());
     Instant started = cutoff();
     if (!catalogs.branch(table(), Optional.empty()).equals(SnapshotRef.MAIN_BRANCH)) {
@@ -82,7 +89,8 @@ public final class Upkeep {
     try (Committer guard =
         new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table()), any -> {})) {
       retrying(this::dropTombstones);
-      retrying(this::compact);
+      long refilled = refill.getAsLong();
+retrying(this::compact);
       retrying(this::rewriteManifests);
       carryLedger();
       List<String> orphans = List.of();
@@ -94,12 +102,12 @@ public final class Upkeep {
         orphans.forEach(guard.table().io()::deleteFile);
       }
       catalogs.refresh(name);
-      return new UpkeepOutcome(before, Size.of(table()), tombstones, orphans.size());
+      return new UpkeepOutcome(before, Size.of(table()), tombstones, orphans.size(), refilled);
     }
   }
 
-  /** Changes nothing. */
-  public UpkeepOutcome rehearse() throws IOException {
+  /** Changes nothing. The caller has counted the files that are {@code toRefill}. */
+public UpkeepOutcome rehearse(long toRefill) throws IOException {
     Table table = table();
     Size before = Size.of(table);
     boolean collects = collects();
@@ -113,7 +121,7 @@ public final class Upkeep {
         Tombstones.before(catalogs.spark(), name, table, cutoff())
             .map(Tombstones::count)
             .orElse(0L),
-        collects ? Orphans.find(catalogs, name, "", cutoff(), warnings).size() : 0);
+        collects ? Orphans.find(catalogs, name, "", cutoff(), warnings).size() : 0, toRefill);
   }
 
   private void dropTombstones(Table table) {
@@ -127,7 +135,7 @@ public final class Upkeep {
   private void compact(Table table) {
     RewriteDataFilesSparkAction rewrite =
         SparkActions.get(catalogs.spark())
-            .rewriteDataFiles(table)
+            .rewriteDataFiles(FillMark.forCompaction(table))
             .option(BinPackRewriteFilePlanner.DELETE_FILE_THRESHOLD, "1")
             .option(BinPackRewriteFilePlanner.MIN_INPUT_FILES, "2")
             .option(RewriteDataFiles.REMOVE_DANGLING_DELETES, "true");

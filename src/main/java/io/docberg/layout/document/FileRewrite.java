@@ -1,0 +1,94 @@
+package io.docberg.layout.document;
+
+import org.apache.iceberg.DataFile;
+import io.docberg.table.io.DataFileFactory;
+import java.util.function.Predicate;
+import java.util.ArrayList;
+import io.docberg.table.io.FillMark;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import org.apache.iceberg.Table;
+import java.util.Optional;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.spark.sql.SparkSession;
+import java.util.List;
+import io.docberg.table.io.Change;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.commons.collections4.ListUtils;
+import io.docberg.table.TableVersion;
+import java.util.stream.Collectors;
+/**
+ * The stored files that one commit replaces: those whose columns docberg has not filled, and any
+ * others that are chosen. It catches up with the table each time that another writer comes first.
+ */
+final class FileRewrite {
+  private final SparkSession spark;
+  private final List<DocumentColumn> wanted;
+  private final Predicate<DataFile> chosen;
+  private final Map<Set<String>, FileScanTask> rewritten = new LinkedHashMap<>();
+  private final List<DataFile> written = new ArrayList<>();
+  private final Map<String, Long> misfits = new TreeMap<>();
+  private long refilled;
+
+  /** The new files will have the {@code wanted} columns beside the document. */
+  FileRewrite(SparkSession spark, List<DocumentColumn> wanted, Predicate<DataFile> chosen) {
+    this.spark = spark;
+    this.wanted = wanted;
+    this.chosen = chosen;
+  }
+
+  /** The files of a version that are to be replaced. */
+  List<FileScanTask> dueIn(TableVersion version) {
+    Predicate<DataFile> due = chosen.or(trustedIn(version).negate());
+    return version.files().stream().filter(task -> due.test(task.file())).toList();
+  }
+
+  /** Rewrites what has come since the last call. Gives nothing if a file that was read has changed. */
+  Optional<Change> catchUp(TableVersion base, DataFileFactory files) {
+    Map<Set<String>, FileScanTask> left = new LinkedHashMap<>();
+    dueIn(base).forEach(task -> left.put(TableVersion.identityOf(task), task));
+    if (!left.keySet().containsAll(rewritten.keySet())) {
+      return Optional.empty();
+    }
+    left.keySet().removeAll(rewritten.keySet());
+    Set<String> untrusted =
+        left.values().stream()
+            .map(FileScanTask::file)
+            .filter(trustedIn(base).negate())
+            .map(DataFile::location)
+            .collect(Collectors.toSet());
+    written.addAll(RowRewriter.of(base, files, wanted, untrusted).run(spark, List.copyOf(left.values()), misfits));
+    rewritten.putAll(left);
+    refilled += untrusted.size();
+    return Optional.of(
+        new Change(
+            written,
+            rewritten.values().stream().map(FileScanTask::file).toList(),
+            List.of(),
+            rewritten.values().stream()
+                .flatMap(task -> task.deletes().stream())
+                .filter(ContentFileUtil::isFileScoped)
+                .toList()));
+  }
+
+  long rowsWritten() {
+    return written.stream().mapToLong(DataFile::recordCount).sum();
+  }
+
+  long filesRefilled() {
+    return refilled;
+  }
+
+  Map<String, Long> misfits() {
+    return misfits;
+  }
+
+  /** Only the columns that the table has and keeps count. */
+  private Predicate<DataFile> trustedIn(TableVersion version) {
+    Table table = version.table();
+    DocumentTable stored = DocumentTable.of(table.schema(), table.properties());
+    return FillMark.vouchesFor(table, stored.idsOf(ListUtils.intersection(wanted, stored.columns())));
+  }
+}

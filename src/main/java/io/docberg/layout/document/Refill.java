@@ -1,0 +1,59 @@
+package io.docberg.layout.document;
+
+import java.util.function.Consumer;
+import io.docberg.table.commit.TableDefinition;
+import java.util.Map;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.Catalogs;
+import org.apache.iceberg.Table;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.TableVersion;
+import java.util.Optional;
+import io.docberg.table.TableName;
+/** Makes the columns beside the document agree with it, in the files where docberg has not filled them. */
+public final class Refill {
+  private Refill() {}
+
+  /** The number of such files, in a table of any kind. */
+  public static long count(Catalogs catalogs, TableName name) {
+    TableVersion version = new TableVersion(catalogs.require(name));
+    return rewriteOf(catalogs, version).map(rewrite -> rewrite.dueIn(version).size()).orElse(0);
+  }
+
+  /** Replaces them in one commit, and tells how many they were. */
+  public static long run(Catalogs catalogs, TableName name, Consumer<String> warnings) {
+    return Committer.untilDone(name, () -> attempt(catalogs, name, warnings));
+  }
+
+  private static Optional<Long> attempt(Catalogs catalogs, TableName name, Consumer<String> warnings) {
+    TableVersion before = new TableVersion(catalogs.require(name));
+    Optional<FileRewrite> due = rewriteOf(catalogs, before).filter(rewrite -> !rewrite.dueIn(before).isEmpty());
+    if (due.isEmpty()) {
+      return Optional.of(0L);
+    }
+    FileRewrite rewrite = due.get();
+    Table table = before.table();
+    try (Committer committer = new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table), any -> {})) {
+      if (!committer.found(Optional.of(table))) {
+        return Optional.empty();
+      }
+      Optional<Long> snapshot =
+          committer.commit(
+              attempt ->
+                  rewrite
+                      .catchUp(attempt.base().orElseThrow(), committer.files())
+                      .map(change -> new Proposal(change, false, Map.of())));
+      if (snapshot.isPresent() && !rewrite.misfits().isEmpty()) {
+        warnings.accept(DocumentTable.describeMisfits(rewrite.misfits()));
+      }
+      return snapshot.map(id -> rewrite.filesRefilled());
+    }
+  }
+
+  private static Optional<FileRewrite> rewriteOf(Catalogs catalogs, TableVersion version) {
+    return DocumentTable.of(version.table())
+        .map(DocumentTable::columns)
+        .filter(columns -> !columns.isEmpty())
+        .map(columns -> new FileRewrite(catalogs.spark(), columns, file -> false));
+  }
+}
