@@ -14,11 +14,15 @@ import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.connector.catalog.CatalogManager;
+import org.apache.spark.sql.connector.catalog.CatalogPlugin;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.View;
 import org.apache.spark.sql.connector.catalog.ViewCatalog;
 
-/** Refuses a statement that would change a view's rows, which Spark ends with an internal error. */
+/**
+ * Refuses a statement that would change a view's rows, which Spark ends with an internal error, or
+ * a column that only shows {@code doc}.
+ */
 final class ViewWrites {
   /** How a view that docberg made ends. */
   private static final Pattern ONE_TABLE = Pattern.compile("(?s).* FROM (`(?:[^`]|``)+`|\\w+)");
@@ -38,24 +42,30 @@ final class ViewWrites {
     }
     if ((target instanceof SubqueryAlias alias ? alias.child() : target)
         instanceof UnresolvedRelation relation) {
-      refuse(session.sessionState().catalogManager(), Scala.list(relation.multipartIdentifier()));
+      List<String> name = Scala.list(relation.multipartIdentifier());
+      refuse(
+          session.sessionState().catalogManager(),
+          statement,
+          name,
+          target instanceof SubqueryAlias alias ? alias.alias() : name.get(name.size() - 1));
     }
   }
 
-  private static void refuse(CatalogManager catalogs, List<String> name) {
+  private static void refuse(
+      CatalogManager catalogs, LogicalPlan statement, List<String> name, String alias) {
     boolean hasCatalog = name.size() > 1 && catalogs.isCatalogRegistered(name.get(0));
     String[] namespace =
         name.size() == 1
             ? catalogs.currentNamespace()
             : name.subList(hasCatalog ? 1 : 0, name.size() - 1).toArray(String[]::new);
     Identifier identifier = Identifier.of(namespace, name.get(name.size() - 1));
-    if ((hasCatalog ? catalogs.catalog(name.get(0)) : catalogs.currentCatalog())
-            instanceof ViewCatalog views
-        && views.viewExists(identifier)) {
+    CatalogPlugin catalog = hasCatalog ? catalogs.catalog(name.get(0)) : catalogs.currentCatalog();
+    if (catalog instanceof ViewCatalog views && views.viewExists(identifier)) {
       throw DocbergException.usage(
           "Cannot change the rows of %s: it is a view. Change them in %s.",
           identifier, tableOf(views, identifier));
     }
+    FilledWrites.refuseLoneSet(statement, catalog, identifier, alias);
   }
 
   private static String tableOf(ViewCatalog views, Identifier identifier) {

@@ -1,5 +1,5 @@
 /**
  * The Spark SQL extension: a thin door that parses statements and answers with rows. May use: job,
- * spark.
+ * layout, spark, table.
  */
 package io.docberg.sql;

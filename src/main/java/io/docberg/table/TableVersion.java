@@ -1,13 +1,13 @@
 package io.docberg.table;
 
 import com.google.common.collect.Lists;
-import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
@@ -38,7 +38,11 @@ public final class TableVersion {
 
   /** A branch that does not exist yet has the rows of main, from which it would start. */
   public TableVersion(Table live, String branch) {
-    this.metadata = ((HasTableOperations) live).operations().current();
+    this(live, ((HasTableOperations) live).operations().current(), branch);
+  }
+
+  private TableVersion(Table live, TableMetadata metadata, String branch) {
+    this.metadata = metadata;
     this.branch = branch;
     EncryptionManager encryption = live.encryption();
     this.table =
@@ -56,6 +60,17 @@ public final class TableVersion {
               }
             },
             live.name());
+  }
+
+  /** The table with the rows of any of its snapshots. */
+  public TableVersion at(Snapshot snapshot) {
+    String name = UUID.randomUUID().toString();
+    return new TableVersion(
+        table,
+        TableMetadata.buildFrom(metadata)
+            .setRef(name, SnapshotRef.branchBuilder(snapshot.snapshotId()).build())
+            .build(),
+        name);
   }
 
   /** A table that can be read, and never changes. */
@@ -87,7 +102,7 @@ public final class TableVersion {
     return locations;
   }
 
-  /** Every data file, whole and with its deletes, for a {@link TableReader}. */
+  /** Every data file, whole and with its deletes, for a {@code TableReader}. */
   public List<FileScanTask> files() {
     return files(Expressions.alwaysTrue());
   }
@@ -103,7 +118,7 @@ public final class TableVersion {
   }
 
   /**
-   * The data and delete files of every snapshot on any branch. Registered ones lie outside the
+   * The data and delete files of every snapshot on any branch. Registered ones may lie outside the
    * table's folder.
    */
   public Set<String> heldFiles() {

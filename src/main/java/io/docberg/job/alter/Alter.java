@@ -1,6 +1,5 @@
 package io.docberg.job.alter;
 
-import java.util.Optional;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
@@ -10,9 +9,9 @@ import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.document.Rearrangement;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
-import io.docberg.table.Views;
 import io.docberg.table.commit.Committer;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.Table;
 
 /** Changes the columns beside the document, the lineage and the partitions of a loaded table. */
@@ -26,7 +25,13 @@ public final class Alter {
     TableName name = request.table();
     Rearrangement.Rearranged outcome;
     try {
-      outcome = Rearrangement.run(catalogs, name, request.arrangement(), request.forgetsErased(), context.reporter()::warn);
+      outcome =
+          Rearrangement.run(
+              catalogs,
+              name,
+              request.arrangement(),
+              request.forgetsErased(),
+              context.reporter()::warn);
     } catch (Committer.UnknownOutcome e) {
       throw e.explain(name, "Run it again: it changes nothing twice.");
     } catch (RuntimeException e) {
@@ -45,6 +50,8 @@ public final class Alter {
         Partitioning.of(table.spec()).toString(),
         outcome.rowsWritten(),
         outcome.misfits(),
-        stopwatch.seconds(), outcome.filesRefilled(), Optional.of(outcome.idsForgotten()).filter(any -> request.forgetsErased()));
+        stopwatch.seconds(),
+        outcome.filesRefilled(),
+        Optional.of(outcome.idsForgotten()).filter(any -> request.forgetsErased()));
   }
 }

@@ -10,20 +10,20 @@ import java.util.stream.Stream;
 /** The {@code alter} command. */
 public final class AlterCommand {
   public static final Option<TableName> TABLE = Option.table("table", "The table to change.");
-public static final Option<Boolean> FORGET_ERASED = Option.flag("forget-erased", "Let later loads bring back the ids that were erased.");
+  public static final Option<Boolean> FORGET_ERASED =
+      Option.flag("forget-erased", "Let later loads bring back the ids that were erased.");
 
   public static final Command COMMAND =
       new Command(
           "alter",
           "Give a loaded table other columns, lineage or partitions, and refill its columns. A list replaces the table's; none empties it.",
-          Stream.<List<Option<?>>>of(List.of(TABLE), ArrangementOptions.ALL, List.of(FORGET_ERASED)).flatMap(List::stream).toList(),
+          Stream.<List<Option<?>>>of(List.of(TABLE), ArrangementOptions.ALL, List.of(FORGET_ERASED))
+              .flatMap(List::stream)
+              .toList(),
           List.of(
               "alter --table json.users_raw --columns 'plan::string, updatedAt::timestamp AS updated' --partition-by plan"),
           (context, arguments, results) ->
-              results.accept(
-                  Alter.run(
-                      context,
-                      AlterRequest.from(arguments))));
+              results.accept(Alter.run(context, AlterRequest.from(arguments))));
 
   private AlterCommand() {}
 }

@@ -22,7 +22,9 @@ public record AlterReceipt(
     String partitionBy,
     long rowsWritten,
     Map<String, Long> misfits,
-    double seconds, long filesRefilled, Optional<Long> idsForgotten)
+    double seconds,
+    long filesRefilled,
+    Optional<Long> idsForgotten)
     implements DeclaredResult {
   public static final Fields<AlterReceipt> FIELDS =
       new Fields<AlterReceipt>()
@@ -41,5 +43,15 @@ public record AlterReceipt(
           .shown("Rows written")
           .structure("misfits", AlterReceipt::misfits)
           .shownIfAny("Misfits")
-          .seconds(AlterReceipt::seconds).count("files_refilled", AlterReceipt::filesRefilled).shownIfAny("Files refilled").count("ids_forgotten", AlterReceipt::idsForgotten).line("Ids forgotten", receipt -> receipt.idsForgotten.map(count -> Message.of("%,d", count).toString()).orElse(""));
+          .seconds(AlterReceipt::seconds)
+          .count("files_refilled", AlterReceipt::filesRefilled)
+          .shownIfAny("Files refilled")
+          .count("ids_forgotten", AlterReceipt::idsForgotten)
+          .line(
+              "Ids forgotten",
+              receipt ->
+                  receipt
+                      .idsForgotten
+                      .map(count -> Message.of("%,d", count).toString())
+                      .orElse(""));
 }

@@ -4,6 +4,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.load.ArrangementOptions;
 import io.docberg.layout.Arrangement;
 import io.docberg.table.TableName;
+
 /**
  * What a table is to have beside its records from now on.
  *
@@ -11,8 +12,10 @@ import io.docberg.table.TableName;
  */
 public record AlterRequest(TableName table, Arrangement arrangement, boolean forgetsErased) {
 
-
-public static AlterRequest from(Arguments arguments) {
-return new AlterRequest(arguments.get(AlterCommand.TABLE), ArrangementOptions.from(arguments), arguments.get(AlterCommand.FORGET_ERASED));
-}
+  public static AlterRequest from(Arguments arguments) {
+    return new AlterRequest(
+        arguments.get(AlterCommand.TABLE),
+        ArrangementOptions.from(arguments),
+        arguments.get(AlterCommand.FORGET_ERASED));
+  }
 }

@@ -118,7 +118,7 @@ final class FamilyWrite implements AutoCloseable {
   }
 
   private TableDefinition definition(FlatTable table, Map<String, String> writing) {
-    Schema schema = FlatSchema.of(table);
+    Schema schema = FlatSchema.of(table, last.member(table.suffix()));
     // Only the first column, which every flat table has: a commit would add the others by name.
     return new TableDefinition(new Schema(schema.columns().get(0)), Map.of())
         .altering(
@@ -198,14 +198,19 @@ final class FamilyWrite implements AutoCloseable {
                 name, table.path(), id, table.columns().size(), rows, stale.count(), mode));
   }
 
-  /** Another run may have given names and row ids; and any commit may move rows that are to go. */
+  /**
+   * Another run may have given names and row ids, and a user names; and any commit may move rows
+   * that are to go.
+   */
   private boolean isAsFound(Mode mode, FlatTable table, CommitAttempt attempt) {
     Optional<TableVersion> found = last.member(table.suffix()).map(FlatMember::version);
     Function<TableVersion, ?> state =
         mode == Mode.FULL
             ? version -> FlatMark.of(version.table().properties())
             : TableVersion::snapshotId;
-    return found.map(state).equals(attempt.base().map(state));
+    Function<TableVersion, ?> columns = version -> version.table().schema().asStruct();
+    return found.map(state).equals(attempt.base().map(state))
+        && found.map(columns).equals(attempt.base().map(columns));
   }
 
   @Override

@@ -1,23 +1,23 @@
 package io.docberg.job.maintain;
 
-import io.docberg.layout.document.Refill;
-import java.io.IOException;
-import org.apache.iceberg.Table;
-import io.docberg.layout.document.DocumentTable;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
+import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.document.Refill;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.rules.StoredKeys;
 import io.docberg.table.upkeep.Upkeep;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.iceberg.Table;
 
 /** Keeps tables small and quick, and erases what was deleted from them. */
 public final class Maintain {
@@ -67,7 +67,8 @@ public final class Maintain {
     for (TableName table : tables) {
       Stopwatch stopwatch = new Stopwatch();
       try {
-results.accept(new MaintainReceipt(table, maintain(context, request, table), stopwatch.seconds()));
+        results.accept(
+            new MaintainReceipt(table, maintain(context, request, table), stopwatch.seconds()));
       } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
         DocbergException next = DocbergException.explain("maintain " + table, e);
         failure = Optional.of(failure.map(first -> first.followedBy(next.message())).orElse(next));
@@ -78,19 +79,20 @@ results.accept(new MaintainReceipt(table, maintain(context, request, table), sto
     }
   }
 
-private static Upkeep.UpkeepOutcome maintain(JobContext context, MaintainRequest request, TableName name) throws IOException {
-Catalogs catalogs = new Catalogs(context.spark());
-Consumer<String> warnings = context.reporter()::warn;
-Upkeep upkeep = new Upkeep(catalogs, name, request.olderThan(), warnings);
-if (request.dryRun()) {
-return upkeep.rehearse(Refill.count(catalogs, name));
-}
-Upkeep.UpkeepOutcome outcome = upkeep.run(() -> Refill.run(catalogs, name, warnings));
-// Another engine may have renamed or dropped a column.
-Table table = catalogs.require(name);
-if (DocumentTable.of(table).isPresent()) {
-DocumentTable.updateViews(catalogs, name, table, warnings);
-}
-return outcome;
-}
+  private static Upkeep.UpkeepOutcome maintain(
+      JobContext context, MaintainRequest request, TableName name) throws IOException {
+    Catalogs catalogs = new Catalogs(context.spark());
+    Consumer<String> warnings = context.reporter()::warn;
+    Upkeep upkeep = new Upkeep(catalogs, name, request.olderThan(), warnings);
+    if (request.dryRun()) {
+      return upkeep.rehearse(Refill.count(catalogs, name));
+    }
+    Upkeep.UpkeepOutcome outcome = upkeep.run(() -> Refill.run(catalogs, name, warnings));
+    // Another engine may have renamed or dropped a column.
+    Table table = catalogs.require(name);
+    if (DocumentTable.of(table).isPresent()) {
+      DocumentTable.updateViews(catalogs, name, table, warnings);
+    }
+    return outcome;
+  }
 }

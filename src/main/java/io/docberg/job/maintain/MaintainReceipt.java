@@ -25,5 +25,7 @@ public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, dou
           .shownIfAny("Tombstones")
           .count("orphans_removed", receipt -> receipt.outcome.orphans())
           .shownIfAny("Orphans")
-          .seconds(MaintainReceipt::seconds).count("files_refilled", receipt -> receipt.outcome.refilled()).shownIfAny("Files refilled");
+          .seconds(MaintainReceipt::seconds)
+          .count("files_refilled", receipt -> receipt.outcome.refilled())
+          .shownIfAny("Files refilled");
 }

@@ -1,9 +1,8 @@
 package io.docberg.layout.document;
 
-import java.util.function.Consumer;
-import io.docberg.table.Catalogs;
 import io.docberg.error.DocbergException;
 import io.docberg.layout.Lineage;
+import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.Views;
 import io.docberg.table.commit.TableDefinition;
@@ -18,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -178,10 +178,12 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
   }
 
   Set<Integer> idsOf(List<DocumentColumn> some) {
-return some.stream().map(column -> schema.asStruct().field(column.name()).fieldId()).collect(Collectors.toSet());
-}
+    return some.stream()
+        .map(column -> schema.asStruct().field(column.name()).fieldId())
+        .collect(Collectors.toSet());
+  }
 
-int positionOf(String column) {
+  int positionOf(String column) {
     return schema.columns().indexOf(schema.asStruct().field(column));
   }
 
@@ -206,14 +208,18 @@ int positionOf(String column) {
   }
 
   /** Gives the views of a table of any kind the columns that it has now. */
-public static void updateViews(Catalogs catalogs, TableName name, Table table, Consumer<String> warnings) {
-for (TableName view : Views.of(catalogs, name)) {
-Views.ensure(catalogs, view, name, selectionOf(table))
-.ifPresent(reason -> warnings.accept("The view %s still has the old columns: %s.".formatted(view, reason)));
-}
-}
+  public static void updateViews(
+      Catalogs catalogs, TableName name, Table table, Consumer<String> warnings) {
+    for (TableName view : Views.of(catalogs, name)) {
+      Views.ensure(catalogs, view, name, selectionOf(table))
+          .ifPresent(
+              reason ->
+                  warnings.accept(
+                      "The view %s still has the old columns: %s.".formatted(view, reason)));
+    }
+  }
 
-/** The warning about values that their columns could not hold. */
+  /** The warning about values that their columns could not hold. */
   public static String describeMisfits(Map<String, Long> counts) {
     return counts.entrySet().stream()
         .map(count -> String.format(Locale.ROOT, "%,d in %s", count.getValue(), count.getKey()))

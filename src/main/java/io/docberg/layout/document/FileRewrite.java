@@ -1,24 +1,25 @@
 package io.docberg.layout.document;
 
-import org.apache.iceberg.DataFile;
-import io.docberg.table.io.DataFileFactory;
-import java.util.function.Predicate;
-import java.util.ArrayList;
-import io.docberg.table.io.FillMark;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import org.apache.iceberg.Table;
-import java.util.Optional;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.util.ContentFileUtil;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
+import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.FillMark;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.commons.collections4.ListUtils;
-import io.docberg.table.TableVersion;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.spark.sql.SparkSession;
+
 /**
  * The stored files that one commit replaces: those whose columns docberg has not filled, and any
  * others that are chosen. It catches up with the table each time that another writer comes first.
@@ -45,7 +46,9 @@ final class FileRewrite {
     return version.files().stream().filter(task -> due.test(task.file())).toList();
   }
 
-  /** Rewrites what has come since the last call. Gives nothing if a file that was read has changed. */
+  /**
+   * Rewrites what has come since the last call. Gives nothing if a file that was read has changed.
+   */
   Optional<Change> catchUp(TableVersion base, DataFileFactory files) {
     Map<Set<String>, FileScanTask> left = new LinkedHashMap<>();
     dueIn(base).forEach(task -> left.put(TableVersion.identityOf(task), task));
@@ -59,7 +62,9 @@ final class FileRewrite {
             .filter(trustedIn(base).negate())
             .map(DataFile::location)
             .collect(Collectors.toSet());
-    written.addAll(RowRewriter.of(base, files, wanted, untrusted).run(spark, List.copyOf(left.values()), misfits));
+    written.addAll(
+        RowRewriter.of(base, files, wanted, untrusted)
+            .run(spark, List.copyOf(left.values()), misfits));
     rewritten.putAll(left);
     refilled += untrusted.size();
     return Optional.of(
@@ -89,6 +94,7 @@ final class FileRewrite {
   private Predicate<DataFile> trustedIn(TableVersion version) {
     Table table = version.table();
     DocumentTable stored = DocumentTable.of(table.schema(), table.properties());
-    return FillMark.vouchesFor(table, stored.idsOf(ListUtils.intersection(wanted, stored.columns())));
+    return FillMark.vouchesFor(
+        table, stored.idsOf(ListUtils.intersection(wanted, stored.columns())));
   }
 }

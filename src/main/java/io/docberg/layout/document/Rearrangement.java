@@ -1,8 +1,5 @@
 package io.docberg.layout.document;
 
-import io.docberg.table.rules.ErasedIds;
-import io.docberg.table.commit.Proposal;
-import io.docberg.table.commit.CommitAttempt;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
@@ -13,25 +10,20 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
-import io.docberg.table.io.Change;
-import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
+import io.docberg.table.rules.ErasedIds;
 import io.docberg.table.rules.StoredKeys;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.commons.collections4.ListUtils;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
@@ -50,7 +42,12 @@ public final class Rearrangement {
    * @param snapshotId nothing if the table was as asked
    */
   public record Rearranged(
-      Optional<Long> snapshotId, Table table, long rowsWritten, Map<String, Long> misfits, long filesRefilled, long idsForgotten) {}
+      Optional<Long> snapshotId,
+      Table table,
+      long rowsWritten,
+      Map<String, Long> misfits,
+      long filesRefilled,
+      long idsForgotten) {}
 
   private final Catalogs catalogs;
   private final TableName name;
@@ -61,11 +58,16 @@ public final class Rearrangement {
   private final boolean lineage;
   private final Partitioning partitioning;
   private final boolean forgetsErased;
-private final boolean rewritesAll;
-private final FileRewrite rewrite;
-private long forgotten;
+  private final boolean rewritesAll;
+  private final FileRewrite rewrite;
+  private long forgotten;
 
-  private Rearrangement(Catalogs catalogs, TableName name, Arrangement asked, boolean forgetsErased, Consumer<Message> warnings) {
+  private Rearrangement(
+      Catalogs catalogs,
+      TableName name,
+      Arrangement asked,
+      boolean forgetsErased,
+      Consumer<Message> warnings) {
     Table table = catalogs.require(name);
     Optional<DocumentTable> documents = DocumentTable.of(table);
     if (ChunkTable.fits(table)) {
@@ -106,59 +108,91 @@ private long forgotten;
                             own.addedColumns().stream().map(Types.NestedField::name).toList(),
                             () -> RowRewriter.sample(before)))
             .orElse(List.of());
-this.forgetsErased = forgetsErased;
-this.rewritesAll = !present.containsAll(wanted) || !partitioning.isSameAs(Partitioning.of(table.spec()));
-// After a rollback the table has the partitions, and its files do not.
-int spec = table.spec().specId();
-this.rewrite = new FileRewrite(catalogs.spark(), wanted, file -> rewritesAll || (asked.partitioning().isPresent() && file.specId() != spec));
-}
+    this.forgetsErased = forgetsErased;
+    this.rewritesAll =
+        !present.containsAll(wanted) || !partitioning.isSameAs(Partitioning.of(table.spec()));
+    // After a rollback the table has the partitions, and its files do not.
+    int spec = table.spec().specId();
+    this.rewrite =
+        new FileRewrite(
+            catalogs.spark(),
+            wanted,
+            file -> rewritesAll || (asked.partitioning().isPresent() && file.specId() != spec));
+  }
 
-/**
- * Makes the whole change in one commit, which keeps the record of loaded files.
- *
- * @param forgetsErased whether later loads may bring back the ids that were erased
- */
-public static Rearranged run(Catalogs catalogs, TableName name, Arrangement asked, boolean forgetsErased, Consumer<Message> warnings) {
-return Committer.untilDone(name, () -> new Rearrangement(catalogs, name, asked, forgetsErased, warnings).commit());
-}
+  /**
+   * Makes the whole change in one commit, which keeps the record of loaded files.
+   *
+   * @param forgetsErased whether later loads may bring back the ids that were erased
+   */
+  public static Rearranged run(
+      Catalogs catalogs,
+      TableName name,
+      Arrangement asked,
+      boolean forgetsErased,
+      Consumer<Message> warnings) {
+    return Committer.untilDone(
+        name, () -> new Rearrangement(catalogs, name, asked, forgetsErased, warnings).commit());
+  }
 
-private Optional<Rearranged> commit() {
-Table table = before.table();
-if (isAsAsked(table)) {
-return Optional.of(outcome(Optional.empty(), table));
-}
-TableDefinition definition = TableDefinition.of(table).altering(this::reshape).altering(this::forgetErased);
-try (Committer committer = new Committer(catalogs, name, Optional.empty(), definition, text -> warnings.accept(Message.of(text)))) {
-if (!committer.found(Optional.of(table))) {
-return Optional.empty();
-}
-return committer.commit(attempt -> propose(committer, attempt)).map(id -> outcome(Optional.of(id), committer.table()));
-}
-}
+  private Optional<Rearranged> commit() {
+    Table table = before.table();
+    if (isAsAsked(table)) {
+      return Optional.of(outcome(Optional.empty(), table));
+    }
+    TableDefinition definition =
+        TableDefinition.of(table).altering(this::reshape).altering(this::forgetErased);
+    try (Committer committer =
+        new Committer(
+            catalogs,
+            name,
+            Optional.empty(),
+            definition,
+            text -> warnings.accept(Message.of(text)))) {
+      if (!committer.found(Optional.of(table))) {
+        return Optional.empty();
+      }
+      return committer
+          .commit(attempt -> propose(committer, attempt))
+          .map(id -> outcome(Optional.of(id), committer.table()));
+    }
+  }
 
-private boolean isAsAsked(Table table) {
-return !rewritesAll && wanted.containsAll(present) && lineage == Lineage.isIn(table.properties())
-&& !(forgetsErased && ErasedIds.in(table.properties()).size() > 0)
-&& rewrite.dueIn(before).isEmpty();
-}
+  private boolean isAsAsked(Table table) {
+    return !rewritesAll
+        && wanted.containsAll(present)
+        && lineage == Lineage.isIn(table.properties())
+        && !(forgetsErased && ErasedIds.in(table.properties()).size() > 0)
+        && rewrite.dueIn(before).isEmpty();
+  }
 
-private Optional<Proposal> propose(Committer committer, CommitAttempt attempt) {
-return rewrite.catchUp(attempt.base().orElseThrow(), committer.files())
-.map(change -> LoadCommit.carrying(change, rewritesAll).propose(committer, attempt, Ledger.of(attempt.base())));
-}
+  private Optional<Proposal> propose(Committer committer, CommitAttempt attempt) {
+    return rewrite
+        .catchUp(attempt.base().orElseThrow(), committer.files())
+        .map(
+            change ->
+                LoadCommit.carrying(change, rewritesAll)
+                    .propose(committer, attempt, Ledger.of(attempt.base())));
+  }
 
-private Rearranged outcome(Optional<Long> snapshotId, Table table) {
-return new Rearranged(snapshotId, table, rewrite.rowsWritten(), rewrite.misfits(), rewrite.filesRefilled(), forgotten);
-}
+  private Rearranged outcome(Optional<Long> snapshotId, Table table) {
+    return new Rearranged(
+        snapshotId,
+        table,
+        rewrite.rowsWritten(),
+        rewrite.misfits(),
+        rewrite.filesRefilled(),
+        forgotten);
+  }
 
-private void forgetErased(Table pending) {
-if (forgetsErased) {
-forgotten = ErasedIds.in(pending.properties()).size();
-ErasedIds.NONE.storeIn(pending);
-}
-}
+  private void forgetErased(Table pending) {
+    if (forgetsErased) {
+      forgotten = ErasedIds.in(pending.properties()).size();
+      ErasedIds.NONE.storeIn(pending);
+    }
+  }
 
-private void reshape(Table pending) {
+  private void reshape(Table pending) {
     Schema schema = pending.schema();
     boolean had = Lineage.isIn(pending.properties());
     List<String> dropped =

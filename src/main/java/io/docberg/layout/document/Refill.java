@@ -1,16 +1,20 @@
 package io.docberg.layout.document;
 
-import java.util.function.Consumer;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
 import java.util.Map;
-import io.docberg.table.commit.Committer;
-import io.docberg.table.Catalogs;
-import org.apache.iceberg.Table;
-import io.docberg.table.commit.Proposal;
-import io.docberg.table.TableVersion;
 import java.util.Optional;
-import io.docberg.table.TableName;
-/** Makes the columns beside the document agree with it, in the files where docberg has not filled them. */
+import java.util.function.Consumer;
+import org.apache.iceberg.Table;
+
+/**
+ * Makes the columns beside the document agree with it, in the files where docberg has not filled
+ * them.
+ */
 public final class Refill {
   private Refill() {}
 
@@ -25,15 +29,18 @@ public final class Refill {
     return Committer.untilDone(name, () -> attempt(catalogs, name, warnings));
   }
 
-  private static Optional<Long> attempt(Catalogs catalogs, TableName name, Consumer<String> warnings) {
+  private static Optional<Long> attempt(
+      Catalogs catalogs, TableName name, Consumer<String> warnings) {
     TableVersion before = new TableVersion(catalogs.require(name));
-    Optional<FileRewrite> due = rewriteOf(catalogs, before).filter(rewrite -> !rewrite.dueIn(before).isEmpty());
+    Optional<FileRewrite> due =
+        rewriteOf(catalogs, before).filter(rewrite -> !rewrite.dueIn(before).isEmpty());
     if (due.isEmpty()) {
       return Optional.of(0L);
     }
     FileRewrite rewrite = due.get();
     Table table = before.table();
-    try (Committer committer = new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table), any -> {})) {
+    try (Committer committer =
+        new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table), any -> {})) {
       if (!committer.found(Optional.of(table))) {
         return Optional.empty();
       }

@@ -1,31 +1,32 @@
 package io.docberg.layout.document;
 
-import org.apache.iceberg.spark.SparkSchemaUtil;
-import io.docberg.records.columnar.ValueJson;
-import org.apache.iceberg.Schema;
-import org.jspecify.annotations.Nullable;
-import io.docberg.records.columnar.ValueText;
-import org.apache.spark.unsafe.types.UTF8String;
-import io.docberg.json.Normalizer;
-import java.util.Optional;
-import io.docberg.json.Document;
-import java.io.IOException;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import io.docberg.spark.version.VariantValues;
-import java.util.function.Consumer;
-import java.util.List;
-import io.docberg.json.InvalidRecord;
-import org.apache.spark.sql.catalyst.InternalRow;
-import io.docberg.layout.Lineage;
 import com.fasterxml.jackson.core.JsonGenerator;
-import org.apache.spark.sql.types.DataType;
+import io.docberg.json.Document;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
-import java.io.ByteArrayOutputStream;
-import java.io.UncheckedIOException;
+import io.docberg.layout.Lineage;
 import io.docberg.records.columnar.FolderValue;
+import io.docberg.records.columnar.ValueJson;
+import io.docberg.records.columnar.ValueText;
+import io.docberg.spark.version.VariantValues;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Fills columns in rows that no load is reading: a path's from {@code doc}, and a folder's, where it
- * is null, from what the row tells of its folders. Not for two threads.
+ * Fills columns in rows that no load is reading: a path's from {@code doc}, and a folder's, where
+ * it is null, from what the row tells of its folders. Not for two threads.
  */
 final class RowFiller {
   private record FolderColumn(int position, ColumnFiller filler) {}
@@ -51,7 +52,10 @@ final class RowFiller {
     DocumentTable result = new DocumentTable(wanted, computed, false);
     List<DocumentColumn> ofPaths = computed.stream().filter(column -> !column.isFolder()).toList();
     this.stored = stored;
-    this.types = given.columns().stream().map(field -> SparkSchemaUtil.convert(field.type())).toArray(DataType[]::new);
+    this.types =
+        given.columns().stream()
+            .map(field -> SparkSchemaUtil.convert(field.type()))
+            .toArray(DataType[]::new);
     this.origins =
         wanted.columns().stream()
             .mapToInt(field -> given.columns().indexOf(given.findField(field.fieldId())))
@@ -61,7 +65,11 @@ final class RowFiller {
     this.folders =
         computed.stream()
             .filter(DocumentColumn::isFolder)
-            .map(column -> new FolderColumn(result.positionOf(column.name()), new ColumnFiller(result, List.of(column))))
+            .map(
+                column ->
+                    new FolderColumn(
+                        result.positionOf(column.name()),
+                        new ColumnFiller(result, List.of(column))))
             .toList();
     this.values = new Object[origins.length];
     this.filled = new GenericInternalRow(values);
@@ -88,7 +96,9 @@ final class RowFiller {
   /** Normalized again, since SQL may have inserted any text. What is no JSON has no values. */
   static @Nullable Document normalized(@Nullable Object doc, Normalizer normalizer) {
     try {
-      return doc == null ? null : normalizer.read(doc instanceof UTF8String text ? text.getBytes() : jsonOf(doc));
+      return doc == null
+          ? null
+          : normalizer.read(doc instanceof UTF8String text ? text.getBytes() : jsonOf(doc));
     } catch (InvalidRecord notJson) {
       return null;
     }

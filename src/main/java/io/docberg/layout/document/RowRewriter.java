@@ -1,17 +1,11 @@
 package io.docberg.layout.document;
 
-import java.util.function.Consumer;
 import io.docberg.json.Document;
-import io.docberg.json.InvalidRecord;
 import io.docberg.json.Normalizer;
 import io.docberg.json.Wrappers;
 import io.docberg.layout.Lineage;
-import io.docberg.records.columnar.FolderValue;
-import io.docberg.records.columnar.ValueJson;
-import io.docberg.records.columnar.ValueText;
 import io.docberg.scan.TableSlices;
 import io.docberg.spark.Tasks;
-import io.docberg.spark.version.VariantValues;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableReader;
@@ -23,9 +17,9 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.DataFile;
@@ -37,11 +31,7 @@ import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a table's stored rows for other columns and partitions.
@@ -51,17 +41,33 @@ import org.jspecify.annotations.Nullable;
  * @param wanted all columns beside the document, which are filled in the rows of untrusted files
  * @param untrusted the locations of those files
  */
-record RowRewriter(TableReader reader, DocumentTable old, DataFileFactory files, List<DocumentColumn> added, List<DocumentColumn> wanted, Set<String> untrusted)
-implements Serializable {
-private record Rewritten(
+record RowRewriter(
+    TableReader reader,
+    DocumentTable old,
+    DataFileFactory files,
+    List<DocumentColumn> added,
+    List<DocumentColumn> wanted,
+    Set<String> untrusted)
+    implements Serializable {
+  private record Rewritten(
       List<WaitingRows> waiting, List<DataFile> files, Map<String, Long> misfits)
       implements Serializable {}
 
-  static RowRewriter of(TableVersion base, DataFileFactory files, List<DocumentColumn> wanted, Set<String> untrusted) {
-Table table = base.table();
-DocumentTable old = DocumentTable.of(table.schema(), table.properties());
-return new RowRewriter(new TableReader(table, table.schema()), old, files, ListUtils.subtract(wanted, old.columns()), wanted, untrusted);
-}
+  static RowRewriter of(
+      TableVersion base,
+      DataFileFactory files,
+      List<DocumentColumn> wanted,
+      Set<String> untrusted) {
+    Table table = base.table();
+    DocumentTable old = DocumentTable.of(table.schema(), table.properties());
+    return new RowRewriter(
+        new TableReader(table, table.schema()),
+        old,
+        files,
+        ListUtils.subtract(wanted, old.columns()),
+        wanted,
+        untrusted);
+  }
 
   /** The paths that the first of a table's documents fill. */
   static List<DocumentColumn> sample(TableVersion table) {
@@ -127,21 +133,21 @@ return new RowRewriter(new TableReader(table, table.schema()), old, files, ListU
   }
 
   private Rewritten write(List<FileScanTask> pieces) throws IOException {
-RowFiller ofTrusted = new RowFiller(old, files.schema(), added);
-RowFiller ofOthers = new RowFiller(old, files.schema(), wanted);
-Map<String, Long> misfits = new HashMap<>();
-Consumer<String> counter = column -> misfits.merge(column, 1L, Long::sum);
-try (TableWriter writer = new TableWriter(files, false, TaskContext.get().numPartitions())) {
-for (FileScanTask piece : pieces) {
-RowFiller filler = untrusted.contains(piece.file().location()) ? ofOthers : ofTrusted;
-try (CloseableIterable<InternalRow> rows = reader.read(piece)) {
-for (InternalRow row : rows) {
-Tasks.stopIfCancelled();
-writer.write(filler.fill(row, counter));
-}
-}
-}
-return new Rewritten(writer.handOver(), writer.finish(), misfits);
-}
-}
+    RowFiller ofTrusted = new RowFiller(old, files.schema(), added);
+    RowFiller ofOthers = new RowFiller(old, files.schema(), wanted);
+    Map<String, Long> misfits = new HashMap<>();
+    Consumer<String> counter = column -> misfits.merge(column, 1L, Long::sum);
+    try (TableWriter writer = new TableWriter(files, false, TaskContext.get().numPartitions())) {
+      for (FileScanTask piece : pieces) {
+        RowFiller filler = untrusted.contains(piece.file().location()) ? ofOthers : ofTrusted;
+        try (CloseableIterable<InternalRow> rows = reader.read(piece)) {
+          for (InternalRow row : rows) {
+            Tasks.stopIfCancelled();
+            writer.write(filler.fill(row, counter));
+          }
+        }
+      }
+      return new Rewritten(writer.handOver(), writer.finish(), misfits);
+    }
+  }
 }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -102,15 +101,19 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
     }
     Map<String, Integer> places = new HashMap<>();
     fields.forEach(field -> places.put(field.name(), places.size()));
-    return new TreeMap<>(PropertyUtil.propertiesWithPrefix(properties(), StoredKeys.FLAT_COLUMN))
-        .entrySet().stream()
+    return new RenamedColumns(version.table())
+            .rekey(PropertyUtil.propertiesWithPrefix(properties(), StoredKeys.FLAT_COLUMN))
+            .entrySet()
+            .stream()
             .map(note -> NamedColumn.parse(note.getKey(), note.getValue()))
             .sorted(
                 Comparator.comparing(column -> places.getOrDefault(column.name(), places.size())))
             .toList();
   }
 
-  /** Whether its snapshots show that it has the rows and columns that a run left. */
+  /**
+   * Whether its snapshots show that it has the rows and columns that a run left, under any names.
+   */
   boolean isAsLeftBy(FlatMark mark) {
     Table table = version.table();
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
@@ -125,9 +128,7 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
   }
 
   private static List<String> identities(Schema schema) {
-    return schema.columns().stream()
-        .map(field -> field.fieldId() + " " + field.name() + " " + field.type())
-        .toList();
+    return schema.columns().stream().map(field -> field.fieldId() + " " + field.type()).toList();
   }
 
   private Map<String, String> properties() {

@@ -8,6 +8,7 @@ import io.docberg.json.shape.FlatTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,12 +30,25 @@ public final class FlatSchema {
 
   private FlatSchema() {}
 
-  public static Schema of(FlatTable table) {
+  /** The columns of a planned table, with the names that a user has given to those that it has. */
+  public static Schema of(FlatTable table, Optional<FlatMember> found) {
+    Optional<RenamedColumns> renamed =
+        found.map(member -> new RenamedColumns(member.version().table()));
+    int generated = table.columns().size() - table.values().size();
+    Set<String> taken = new HashSet<>();
     List<NestedField> fields = new ArrayList<>();
     for (FlatColumn column : table.columns()) {
+      String name =
+          renamed
+              .filter(any -> fields.size() < generated)
+              .map(names -> names.nameOf(column))
+              .orElse(column.name());
+      // The plan knows no generated column's new name, and tells letter cases apart.
+      while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+        name += "_";
+      }
       fields.add(
-          NestedField.optional(
-              fields.size() + 1, column.name(), type(column.type()), column.comment()));
+          NestedField.optional(fields.size() + 1, name, type(column.type()), column.comment()));
     }
     return new Schema(fields);
   }

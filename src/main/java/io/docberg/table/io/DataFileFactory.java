@@ -1,10 +1,10 @@
 package io.docberg.table.io;
 
-import org.apache.iceberg.DataFile;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -36,30 +36,31 @@ public record DataFileFactory(
         runId,
         table.schema(),
         table.spec(),
-        FileFormat.fromString(format), FillMark.of(table));
+        FileFormat.fromString(format),
+        FillMark.of(table));
   }
 
   /** For rows that are read back within the run, in the order in which they were written. */
   public DataFileFactory scratch(Schema columns) {
     return new DataFileFactory(
-        table, runId, columns, PartitionSpec.unpartitioned(), FileFormat.PARQUET, FillMark.NONE); }
+        table, runId, columns, PartitionSpec.unpartitioned(), FileFormat.PARQUET, FillMark.NONE);
+  }
 
-/** For rows of a file as they are, whose columns are then as trustworthy as they were. */
-DataFileFactory copying(DataFile origin) {
-return new DataFileFactory(table, runId, schema, spec, format, FillMark.of(origin));
-}
-
+  /** For rows of a file as they are, whose columns are then as trustworthy as they were. */
+  DataFileFactory copying(DataFile origin) {
+    return new DataFileFactory(table, runId, schema, spec, format, FillMark.of(origin));
+  }
 
   /** A new file, in a subfolder of the run's unless {@code subfolder} is empty. */
   public EncryptedOutputFile newFile(String subfolder, FileFormat kind) {
-return newFile(subfolder, FillMark.NONE, kind);
-}
+    return newFile(subfolder, FillMark.NONE, kind);
+  }
 
-EncryptedOutputFile newDataFile(String subfolder) {
-return newFile(subfolder, mark, format);
-}
+  EncryptedOutputFile newDataFile(String subfolder) {
+    return newFile(subfolder, mark, format);
+  }
 
-private EncryptedOutputFile newFile(String subfolder, String suffix, FileFormat kind) {
+  private EncryptedOutputFile newFile(String subfolder, String suffix, FileFormat kind) {
     String folder = subfolder.isEmpty() ? runId : runId + "/" + subfolder;
     String location =
         table

@@ -1,23 +1,23 @@
 package io.docberg.table.io;
 
-import org.apache.iceberg.DataFile;
+import io.docberg.table.TableVersion;
+import io.docberg.table.rules.StoredKeys;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import java.util.regex.Matcher;
-import java.util.stream.Collectors;
-import org.apache.iceberg.types.Types;
-import java.util.Set;
 import org.apache.iceberg.StructLike;
-import org.apache.iceberg.HasTableOperations;
-import io.docberg.table.TableVersion;
-import org.apache.iceberg.FileScanTask;
-import io.docberg.table.rules.StoredKeys;
 import org.apache.iceberg.Table;
-import java.util.regex.Pattern;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.iceberg.io.LocationProvider;
-import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.types.Types;
 
 /**
  * The part of a data file's name which says that docberg filled the file's columns from {@code
@@ -51,13 +51,19 @@ public final class FillMark {
     }
     Set<String> marks =
         table.schemas().values().stream()
-            .filter(then -> columns.stream().allMatch(id -> table.schema().findType(id).equals(then.findType(id))))
+            .filter(
+                then ->
+                    columns.stream()
+                        .allMatch(id -> table.schema().findType(id).equals(then.findType(id))))
             .map(then -> of(table, then))
             .collect(Collectors.toSet());
     return file -> marks.contains(of(file));
   }
 
-  /** The table for one of Iceberg's compactions, whose files get the mark if all that it may read have one. */
+  /**
+   * The table for one of Iceberg's compactions, whose files get the mark if all that it may read
+   * have one.
+   */
   public static Table forCompaction(Table table) {
     TableVersion checked = new TableVersion(table);
     String mark = of(checked.table());
@@ -66,7 +72,8 @@ public final class FillMark {
       return table;
     }
     return new BaseTable(((HasTableOperations) table).operations(), table.name()) {
-      // This is asked after the files are chosen. Another thread may have refreshed the table before.
+      // This is asked after the files are chosen. Another thread may have refreshed the table
+      // before.
       @Override
       public LocationProvider locationProvider() {
         return operations().current().equals(checked.metadata())
@@ -89,7 +96,9 @@ public final class FillMark {
   private static String of(Table table, Schema schema) {
     String columns =
         schema.columns().stream()
-            .map(column -> column.fieldId() + " " + (column.type().isPrimitiveType() ? column.type() : ""))
+            .map(
+                column ->
+                    column.fieldId() + " " + (column.type().isPrimitiveType() ? column.type() : ""))
             .sorted()
             .collect(Collectors.joining(","));
     return START + DigestUtils.sha256Hex(table.uuid() + "," + columns).substring(0, DIGITS);

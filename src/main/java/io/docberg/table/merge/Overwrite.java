@@ -1,6 +1,5 @@
 package io.docberg.table.merge;
 
-import org.apache.iceberg.DataFile;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
@@ -34,10 +34,12 @@ public final class Overwrite {
    */
   public record Found(List<RowDeletion> deletions, long live) implements Serializable {
     public static Found sum(List<Found> parts) {
-return new Found(parts.stream().flatMap(part -> part.deletions().stream()).toList(), parts.stream().mapToLong(Found::live).sum());
-}
+      return new Found(
+          parts.stream().flatMap(part -> part.deletions().stream()).toList(),
+          parts.stream().mapToLong(Found::live).sum());
+    }
 
-/** Deletes them. Without {@code files} to write to, it only counts them. */
+    /** Deletes them. Without {@code files} to write to, it only counts them. */
     public Merge.MergeOutcome delete(SparkSession spark, Optional<DataFileFactory> files) {
       return Merge.MergeOutcome.of(
           files
@@ -72,7 +74,8 @@ return new Found(parts.stream().flatMap(part -> part.deletions().stream()).toLis
   }
 
   /** The rows of some files whose stored values match. */
-public static Found where(SparkSession spark, TableVersion table, RowCondition condition, Predicate<DataFile> among) {
+  public static Found where(
+      SparkSession spark, TableVersion table, RowCondition condition, Predicate<DataFile> among) {
     // A column that this load adds is null in every stored row, and unknown to their files.
     boolean prunes =
         condition.columns().columns().stream()
@@ -81,7 +84,10 @@ public static Found where(SparkSession spark, TableVersion table, RowCondition c
     return find(
         spark,
         table,
-        table.files(prunes ? condition.filter() : Expressions.alwaysTrue()).stream().filter(task -> among.test(task.file())).toList(), columns,
+        table.files(prunes ? condition.filter() : Expressions.alwaysTrue()).stream()
+            .filter(task -> among.test(task.file()))
+            .toList(),
+        columns,
         () -> condition.on(columns));
   }
 
@@ -127,6 +133,6 @@ public static Found where(SparkSession spark, TableVersion table, RowCondition c
               }
               return new Found(deletions, live);
             });
-return Found.sum(parts);
+    return Found.sum(parts);
   }
 }

@@ -1,5 +1,6 @@
 package io.docberg.table.upkeep;
 
+import io.docberg.error.Message;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
 import io.docberg.table.TableName;
@@ -24,7 +25,7 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.spark.actions.SparkActions;
 
-/** The files under a table's folder that nothing needs. */
+/** The files under a table's folder that its writers made, and that nothing needs. */
 final class Orphans {
   /** Object stores round a file's time down, and their clocks differ from ours. */
   private static final Duration CLOCK_MARGIN = Duration.ofMinutes(5);
@@ -65,6 +66,18 @@ final class Orphans {
               .formatted(name, foreign.get()));
       return List.of();
     }
+    ForeignFiles others = new ForeignFiles(table);
+    orphans.removeIf(others::isKnown);
+    List<String> strangers =
+        orphans.stream().filter(file -> !others.isLeftByAWriter(file)).sorted().toList();
+    if (!strangers.isEmpty()) {
+      warnings.accept(
+          Message.of(
+                  "The folder of %s has files that are no part of it and that none of its writers made, such as %s (%,d in all). They stay.",
+                  name, strangers.get(0), strangers.size())
+              .toString());
+    }
+    orphans.removeAll(Set.copyOf(strangers));
     return orphans;
   }
 

@@ -1,14 +1,13 @@
 package io.docberg.table.upkeep;
 
-import io.docberg.table.io.FillMark;
 import io.docberg.error.DocbergException;
 import io.docberg.table.Catalogs;
-import io.docberg.table.Folders;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
+import io.docberg.table.io.FillMark;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
 import java.io.IOException;
@@ -16,11 +15,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.stream.Streams;
 import org.apache.iceberg.ManifestFile;
@@ -60,7 +57,8 @@ public final class Upkeep {
   /**
    * What was done. A dry run counts what would go, but cannot tell the files after a compaction.
    */
-  public record UpkeepOutcome(Size before, Size after, long tombstones, long orphans, long refilled) {}
+  public record UpkeepOutcome(
+      Size before, Size after, long tombstones, long orphans, long refilled) {}
 
   private final Catalogs catalogs;
   private final TableName name;
@@ -76,11 +74,13 @@ public final class Upkeep {
   }
 
   public UpkeepOutcome run() throws IOException {
-return run(() -> 0);
-}
+    return run(() -> 0);
+  }
 
-/** The same, with a step before the compaction that refills columns and tells in how many files. */
-public UpkeepOutcome run(LongSupplier refill) throws IOException {
+  /**
+   * The same, with a step before the compaction that refills columns and tells in how many files.
+   */
+  public UpkeepOutcome run(LongSupplier refill) throws IOException {
     Size before = Size.of(table());
     Instant started = cutoff();
     if (!catalogs.branch(table(), Optional.empty()).equals(SnapshotRef.MAIN_BRANCH)) {
@@ -90,7 +90,7 @@ public UpkeepOutcome run(LongSupplier refill) throws IOException {
         new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table()), any -> {})) {
       retrying(this::dropTombstones);
       long refilled = refill.getAsLong();
-retrying(this::compact);
+      retrying(this::compact);
       retrying(this::rewriteManifests);
       carryLedger();
       List<String> orphans = List.of();
@@ -107,7 +107,7 @@ retrying(this::compact);
   }
 
   /** Changes nothing. The caller has counted the files that are {@code toRefill}. */
-public UpkeepOutcome rehearse(long toRefill) throws IOException {
+  public UpkeepOutcome rehearse(long toRefill) throws IOException {
     Table table = table();
     Size before = Size.of(table);
     boolean collects = collects();
@@ -121,7 +121,8 @@ public UpkeepOutcome rehearse(long toRefill) throws IOException {
         Tombstones.before(catalogs.spark(), name, table, cutoff())
             .map(Tombstones::count)
             .orElse(0L),
-        collects ? Orphans.find(catalogs, name, "", cutoff(), warnings).size() : 0, toRefill);
+        collects ? Orphans.find(catalogs, name, "", cutoff(), warnings).size() : 0,
+        toRefill);
   }
 
   private void dropTombstones(Table table) {
@@ -183,24 +184,16 @@ public UpkeepOutcome rehearse(long toRefill) throws IOException {
         });
   }
 
-  /** Registered files lie outside the table's folder, and are their owner's to delete. */
+  /** Registered files are their owner's to delete. */
   private void expire(Table table) {
-    String data = Folders.parentOf(table.locationProvider().newDataLocation("file"));
-    List<String> own =
-        Stream.of(
-                table.location(),
-                data,
-                table.properties().get(TableProperties.WRITE_DATA_LOCATION),
-                table.properties().get(TableProperties.WRITE_METADATA_LOCATION))
-            .filter(Objects::nonNull)
-            .map(folder -> Folders.placeOf(folder) + "/")
-            .toList();
+    ForeignFiles foreign = new ForeignFiles(table);
+    foreign.remember();
     table
         .expireSnapshots()
         .expireOlderThan(cutoff().toEpochMilli() + 1)
         .deleteWith(
             file -> {
-              if (own.stream().anyMatch(Folders.placeOf(file)::startsWith)) {
+              if (foreign.mayExpire(file)) {
                 table.io().deleteFile(file);
               }
             })

@@ -19,6 +19,8 @@ import org.apache.iceberg.Table;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a second run does and says. {@link FlattenModelTest} holds its rows to a rebuild's. */
 class FlattenAgainTest {
@@ -54,6 +56,31 @@ class FlattenAgainTest {
         .map(column -> String.join(" ", column).replaceFirst("_\\p{XDigit}{6}", "_HASH"))
         .containsExactly(
             "n bigint $.N", "id bigint $.id", "n__string string $.N", "n_HASH boolean $.n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void columnsKeepTheNamesThatAUserGave(boolean rebuild) {
+    for (String rename : List.of("n TO swap", "id TO n", "swap TO id", "_doc_id TO later")) {
+      rows("ALTER TABLE " + flat + " RENAME COLUMN " + rename);
+    }
+    rows("ALTER TABLE " + flat + "__tags RENAME COLUMN value TO Tag");
+    if (rebuild) {
+      FlatTables.table(flat).expireSnapshots().cleanExpiredMetadata(true).commit();
+    } else {
+      rows("ALTER TABLE " + flat + " ALTER COLUMN id COMMENT 'mine'");
+    }
+
+    for (int round = 5; round <= 6; round++) {
+      load("merge", "{'id':1,'N':%1$d,'later':%1$d,'tags':['d',{'tag':'e'}]}".formatted(round));
+      Cli run = rebuild ? flatten("--rebuild") : flatten();
+
+      assertThat(counts(run)).allMatch(line -> line.startsWith(rebuild ? "full" : "incremental"));
+      assertThat(column("SELECT concat_ws(' ', later, n, id, later_) FROM " + flat + " ORDER BY 1"))
+          .containsExactly("1 1 %1$d %1$d".formatted(round), "2 2 2", "3 3");
+      assertThat(column("SELECT tag FROM " + flat + "__tags WHERE tag IS NOT NULL ORDER BY 1"))
+          .containsExactly("c", "d");
+    }
   }
 
   @Test

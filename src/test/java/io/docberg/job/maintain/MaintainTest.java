@@ -10,17 +10,21 @@ import io.docberg.job.load.Loads;
 import io.docberg.testing.Cli;
 import io.docberg.testing.EveryFile;
 import io.docberg.testing.FaultyCatalog;
+import io.docberg.testing.OtherEngine;
 import io.docberg.testing.SharedSpark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MaintainTest {
@@ -46,7 +50,8 @@ class MaintainTest {
     rows("DELETE FROM " + loads.table() + " WHERE id = 'planted'");
     rows("DELETE FROM " + loads.rejects());
     Path folder = SharedSpark.warehouse().resolve(namespace);
-    Files.writeString(folder.resolve("t_raw/data/stray"), "planted");
+    Files.writeString(
+        folder.resolve("t_raw/data/00000-1-" + UUID.randomUUID() + ".orc"), "planted");
     assertThat(EveryFile.holding("planted", folder))
         .anyMatch(file -> file.toString().endsWith(".avro"));
 
@@ -155,6 +160,71 @@ class MaintainTest {
     assertThat(run.err()).contains("shares its folder");
     assertThat(SharedSpark.session().read().parquet(lake.toString()).count()).isEqualTo(4);
     assertThat(column("SELECT id FROM " + loads.view())).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "compaction, data",
+    "overwrite, data",
+    "overwrite, metadata",
+    "expiry and overwrite, lake"
+  })
+  void filesThatWereRegisteredWithinTheTablesFolderStayForGood(String end, String subfolder)
+      throws IOException {
+    Loads other = new Loads(loads.folder());
+    other.load(loads.file("a.json", "{'id':1}"));
+    loads.load(loads.file("b.json", "{'id':2}"));
+    // With field ids and a writer's name, it is just like an orphan.
+    Path file = folderOfTable().resolve(subfolder + "/00000-1-" + UUID.randomUUID() + ".parquet");
+    Files.createDirectories(file.getParent());
+    Files.copy(OtherEngine.path(column("SELECT _file FROM " + other.table()).get(0)), file);
+    Cli.run("register", file, "--table", loads.table()).succeeded();
+    if (end.startsWith("expiry")) {
+      loads.load(loads.file("c.json", "{'id':3}"));
+      OtherEngine.expireAll(loads.iceberg().orElseThrow());
+    }
+    if (end.endsWith("overwrite")) {
+      loads.load(loads.file("d.json", "{'id':4}"), "--action=overwrite");
+    }
+
+    assertThat(maintain("--older-than=0s").err()).isEmpty();
+    loads.load(loads.file("e.json", "{'id':5}"), "--action=overwrite");
+    assertThat(maintain("--older-than=0s").err()).isEmpty();
+    assertThat(maintain("--older-than=0s").line().get("orphans_removed").asInt()).isZero();
+
+    assertThat(file).exists();
+    assertThat(OtherEngine.filesUnder(folderOfTable()))
+        .filteredOn(left -> left.toString().endsWith(".parquet"))
+        .hasSize(2);
+  }
+
+  @Test
+  void onlyWhatAWriterLeftIsAnOrphan() throws IOException {
+    loads.load(loads.file("a.json", "{'id':1}"));
+    Path data = folderOfTable().resolve("data");
+    Path orphan = data.resolve("00000-1-" + UUID.randomUUID() + ".parquet");
+    Files.copy(OtherEngine.path(column("SELECT _file FROM " + loads.table()).get(0)), orphan);
+    SharedSpark.session()
+        .sql("SELECT '2' AS id, '{}' AS doc")
+        .write()
+        .parquet(data.resolve("waiting").toString());
+    Path source = Files.writeString(data.resolve("next.json"), "{}");
+    for (Path file : OtherEngine.filesUnder(data)) {
+      Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+    }
+
+    Cli run = maintain();
+
+    assertThat(run.line().get("orphans_removed").asInt()).isOne();
+    assertThat(run.err()).contains("next.json", "They stay");
+    assertThat(orphan).doesNotExist();
+    assertThat(source).exists();
+    Cli.run("register", data.resolve("waiting"), "--table", loads.table()).succeeded();
+    assertThat(loads.ids()).containsExactly("1", "2");
+  }
+
+  private Path folderOfTable() {
+    return OtherEngine.path(loads.iceberg().orElseThrow().location());
   }
 
   private Cli maintain(String... options) {
