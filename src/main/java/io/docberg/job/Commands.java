@@ -3,6 +3,7 @@ package io.docberg.job;
 import io.docberg.job.adopt.AdoptCommand;
 import io.docberg.job.alter.AlterCommand;
 import io.docberg.job.command.Command;
+import io.docberg.job.erase.EraseCommand;
 import io.docberg.job.export.ExportCommand;
 import io.docberg.job.flatten.FlattenCommand;
 import io.docberg.job.history.HistoryCommand;
@@ -25,6 +26,7 @@ public final class Commands {
         LoadCommand.COMMAND,
         AlterCommand.COMMAND,
         MaintainCommand.COMMAND,
+        EraseCommand.COMMAND,
         HistoryCommand.COMMAND,
         ExportCommand.COMMAND,
         RegisterCommand.COMMAND,

@@ -4,6 +4,7 @@ import io.docberg.job.alter.AlterReceipt;
 import io.docberg.job.command.Fields;
 import io.docberg.job.command.Fields.ValueType;
 import io.docberg.job.command.ResultJson;
+import io.docberg.job.erase.EraseReceipt;
 import io.docberg.job.export.ExportReceipt;
 import io.docberg.job.flatten.FlatReceipt;
 import io.docberg.job.flatten.FlatStatement;
@@ -29,6 +30,7 @@ record Columns(List<Column> columns) {
   static final Columns LOAD = of("seconds", Receipt.FIELDS);
   static final Columns ALTER = of("seconds", AlterReceipt.FIELDS);
   static final Columns MAINTAIN = of("seconds", MaintainReceipt.FIELDS);
+  static final Columns ERASE = of("seconds", EraseReceipt.FIELDS);
   static final Columns EXPORT = of("seconds", ExportReceipt.FIELDS);
   static final Columns SPLIT =
       of("seconds", SplitReceipt.OfTable.FIELDS, SplitReceipt.OfFolder.FIELDS);

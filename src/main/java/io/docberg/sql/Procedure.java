@@ -5,6 +5,7 @@ import io.docberg.error.Message;
 import io.docberg.job.Commands;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
+import io.docberg.job.erase.EraseCommand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ enum Procedure {
       Columns.FLATTEN),
   ALTER("iceberg.system.alter", "alter", Map.of(), Columns.ALTER),
   MAINTAIN("iceberg.system.maintain", "maintain", Map.of(), Columns.MAINTAIN),
+  ERASE("iceberg.system.erase", "erase", Map.of(), Columns.ERASE),
   COPY_INTO(
       "COPY INTO",
       "load",
@@ -85,10 +87,20 @@ enum Procedure {
   }
 
   Command command() {
-    return Commands.all().stream()
-        .filter(command -> command.name().equals(commandName))
-        .findFirst()
-        .orElseThrow();
+    Command command =
+        Commands.all().stream()
+            .filter(one -> one.name().equals(commandName))
+            .findFirst()
+            .orElseThrow();
+    return this == ERASE ? withSecret(EraseCommand.WHERE, command) : command;
+  }
+
+  /** The command line may take the option, but no plan or description of a job may show it. */
+  private static Command withSecret(Option<?> option, Command command) {
+    List<Option<?>> options = new ArrayList<>(command.options());
+    options.set(options.indexOf(option), Option.secretText(option.name(), option.help()));
+    return new Command(
+        command.name(), command.summary(), options, command.examples(), command.runner());
   }
 
   /** The parameter that a name stands for: {@link #SOURCE}, or an option's SQL name. */

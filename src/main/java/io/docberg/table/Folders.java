@@ -8,10 +8,13 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.stream.Streams;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.io.SupportsStorageCredentials;
+import org.apache.iceberg.util.LocationUtil;
 import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.http.HttpStatusCode;
 
@@ -50,6 +53,14 @@ public final class Folders {
       }
       throw e;
     }
+  }
+
+  /** The folder in which a table's data files are written. */
+  public static String ofData(Table table) {
+    return LocationUtil.stripTrailingSlash(
+        table
+            .properties()
+            .getOrDefault(TableProperties.WRITE_DATA_LOCATION, table.location() + "/data"));
   }
 
   /** A folder beside one that is taken. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
@@ -28,6 +29,16 @@ public final class EveryFile {
       }
     }
     return holders;
+  }
+
+  /** The files and folders that have some text in their content or their name. */
+  public static List<Path> holdingOrNamed(String text, Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return Stream.concat(
+              holding(text, folder).stream(),
+              all.filter(path -> path.getFileName().toString().contains(text)))
+          .toList();
+    }
   }
 
   private static String decode(Path file) throws IOException {

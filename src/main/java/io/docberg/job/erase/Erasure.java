@@ -1,0 +1,204 @@
+package io.docberg.job.erase;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.ingest.RejectsTable;
+import io.docberg.ingest.Stopwatch;
+import io.docberg.layout.chunk.ChunkTable;
+import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.flat.FlatCopy;
+import io.docberg.layout.flat.FlatMark;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.Views;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.io.Change;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.table.purge.HistorySearch;
+import io.docberg.table.purge.HistorySearch.Hits;
+import io.docberg.table.purge.Purge;
+import io.docberg.table.rules.ErasedIds;
+import io.docberg.table.rules.TableRules;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * One run of {@code erase}. Every table is checked before any is changed. The document table's
+ * history goes last, so until all else is done it can tell a second run whose documents they were.
+ */
+final class Erasure {
+  private final Stopwatch stopwatch = new Stopwatch();
+  private final Catalogs catalogs;
+  private final EraseRequest request;
+  private final TableName name;
+  private final Consumer<String> warnings;
+  private final TableVersion start;
+  private final TableRules rules;
+  private final ErasePredicate predicate;
+  private final DocumentSearch search;
+  private final Purge documents;
+  private final Optional<Purge> rejects;
+  private final Map<FlatCopy, Purge> flat = new LinkedHashMap<>();
+  private boolean begun;
+
+  Erasure(SparkSession spark, EraseRequest request, Consumer<String> warnings) {
+    this.catalogs = new Catalogs(spark);
+    this.request = request;
+    this.name = request.table();
+    this.warnings = warnings;
+    this.start = new TableVersion(documentTable());
+    this.rules = Ledger.whatIsLeftOf(Optional.of(start)).rules();
+    this.predicate = ErasePredicate.of(spark, name, start.table(), rules, request.where());
+    this.search = new DocumentSearch(spark, start.table(), predicate);
+    this.documents = purge(name, search::in);
+    TableName ofRejects = RejectsTable.nameFor(name);
+    this.rejects =
+        catalogs
+            .find(ofRejects)
+            .filter(RejectsTable::fits)
+            .map(any -> purge(ofRejects, search.byIds(this::inRejects)));
+    for (FlatCopy copy : FlatCopy.allOf(catalogs, name, start.table(), warnings)) {
+      flat.put(copy, purge(copy.name(), search.byIds((ids, table) -> inFlat(ids, copy))));
+    }
+  }
+
+  /** Whether something may have been changed. */
+  boolean hasBegun() {
+    return begun;
+  }
+
+  EraseReceipt run() throws IOException {
+    flat.keySet().forEach(search::addMatchesIn);
+    List<Purge> all = new ArrayList<>(List.of(documents));
+    rejects.ifPresent(all::add);
+    all.addAll(flat.values());
+    all.forEach(Purge::check);
+    if (all.stream().noneMatch(Purge::hasFound)) {
+      warnings.accept("No document of " + name + " matches, now or in its history.");
+    }
+    if (request.dryRun()) {
+      warnings.accept("This is a dry run: it counts what would go, and changes nothing.");
+      return receipt(Optional.empty(), 0);
+    }
+    begun = true;
+    Optional<Long> sealed = Optional.empty();
+    Set<Long> sameButForErased = Set.of();
+    if (documents.hasFound() || search.hasNewIds(start.table())) {
+      long deletion = documents.delete(this::rememberingIds);
+      sealed = Optional.of(documents.seal(DriftRemoval.of(catalogs, name)));
+      sameButForErased = search.ids().hasNull() ? Set.of() : sameRows(sealed.get(), deletion);
+    }
+    long files = 0;
+    if (rejects.isPresent()) {
+      files += finish(rejects.get(), Purge.PLAIN, false);
+    }
+    for (Map.Entry<FlatCopy, Purge> entry : flat.entrySet()) {
+      FlatCopy copy = entry.getKey();
+      Optional<Long> next = copy.isAtOneOf(sameButForErased) ? sealed : Optional.empty();
+      files +=
+          finish(
+              entry.getValue(),
+              (committer, attempt, change) -> copy.propose(attempt, change, next),
+              next.isPresent());
+    }
+    return receipt(sealed, files + documents.expire());
+  }
+
+  /** Purges a table beside the documents' own, and gives the number of files that went. */
+  private static long finish(Purge purge, Purge.Proposer proposer, boolean commitsAnyway)
+      throws IOException {
+    purge.check();
+    if (purge.hasFound() || commitsAnyway) {
+      purge.delete(proposer);
+    }
+    if (purge.hasFound()) {
+      purge.seal(proposer);
+    }
+    return purge.expire();
+  }
+
+  private Proposal rememberingIds(Committer committer, CommitAttempt attempt, Change change) {
+    Table pending = attempt.table();
+    ErasedIds erased = ErasedIds.in(pending.properties()).and(search.ids().found());
+    return new Proposal(change, false, Map.of(), snapshot -> erased.storeIn(pending));
+  }
+
+  /** The snapshots that have the rows of the sealed one, and besides those only erased ones. */
+  private Set<Long> sameRows(long sealed, long deletion) {
+    Set<Long> same = new HashSet<>();
+    for (Snapshot snapshot : SnapshotUtil.ancestorsOf(sealed, catalogs.require(name)::snapshot)) {
+      same.add(snapshot.snapshotId());
+      if (!List.of(sealed, deletion).contains(snapshot.snapshotId())
+          && !DataOperations.REPLACE.equals(snapshot.operation())) {
+        break;
+      }
+    }
+    return same;
+  }
+
+  private HistorySearch inRejects(DoomedIds ids, Table table) {
+    RejectMatcher test = new RejectMatcher(predicate, rules, ids);
+    return new HistorySearch(catalogs.spark(), RejectMatcher.columnsOf(table), test::open);
+  }
+
+  private HistorySearch inFlat(DoomedIds ids, FlatCopy copy) {
+    return new HistorySearch(catalogs.spark(), copy.idColumn(), ids::onRows);
+  }
+
+  private Purge purge(TableName table, Function<TableVersion, Hits> rows) {
+    Purge.requirePossible(catalogs, table, catalogs.require(table));
+    return new Purge(catalogs, table, rows, warnings);
+  }
+
+  private EraseReceipt receipt(Optional<Long> snapshotId, long files) {
+    return new EraseReceipt(
+        name,
+        snapshotId,
+        search.ids().found().size(),
+        documents.liveRows(),
+        rejects.map(Purge::liveRows).orElse(0L),
+        flat.values().stream().mapToLong(Purge::liveRows).sum(),
+        files,
+        stopwatch.seconds());
+  }
+
+  private Table documentTable() {
+    if (catalogs.isView(name)) {
+      throw DocbergException.usage(
+          "Cannot erase from %s: it is a view. Name the table behind it%s.",
+          name, Views.tableOf(catalogs, name).map(table -> ", " + table).orElse(""));
+    }
+    Table table = catalogs.require(name);
+    Optional<FlatMark> mark = FlatMark.of(table.properties());
+    if (mark.isPresent()) {
+      throw DocbergException.usage(
+          "Cannot erase from %s: it is a flat table. Erase from its source, %s, which covers it.",
+          name, mark.get().sourceName());
+    } else if (DocumentTable.of(table).isEmpty()) {
+      throw DocbergException.usage(
+          "Cannot erase from %s: it is not a document table. %s, and then run maintain with %s.",
+          name,
+          ChunkTable.fits(table)
+              ? "Split the document again without them, as an overwrite"
+              : "Remove the rows with DELETE",
+          Message.option("older-than", "0s"));
+    }
+    return table;
+  }
+}

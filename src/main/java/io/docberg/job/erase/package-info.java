@@ -1,0 +1,2 @@
+/** The {@code erase} command. May use: ingest, json, layout, spark, table. */
+package io.docberg.job.erase;

@@ -1,0 +1,117 @@
+package io.docberg.layout.flat;
+
+import io.docberg.json.path.JsonPath;
+import io.docberg.json.shape.NamedColumn;
+import io.docberg.table.CatalogWalk;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.CommitAttempt;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.io.Change;
+import io.docberg.table.rules.StoredKeys;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** A flat table that has values of some document table, wherever it is and whatever its name. */
+public record FlatCopy(FlatMember member, FlatMark mark) {
+  private static final String DOC_ID = "_doc_id";
+
+  /**
+   * A table does not know what was flattened from it, so this looks at every table in the session's
+   * Iceberg catalogs.
+   */
+  public static List<FlatCopy> allOf(
+      Catalogs catalogs, TableName source, Table table, Consumer<String> warnings) {
+    FlatMark own =
+        new FlatMark("", source.toString(), table.uuid().toString(), Optional.empty(), 0);
+    Map<UUID, FlatCopy> copies = new LinkedHashMap<>();
+    BiConsumer<TableName, Table> visitor =
+        (name, found) -> {
+          Optional<FlatMark> mark = FlatMark.of(found.properties());
+          if (found.schema().findField(DOC_ID) == null) {
+            return;
+          } else if (mark.filter(own::hasSourceOf).isPresent()) {
+            FlatMember member = new FlatMember(name, "", new TableVersion(found));
+            copies.putIfAbsent(found.uuid(), new FlatCopy(member, mark.orElseThrow()));
+          } else if (mark.isEmpty()
+              && name.name().equals(found.properties().get(StoredKeys.FLAT_ROOT))) {
+            warnings.accept(
+                "%s was flattened by an older docberg, which did not note its source. If that is %s, flatten it again and repeat the erasure."
+                    .formatted(name, source));
+          }
+        };
+    Consumer<String> gaps = gap -> warnings.accept("In the search for flat tables, " + gap);
+    new CatalogWalk(catalogs, source.catalog(), visitor, gaps).run();
+    return List.copyOf(copies.values());
+  }
+
+  public TableName name() {
+    return member.name();
+  }
+
+  public TableVersion version() {
+    return member.version();
+  }
+
+  public Schema idColumn() {
+    return version().table().schema().select(DOC_ID);
+  }
+
+  /**
+   * Whether it has a row for each document of that very table, and not of one that had its name.
+   */
+  public boolean isRootOf(String tableUuid) {
+    return mark.sourceUuid().equals(tableUuid) && member.path().equals(Optional.of("$"));
+  }
+
+  /** Its columns whose values read as they do in JSON, each with its path. */
+  public Map<Types.NestedField, String> columnPaths() {
+    Map<Types.NestedField, String> paths = new LinkedHashMap<>();
+    for (NamedColumn named : member.columns()) {
+      Types.NestedField column = version().table().schema().asStruct().field(named.name());
+      if (column != null && column.type().typeId() != Type.TypeID.TIMESTAMP) {
+        paths.put(column, JsonPath.parse(named.path()).toString());
+      }
+    }
+    return paths;
+  }
+
+  /** Whether it was last brought up to one of some snapshots of its source. */
+  public boolean isAtOneOf(Set<Long> snapshots) {
+    return mark.sourceSnapshot().filter(snapshots::contains).isPresent();
+  }
+
+  /**
+   * A snapshot that takes documents out.
+   *
+   * @param sourceSnapshot the one whose documents the table then has, if that is known. The next
+   *     run of {@code flatten} goes on from there, and otherwise rebuilds the table.
+   */
+  public Proposal propose(CommitAttempt attempt, Change change, Optional<Long> sourceSnapshot) {
+    FlatMember now = new FlatMember(name(), "", attempt.base().orElseThrow());
+    if (sourceSnapshot.isEmpty() || !now.isAsLeftBy(mark)) {
+      return new Proposal(change, false, Map.of());
+    }
+    return new Proposal(
+        change,
+        false,
+        Map.of(StoredKeys.FLATTEN_ID, mark.run()),
+        snapshot ->
+            attempt
+                .table()
+                .updateProperties()
+                .set(StoredKeys.FLAT_SOURCE_SNAPSHOT, sourceSnapshot.get().toString())
+                .commit());
+  }
+}

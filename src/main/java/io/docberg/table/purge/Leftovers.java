@@ -1,0 +1,241 @@
+package io.docberg.table.purge;
+
+import io.docberg.error.DocbergException;
+import io.docberg.table.Catalogs;
+import io.docberg.table.Folders;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.DeadRuns;
+import io.docberg.table.ledger.LedgerRewrite;
+import io.docberg.table.upkeep.FileOwnership;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.ReachableFileUtil;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.hadoop.HadoopInputFile;
+import org.apache.iceberg.io.FileInfo;
+
+/**
+ * Deletes all that a table no longer needs, however young: the files of expired snapshots and of
+ * dead runs, orphans, and empty folders, whose names have the values of partitions.
+ */
+final class Leftovers {
+  /** Object stores round a file's time down, and their clocks differ from ours. */
+  private static final Duration CLOCK_MARGIN = Duration.ofMinutes(5);
+
+  private final Catalogs catalogs;
+  private final TableName name;
+  private final FileOwnership ownership;
+  private final Consumer<String> warnings;
+
+  Leftovers(Catalogs catalogs, TableName name, FileOwnership ownership, Consumer<String> warnings) {
+    this.catalogs = catalogs;
+    this.name = name;
+    this.ownership = ownership;
+    this.warnings = warnings;
+  }
+
+  /** The files of another table in the folder would pass for orphans. */
+  static void requireOwnFolder(TableName name, Table table) {
+    Set<String> own = placesOf(ReachableFileUtil.metadataFileLocations(table, false));
+    for (FileInfo file : Folders.list(table.io(), table.location() + "/")) {
+      if (!own.contains(Folders.placeOf(file.location())) && isOfAnother(file.location(), table)) {
+        throw DocbergException.usage(
+            "Cannot erase from %s: another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone.",
+            name, file.location());
+      }
+    }
+  }
+
+  /**
+   * Gives the number of files that it deleted.
+   *
+   * @param formerly the files that the table had before snapshots expired, if any just did
+   */
+  long delete(Set<String> formerly) throws IOException {
+    Table table = catalogs.require(name);
+    DeadRuns.clear(catalogs, name, table, warnings);
+    long segments = LedgerRewrite.dropUnneededSegments(table);
+    Set<String> outdated = forgetMetadata(!formerly.isEmpty());
+
+    // In this order, a listed file is of a run that still lives or whose commit is to be seen.
+    List<FileInfo> listed = Folders.list(table.io(), table.location() + "/");
+    Instant asked = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    Instant running = DeadRuns.aliveSince(table, "");
+    Set<String> needed =
+        placesOf(SnapshotFiles.reachableFrom(new TableVersion(catalogs.require(name))));
+    needed.removeAll(placesOf(outdated));
+
+    boolean local = table.location().matches("(file:|/).*");
+    long spared =
+        running.isBefore(asked)
+            ? running.minus(local ? Duration.ofMillis(50) : CLOCK_MARGIN).toEpochMilli()
+            : Long.MAX_VALUE;
+    Predicate<String> isUnneeded =
+        file -> !needed.contains(Folders.placeOf(file)) && !isLeaseOrLedger(file, table);
+    Map<String, String> unneeded = new HashMap<>();
+    Stream.concat(formerly.stream(), outdated.stream())
+        .filter(isUnneeded.and(ownership::owns))
+        .forEach(file -> unneeded.put(Folders.placeOf(file), file));
+    List<String> strangers = new ArrayList<>();
+    for (FileInfo info : listed) {
+      String file = info.location();
+      if (info.createdAtMillis() < spared
+          && isUnneeded.test(file)
+          && !unneeded.containsKey(Folders.placeOf(file))
+          && !ownership.keeps(file)) {
+        if (ownership.isOrphan(file)) {
+          unneeded.put(Folders.placeOf(file), file);
+        } else {
+          strangers.add(file);
+        }
+      }
+    }
+    unneeded.values().forEach(table.io()::deleteFile);
+
+    // A run that is writing may have just made a folder for its next file.
+    Set<String> emptied = new HashSet<>();
+    for (String file : unneeded.keySet()) {
+      for (String place = file; place.contains("/"); place = Folders.parentOf(place)) {
+        emptied.add(place);
+      }
+    }
+    if (table.io().newInputFile(Folders.ofData(table)) instanceof HadoopInputFile data) {
+      deleteEmptyFolders(
+          data.getFileSystem(),
+          data.getPath(),
+          folder ->
+              folder.getModificationTime() < spared
+                  || emptied.contains(Folders.placeOf(folder.getPath().toString())));
+    }
+    warnOfWhatIsLeft(table, spared != Long.MAX_VALUE, strangers);
+    return segments + unneeded.size();
+  }
+
+  private void warnOfWhatIsLeft(Table table, boolean running, List<String> strangers) {
+    if (!strangers.isEmpty()) {
+      warnings.accept(
+          "The folder of %s has files that none of its writers made, such as %s. They were neither searched nor deleted."
+              .formatted(name, Collections.min(strangers)));
+    }
+    if (running) {
+      warnings.accept(
+          "Another run is writing to %s, so files that may be its own were not deleted. Run erase again once it has ended."
+              .formatted(name));
+    }
+    if (!Folders.placeOf(Folders.ofData(table))
+        .startsWith(Folders.placeOf(table.location()) + "/")) {
+      warnings.accept(
+          "The data files of %s are in %s, which other tables may share, so orphans there were not deleted."
+              .formatted(name, Folders.ofData(table)));
+    }
+  }
+
+  /**
+   * Takes the metadata files that have expired snapshots off the table's list, and gives them.
+   *
+   * @param all false to do so only if the summary of such a snapshot names partitions
+   */
+  private Set<String> forgetMetadata(boolean all) {
+    Table table = catalogs.require(name);
+    Set<String> outdated = new HashSet<>();
+    boolean needed = all;
+    for (TableMetadata.MetadataLogEntry entry :
+        new TableVersion(table).metadata().previousFiles()) {
+      for (Snapshot snapshot : snapshotsIn(entry.file(), table)) {
+        if (table.snapshot(snapshot.snapshotId()) == null) {
+          outdated.add(entry.file());
+          needed |=
+              snapshot.summary() != null
+                  && snapshot.summary().containsKey(SnapshotSummary.PARTITION_SUMMARY_PROP);
+        }
+      }
+    }
+    if (!needed || outdated.isEmpty()) {
+      return Set.of();
+    }
+    // Iceberg shortens that list only by number, so the number is lowered for a moment.
+    String key = TableProperties.METADATA_PREVIOUS_VERSIONS_MAX;
+    String limit = table.properties().get(key);
+    Transaction both = table.newTransaction();
+    both.updateProperties().set(key, "1").commit();
+    UpdateProperties restore = both.updateProperties();
+    (limit == null ? restore.remove(key) : restore.set(key, limit)).commit();
+    both.commitTransaction();
+    return outdated;
+  }
+
+  private static List<Snapshot> snapshotsIn(String metadata, Table table) {
+    try {
+      return TableMetadataParser.read(table.io(), metadata).snapshots();
+    } catch (NotFoundException deleted) {
+      return List.of();
+    }
+  }
+
+  /** Tells whether it has left nothing in the folder. */
+  private static boolean deleteEmptyFolders(
+      FileSystem files, Path folder, Predicate<FileStatus> isUnused) throws IOException {
+    boolean empty = true;
+    try {
+      for (FileStatus child : files.listStatus(folder)) {
+        empty &=
+            child.isDirectory()
+                && deleteEmptyFolders(files, child.getPath(), isUnused)
+                && isUnused.test(child)
+                && files.delete(child.getPath(), false);
+      }
+    } catch (FileNotFoundException gone) {
+      return false;
+    }
+    return empty;
+  }
+
+  /** These have their own upkeep, and a table can need them although its metadata names none. */
+  private static boolean isLeaseOrLedger(String file, Table table) {
+    return Stream.of("/_loads/", "/_ledger/")
+        .anyMatch(
+            folder -> Folders.placeOf(file).startsWith(Folders.placeOf(table.location()) + folder));
+  }
+
+  private static boolean isOfAnother(String file, Table table) {
+    try {
+      return file.endsWith(".metadata.json")
+          && !TableMetadataParser.read(table.io(), file).uuid().equals(table.uuid().toString());
+    } catch (NotFoundException | UncheckedIOException goneOrTorn) {
+      return false;
+    } catch (IllegalArgumentException ofAView) {
+      return true;
+    }
+  }
+
+  private static Set<String> placesOf(Set<String> locations) {
+    return locations.stream().map(Folders::placeOf).collect(Collectors.toCollection(HashSet::new));
+  }
+}
