@@ -41,7 +41,7 @@ public final class EveryFile {
     }
   }
 
-  private static String decode(Path file) throws IOException {
+  public static String decode(Path file) throws IOException {
     StringBuilder text = new StringBuilder(Files.readString(file, StandardCharsets.ISO_8859_1));
     String name = file.toString();
     if (name.endsWith(".parquet")) {

@@ -1,5 +1,13 @@
 package io.docberg.testing;
 
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.OverwriteFiles;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import com.google.common.collect.Lists;
+import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.data.InternalRecordWrapper;
+import org.apache.iceberg.io.DataWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,22 +83,51 @@ public final class OtherEngine {
     table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
   }
 
+  /** Changes the documents of one id, and writes all rows anew with their other columns as they are. */
+  public static void update(Table table, String id, UnaryOperator<String> change) throws IOException {
+    OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
+    for (Record row : rows(table, "main")) {
+      if (id.equals(row.getField("id")) && row.getField("doc") instanceof String doc) {
+        row.setField("doc", change.apply(doc));
+      }
+      PartitionKey partition = new PartitionKey(table.spec(), table.schema());
+      partition.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(row));
+      DataWriter<Record> writer =
+          Parquet.writeData(table.io().newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
+              .forTable(table)
+              .withPartition(partition)
+              .createWriterFunc(GenericParquetWriter::create)
+              .build();
+      try (writer) {
+        writer.write(row);
+      }
+      overwrite.addFile(writer.toDataFile());
+    }
+    overwrite.commit();
+  }
+
   /** A column's values on a branch. */
   public static List<String> values(Table table, String branch, String column) {
-    List<String> values = new ArrayList<>();
-    if (table.snapshot(branch) != null) {
-      try (CloseableIterable<Record> records =
-          IcebergGenerics.read(table).useSnapshot(table.snapshot(branch).snapshotId()).build()) {
-        for (Record record : records) {
-          Object value = record.getField(column);
-          values.add(
-              String.valueOf(value instanceof ByteBuffer bytes ? UTF_8.decode(bytes) : value));
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+    return rows(table, branch).stream()
+        .map(row -> row.getField(column))
+        .map(value -> String.valueOf(value instanceof ByteBuffer bytes ? UTF_8.decode(bytes) : value))
+        .toList();
+  }
+
+  /** The rows of a branch, with the table's present columns. */
+  public static List<Record> rows(Table table, String branch) {
+    if (table.snapshot(branch) == null) {
+      return List.of();
     }
-    return values;
+    IcebergGenerics.ScanBuilder scan = IcebergGenerics.read(table);
+    if (!branch.equals("main")) {
+      scan.useSnapshot(table.snapshot(branch).snapshotId());
+    }
+    try (CloseableIterable<Record> records = scan.build()) {
+      return Lists.newArrayList(records);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static List<Path> filesUnder(Path folder) {

@@ -1,5 +1,6 @@
 package io.docberg.table.rules;
 
+import java.util.stream.Collectors;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
@@ -51,6 +52,9 @@ record MaskCheck(String table, TableRules had, HashKey key) {
           option("hash-fields"),
           option("action", "overwrite"));
     }
+    if (hasRows && !wanted.without(known).isEmpty()) {
+      changes.accept(Message.of("The earlier snapshots of %s have the newly masked values until `docberg maintain` with %s.", table, option("older-than", "0s")));
+    }
     List<JsonPath> bare = ListUtils.removeAll(lifted.all(), wanted.all());
     if (!bare.isEmpty()) {
       changes.accept(
@@ -61,16 +65,12 @@ record MaskCheck(String table, TableRules had, HashKey key) {
 
   /** A mask that an earlier release stored has two readings, and naming it again keeps both. */
   private static List<JsonPath> named(Optional<List<JsonPath>> asked, List<JsonPath> known) {
-    return asked
-        .map(
-            masks ->
-                ListUtils.union(
-                    masks,
-                    masks.stream()
-                        .map(mask -> JsonPath.parseDotted(mask.toString()))
-                        .filter(known::contains)
-                        .toList()))
-        .orElse(known);
+    return asked.map(masks -> ListUtils.union(masks, known.stream().filter(mask -> isReadingOf(mask, masks)).toList())).orElse(known);
+  }
+
+  private static boolean isReadingOf(JsonPath mask, List<JsonPath> named) {
+    String dotted = mask.segments().stream().map(step -> step.name().orElse("")).collect(Collectors.joining("."));
+    return JsonPath.parseDotted(dotted).equals(mask) && TableRules.readingsOf(dotted).anyMatch(named::contains);
   }
 
   /** Refuses masks that take away what a merge goes by. */

@@ -220,12 +220,9 @@ public record TableRules(
   }
 
   /** Such a mask goes on hiding what it did, and now also hides what it says as JSONPath. */
-  private static Stream<JsonPath> readingsOf(String mask) {
+  static Stream<JsonPath> readingsOf(String mask) {
     try {
-      JsonPath path = JsonPath.parse(mask);
-      return path.toString().equals(mask)
-          ? Stream.of(path, JsonPath.parseDotted(mask))
-          : Stream.of(path);
+      return Stream.of(JsonPath.parse(mask), JsonPath.parseDotted(mask)).filter(path -> !path.isRoot());
     } catch (IllegalArgumentException noJsonPath) {
       return Stream.of(JsonPath.parseDotted(mask));
     }

@@ -1,5 +1,7 @@
 package io.docberg.layout.document;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import static io.docberg.testing.SharedSpark.column;
 import static io.docberg.testing.SharedSpark.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -146,6 +148,66 @@ class MaskingTest {
                 .exited(2)
                 .err())
         .contains("--layout documents");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = """
+      --drop-fields=snn             | --max-rejects=1 | ssn
+      --hash-fields=card.number     | --max-rejects=1 | cards[*].number
+      --drop-fields=fullDocument.ssn | --changes=mongo | ssn
+      """)
+  void aNewMaskThatMatchesNothingStoresNothing(String mask, String option, String nearest) throws IOException {
+    String doc = "{'_id':1,'ssn':'planted1','cards':[{'number':'planted2'}]}";
+    Path file = loads.file("a.json",
+        option.contains("mongo") ? "{'operationType':'insert','clusterTime':{'t':1,'i':1},'documentKey':{'_id':1},'fullDocument':" + doc + "}" : doc,
+        "planted3");
+
+    for (String dryRun : List.of("--dry-run=true", "--dry-run=false")) {
+      assertThat(loads.run(file, mask, option, dryRun).exited(3).err()).contains("nearest path is " + nearest + ")", "--optional-masks").doesNotContain("planted");
+    }
+
+    assertThat(column("SHOW TABLES IN " + namespace)).isEmpty();
+    assertThat(EveryFile.holding("planted", SharedSpark.warehouse().resolve(namespace))).isEmpty();
+    loads.load(file, mask, option, "--optional-masks");
+    assertThat(loads.ids()).containsExactly("1");
+  }
+
+  @Test
+  void masksAndTheirRecordsOutliveARollbackAndComeFromAnyBranch() {
+    long unmasked = loads.load(loads.file("a.json", "{'id':0}")).get("snapshot_id").asLong();
+    loads.load(loads.file("b.json", "{'data':[{'id':1,'SSN':1}]}"), "--action=overwrite", "--records-at=/data", "--drop-fields=ssn");
+    loads.iceberg().orElseThrow().manageSnapshots().rollbackTo(unmasked).commit();
+    Cli.run("maintain", "--table", loads.table()).succeeded();
+    Path next = loads.file("c.json", "{'data':[{'id':2,'ssn':2,'pin':2}]}");
+    loads.load(next, "--action=overwrite", "--drop-fields=pin", "--branch=audit");
+
+    assertThat(loads.run(next, "--records-at=none").exited(3).err()).contains("data[*].ssn");
+    loads.load(next);
+
+    assertThat(loads.docs()).containsExactly("{'id':0}", "{'id':2}");
+  }
+
+  @Test
+  void theFirstMasksClearEarlierRejectsAlsoIfNoFileIsNew() throws IOException {
+    Path file = loads.file("a.json", "{'id':1,'ssn':1}");
+    loads.load(file, loads.file("b.json", "{'id':2}", "{'ssn':planted}"));
+    loads.load(file, "--action=overwrite");
+
+    loads.load(file, "--action=overwrite", "--files=new", "--drop-fields=ssn");
+
+    assertThat(loads.docs()).containsExactly("{'id':1}");
+    assertThat(rows("SELECT record_number, raw, reason FROM " + loads.rejects())).containsExactly(List.of("2", "null", "invalid JSON: [withheld]"));
+    assertThat(EveryFile.holding("planted", SharedSpark.warehouse().resolve(namespace))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--hash-fields=meta.at", "--drop-fields=META", "--drop-fields=$..at", "--drop-fields=key"})
+  void noMaskHidesWhatAMergeGoesBy(String mask) {
+    Path file = loads.file("a.json", "{'key':1,'meta':{'at':1}}");
+
+    loads.run(file, "--action=merge", "--id-fields=key", "--order-by=meta.at", mask).exited(2);
+
+    assertThat(loads.iceberg()).isEmpty();
   }
 
   private static String hash(String text) {

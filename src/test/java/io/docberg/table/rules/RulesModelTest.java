@@ -1,0 +1,344 @@
+package io.docberg.table.rules;
+
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.List;
+import java.io.IOException;
+import io.docberg.table.Catalogs;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.ArrayList;
+import java.nio.file.attribute.FileTime;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.apache.iceberg.util.SnapshotUtil;
+import java.util.TreeMap;
+import org.junit.jupiter.api.AfterAll;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import io.docberg.table.TableName;
+import io.docberg.testing.Cli;
+import java.nio.file.Files;
+import io.docberg.testing.OtherEngine;
+import io.docberg.table.TableVersion;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.HashSet;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import io.docberg.testing.SharedSpark;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.google.common.collect.Streams;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.docberg.table.rules.RulesModel.Request;
+import io.docberg.table.rules.RulesModel.Row;
+import io.docberg.table.rules.RulesModel.Verdict;
+import org.apache.iceberg.data.Record;
+
+/**
+ * Random commands with random options on one table. Each ends with the status that a {@link
+ * RulesModel} gives it, after which the table is the model's, and no planted value is anywhere that
+ * it should not be. For a longer run, set {@code -Dmodel.sequences} and {@code -Dmodel.seed}.
+ */
+class RulesModelTest {
+  private static final int STEPS = 40;
+  private static final String SECRET = "spark.docberg.hash.secret";
+  private static final Map<String, Integer> TALLY = new TreeMap<>();
+
+  /** Lists of columns, each with the partitions that may go with it. */
+  private static final List<List<String>> LAYOUTS =
+      List.of(
+          List.of("none", "none", "bucket(2, id)"),
+          List.of("region::string", "none", "region"),
+          List.of("region::string, v::bigint, email::string", "none", "region", "email"));
+
+  @TempDir Path folder;
+
+  private final String namespace = SharedSpark.newNamespace();
+  private final String table = namespace + ".t_raw";
+  private final Catalogs catalogs = new Catalogs(SharedSpark.session());
+  private final RulesModel model = new RulesModel();
+  private final Map<String, ModelFile> files = new HashMap<>();
+  private final List<String> log = new ArrayList<>();
+  private Random random;
+  private String output;
+
+  static LongStream seeds() {
+    return LongStream.iterate(Long.getLong("model.seed", 1), seed -> seed + 1).limit(Integer.getInteger("model.sequences", 8));
+  }
+
+  @AfterAll
+  static void tell() {
+    SharedSpark.session().conf().unset(SECRET);
+    System.out.println("Steps of the model test of rules: " + TALLY);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void eachCommandIsRefusedOrLeavesTheModelsTable(long seed) throws IOException {
+    random = new Random(seed * 0x9E3779B97F4A7C15L);
+    SharedSpark.session().conf().set(SECRET, ModelMask.KEY);
+    try (PlantedValues planted = new PlantedValues()) {
+      for (int step = 0; step < STEPS; step++) {
+        output = "";
+        step();
+        checkRows();
+        checkPlanted(planted);
+      }
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError("Seed " + seed + ", after:\n" + String.join("\n", log), e);
+    }
+  }
+
+  private void step() throws IOException {
+    switch (model.exists ? random.nextInt(20) : -1) {
+      case 0, 1 -> rollBack();
+      case 2 -> update();
+      case 3 -> delete();
+      case 4 -> alter();
+      case 5 -> erase();
+      case 6 -> maintain();
+      default -> load();
+    }
+    iceberg().map(Table::currentSnapshot).ifPresent(now -> model.committed(now.snapshotId()));
+  }
+
+  private void load() throws IOException {
+    Map<String, String> options = new TreeMap<>(Map.of("max-rejects", "100%", "changed-files", any("fail", "skip")));
+    String followed = model.state.rule("changes");
+    boolean events = random.nextInt(followed.isEmpty() ? 12 : 2) == 0;
+    String action = events ? "merge" : any("append", "append", "merge", "merge", "overwrite");
+    boolean afresh = action.equals("overwrite") || !model.exists;
+    options.put("action", action);
+    if (events) {
+      options.put("changes", followed.isEmpty() || oneIn(10) ? any("mongo", "debezium", "dynamodb") : followed);
+    } else if (action.equals("overwrite")) {
+      sometimes(3, options, "where", whereRegionIsA());
+      sometimes(2, options, "wrappers", "mongo");
+    } else if (action.equals("append")) {
+      sometimes(3, options, "changed-files", "replace");
+    }
+    boolean plainMerge = action.equals("merge") && !events;
+    sometimes(plainMerge ? 5 : 12, options, "order-by", "v", "v", "at", "none", "none");
+    sometimes(plainMerge ? 8 : 12, options, "delete-when", "gone=true", "gone=true", "gone=false", "none");
+    sometimes(12, options, "records-at", "/data", "$.data[*]", "none");
+    if (events && !options.getOrDefault("records-at", model.recordsAt()).isEmpty()) {
+      options.put("records-at", "none");
+    }
+    if (!model.exists) {
+      chooseLayout(options);
+      sometimes(2, options, "lineage", "true");
+    } else {
+      sometimes(25, options, "columns", LAYOUTS.get(1).get(0), LAYOUTS.get(2).get(0));
+    }
+    Set<ModelMask> masks = new HashSet<>();
+    if (oneIn(afresh ? 2 : 20)) {
+      chooseMasks(masks, options, true);
+      chooseMasks(masks, options, false);
+      sometimes(4, options, "optional-masks", "true");
+    }
+    boolean wrapped = !options.getOrDefault("records-at", model.recordsAt()).replace("none", "").isEmpty();
+    List<ModelFile> sources = chooseFiles(options.getOrDefault("changes", ""), wrapped);
+
+    List<Object> words = words("load", options);
+    sources.forEach(file -> words.add(folder.resolve(file.name())));
+    options.computeIfPresent("records-at", (name, path) -> path.equals("none") ? path : "data");
+    log.add("load " + options + " " + sources);
+    JsonNode receipt = run(action, model.load(new Request(sources, options, masks)), words).lines().stream().findFirst().orElse(null);
+    if (receipt != null) {
+      assertThat(Stream.of("rows_written", "rejected", "superseded", "filtered").mapToInt(count -> receipt.required(count).asInt()).sum())
+          .isEqualTo(receipt.required("records_read").asInt());
+    }
+  }
+
+  private void chooseMasks(Set<ModelMask> masks, Map<String, String> options, boolean hashes) {
+    List<ModelMask> chosen =
+        Stream.of(ModelMask.values()).filter(mask -> mask.hashes == hashes && oneIn(mask == ModelMask.EMAIL ? 2 : 5)).toList();
+    masks.addAll(chosen);
+    if (!chosen.isEmpty() || oneIn(3)) {
+      options.put(
+          hashes ? "hash-fields" : "drop-fields",
+          chosen.isEmpty() ? "none" : chosen.stream().map(mask -> mask.text).collect(Collectors.joining(",")));
+    }
+  }
+
+  private void chooseLayout(Map<String, String> options) {
+    List<String> layout = LAYOUTS.get(random.nextInt(LAYOUTS.size()));
+    options.put("columns", layout.get(0));
+    options.put("partition-by", layout.get(1 + random.nextInt(layout.size() - 1)));
+  }
+
+  /** One or two, in the order of their names. A log's files never change. */
+  private List<ModelFile> chooseFiles(String kind, boolean wrapped) throws IOException {
+    List<ModelFile> chosen = new ArrayList<>();
+    for (int number : random.ints(0, kind.isEmpty() ? 5 : 9).distinct().limit(1 + random.nextInt(2)).sorted().toArray()) {
+      String name = (wrapped ? "wrapped" : "lines") + kind + number + ".json";
+      if (!files.containsKey(name) || (kind.isEmpty() && oneIn(3))) {
+        ModelFile file = ModelFile.random(random, name, 10 * log.size() + number, kind, wrapped);
+        files.put(name, file);
+        Files.setLastModifiedTime(Files.write(folder.resolve(name), file.lines()), FileTime.fromMillis(1000L * file.version()));
+      }
+      chosen.add(files.get(name));
+    }
+    return chosen;
+  }
+
+  private String whereRegionIsA() {
+    return model.layout.getOrDefault("columns", "").contains("region") ? "region = 'a'" : "get_json_object(doc, '$.region') = 'a'";
+  }
+
+  private void rollBack() {
+    Table stored = iceberg().orElseThrow();
+    List<Long> known = SnapshotUtil.currentAncestorIds(stored).stream().filter(id -> model.snapshots.containsKey(id) && stored.snapshot(id) != null).toList();
+    int back = random.nextInt(Math.min(known.size(), 5));
+    note("rollback", "by " + back);
+    stored.manageSnapshots().rollbackTo(known.get(back)).commit();
+    catalogs.refresh(TableName.parse(table));
+    model.state = model.snapshots.get(known.get(back)).copy();
+    model.columnsAgree = false;
+  }
+
+  /** Moves a person to the other region, in docberg's SQL or as another engine would. */
+  private void update() throws IOException {
+    String id = anyId();
+    String region = any("a", "b");
+    String from = "\"region\":\"" + (region.equals("a") ? "b" : "a");
+    String to = "\"region\":\"" + region;
+    model.state.rows.replaceAll(
+        row -> row.id().equals(id) && row.doc() != null ? new Row(id, row.doc().deepCopy().put("region", region), row.place(), null, row.file()) : row);
+    if (random.nextBoolean()) {
+      sql("UPDATE %s SET doc = replace(doc, '%s', '%s') WHERE id = '%s'".formatted(table, from, to, id));
+    } else {
+      note("another engine's update", id + " to " + region);
+      OtherEngine.update(iceberg().orElseThrow(), id, doc -> doc.replace(from, to));
+      catalogs.refresh(TableName.parse(table));
+      model.columnsAgree = false;
+    }
+  }
+
+  private void delete() {
+    String id = anyId();
+    model.state.rows.removeIf(row -> row.id().equals(id));
+    sql("DELETE FROM %s WHERE id = '%s'".formatted(table, id));
+  }
+
+  private void sql(String statement) {
+    log.add(statement);
+    run("SQL", new Verdict(0, statement.split(" ")[0]), List.of("sql", statement));
+  }
+
+  private void alter() {
+    Map<String, String> options = new TreeMap<>();
+    if (!model.erased.isEmpty() && oneIn(3)) {
+      options.put("forget-erased", "true");
+      model.erased.clear();
+    } else {
+      chooseLayout(options);
+      model.layout.putAll(options);
+      model.columnsAgree = true;
+    }
+    log.add("alter " + options);
+    run("alter", new Verdict(0, String.join(", ", options.keySet())), words("alter", options));
+  }
+
+  private void erase() {
+    int person = random.nextInt(ModelFile.PEOPLE);
+    boolean byId = oneIn(3);
+    String value = byId ? "k" + person : ModelFile.emailOf(person);
+    boolean hashed = model.masks().contains(byId ? ModelMask.ID : ModelMask.EMAIL);
+    List<String> spellings = hashed ? List.of(value, ModelMask.hash(value)) : List.of(value);
+    String field = byId ? "id" : model.layout.get("columns").contains("email") && oneIn(2) ? "email" : "get_json_object(doc, '$.email')";
+    model.erase(
+        row -> spellings.contains(byId ? row.id() : row.doc() == null ? "" : row.doc().path("email").asText()),
+        Streams.stream(iceberg().orElseThrow().snapshots()).map(Snapshot::snapshotId).collect(Collectors.toSet()));
+    Map<String, String> options = Map.of("where", field + " = '" + value + "'");
+    log.add("erase " + options);
+    run("erase", new Verdict(0, hashed ? "by a hashed field" : "by a clear field"), words("erase", options));
+  }
+
+  private void maintain() {
+    String age = any("0s", "7d");
+    model.state.rows.removeIf(row -> row.doc() == null && age.equals("0s"));
+    model.columnsAgree = true;
+    log.add("maintain " + age);
+    run("maintain", new Verdict(0, age), words("maintain", Map.of("older-than", age)));
+  }
+
+  private Cli run(String command, Verdict expected, List<Object> words) {
+    Optional<String> before = metadataFile();
+    Cli run = Cli.runJson(words.toArray());
+    note(command + ", " + expected.status() + ": " + expected.why(), "");
+    output = run.out() + run.err();
+    run.exited(expected.status());
+    if (expected.status() != 0) {
+      assertThat(metadataFile()).as("the table after a refusal").isEqualTo(before);
+    }
+    return run;
+  }
+
+  private void checkRows() throws IOException {
+    assertThat(iceberg().isPresent()).as("the table exists").isEqualTo(model.exists);
+    List<String> rows = new ArrayList<>();
+    for (Record row : iceberg().map(stored -> OtherEngine.rows(stored, "main")).orElse(List.of())) {
+      rows.add(row.getField("id") + " " + row.getField("doc"));
+      JsonNode doc = new ObjectMapper().readTree(String.valueOf(row.getField("doc")));
+      for (String column : List.of("region", "v", "email")) {
+        if (model.columnsAgree && model.layout.get("columns").contains(column + "::")) {
+          assertThat(String.valueOf(row.getField(column))).as("%s beside %s", column, doc).isEqualTo(doc.path(column).asText("null"));
+        }
+      }
+    }
+    assertThat(rows).containsExactlyInAnyOrderElementsOf(model.state.rows.stream().map(row -> row.id() + " " + row.doc()).toList());
+  }
+
+  private void checkPlanted(PlantedValues planted) throws IOException {
+    Map<String, Path> found = planted.under(SharedSpark.warehouse().resolve(namespace));
+    Set<String> stored = PlantedValues.in(model.state.rows.toString());
+    assertThat(found.keySet()).as("the values that the search can see").containsAll(stored);
+    model.written.values().forEach(found.keySet()::removeAll);
+    assertThat(found).as("masked or erased values in files").isEmpty();
+    assertThat(PlantedValues.in(output)).as("values in %s", output).isEmpty();
+    assertThat(planted.logged()).as("values in the log").isEmpty();
+  }
+
+  private List<Object> words(String command, Map<String, String> options) {
+    List<Object> words = new ArrayList<>(List.of(command, "--table", table));
+    options.forEach((name, value) -> words.add("--" + name + "=" + value));
+    return words;
+  }
+
+  private Optional<Table> iceberg() {
+    return catalogs.find(TableName.parse(table));
+  }
+
+  private Optional<String> metadataFile() {
+    return iceberg().map(stored -> new TableVersion(stored).metadata().metadataFileLocation());
+  }
+
+  private String anyId() {
+    return model.state.rows.isEmpty() ? "none" : model.state.rows.get(random.nextInt(model.state.rows.size())).id();
+  }
+
+  private void note(String step, String details) {
+    log.add("  " + step + " " + details);
+    TALLY.merge(step, 1, Integer::sum);
+  }
+
+  private void sometimes(int odds, Map<String, String> options, String name, String... values) {
+    if (oneIn(odds)) {
+      options.put(name, any(values));
+    }
+  }
+
+  private boolean oneIn(int odds) {
+    return random.nextInt(odds) == 0;
+  }
+
+  private String any(String... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+}
