@@ -151,6 +151,12 @@ public final class Ingestion {
     }
   }
 
+  private void requireSound(Tally tally) {
+    if (skipsDamage()) {
+      DamageNotes.blameRejects(tally, request);
+    }
+  }
+
   private boolean skipsDamage() {
     return request.mishaps().damaged() == Mishaps.DamagedFiles.SKIP && !readsStandardInput();
   }
@@ -165,6 +171,7 @@ public final class Ingestion {
     Optional<TableVersion> version =
         existing.map(found -> catalogs.version(found, request.branch()));
     Ledger ledger = ledgerOf(version);
+    damage.refuseLosingRows(request, ledger);
     Layout layout = layouts.choose(existing, ledger, damage.without(request.files()));
     Choice choice = new Choice(ledger, layout, select(ledger, layout));
     ledger.caveat().ifPresent(listener::warn);
@@ -240,6 +247,7 @@ public final class Ingestion {
               progress(plan),
               merge.map(Merge::staging).orElseGet(committer::files),
               merge.filter(Merge::carriesRows).isPresent());
+      requireSound(tally);
       this.written = tally.dataFiles(spark, committer.files());
     }
 
@@ -322,6 +330,7 @@ public final class Ingestion {
   private Optional<Outcome> rehearse(
       Choice choice, ReadPlan plan, ReadStage stage, Optional<TableVersion> base) {
     Tally tally = stage.count(spark, progress(plan));
+    requireSound(tally);
     Optional<TableVersion> kept = base.filter(any -> !request.replacesAll());
     Incoming rows = new Incoming(stage, plan, Optional.empty());
     IdKinds kinds = tally.observations().idKinds();

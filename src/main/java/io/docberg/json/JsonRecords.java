@@ -41,8 +41,9 @@ public final class JsonRecords {
       }
     } catch (CharacterCodingException e) {
       throw DocbergException.data(
-          "Cannot read %s: it is not valid %s. Name its encoding with %s.",
-          file, settings.encoding().map(Object::toString).orElse("UTF-16"), option("encoding"));
+              "Cannot read %s: it is not valid %s. Name its encoding with %s.",
+              file, settings.encoding().map(Object::toString).orElse("UTF-16"), option("encoding"))
+          .blaming(file);
     }
   }
 

@@ -61,8 +61,11 @@ final class PathFramer {
           option("records-at", "/" + text));
     } else if (!found && !foundAsOneKey) {
       throw DocbergException.data(
-          "Cannot read %s: %s matches nothing%s.",
-          reading.file(), option("records-at", text), names.isEmpty() ? "" : ". It has " + names);
+              "Cannot read %s: %s matches nothing%s.",
+              reading.file(),
+              option("records-at", text),
+              names.isEmpty() ? "" : ". It has " + names)
+          .blaming(reading.file());
     }
     if (!names.isEmpty()) {
       reading

@@ -51,7 +51,8 @@ final class RawRecord {
     kept.append(window.bytes(), window.position(), window.position() + room);
     length += count;
     if (length > patience) {
-      throw DocbergException.data("Cannot read %s: a record is %s.", file, tooLarge(limit));
+      throw DocbergException.data("Cannot read %s: a record is %s.", file, tooLarge(limit))
+          .blaming(file);
     }
   }
 

@@ -44,8 +44,9 @@ final class SequenceFramer {
     if (opensWithText && values == 1 && lastValueIsArray && !linesOnly) {
       // As under a banner or a comment. One reject is allowed, so all records would become one row.
       throw DocbergException.data(
-          "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use %s if the array is one record.",
-          reading.file(), option("framing", "lines"));
+              "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use %s if the array is one record.",
+              reading.file(), option("framing", "lines"))
+          .blaming(reading.file());
     }
   }
 

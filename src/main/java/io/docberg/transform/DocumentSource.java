@@ -6,6 +6,7 @@ import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularDocuments;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.records.csv.CsvDialect;
+import io.docberg.source.ExportMarks;
 import io.docberg.source.FileFormat;
 import io.docberg.source.FileRange;
 import io.docberg.source.OpenRange;
@@ -64,6 +65,7 @@ public record DocumentSource(
             : new DocumentReader(settings);
     MemberReader members =
         range -> {
+          ExportMarks.requireDocuments(range.displayName(), transform.hashes());
           state.first = true;
           state.untyped = range.format() == FileFormat.CSV;
           state.file = log == null ? "" : Sequence.ofFile(range.origin());

@@ -107,6 +107,10 @@ public final class Transform implements Serializable {
     return idFields;
   }
 
+  boolean hashes() {
+    return !masks.hashed().isEmpty();
+  }
+
   public boolean hasMasks() {
     return !masks.isEmpty();
   }

@@ -89,10 +89,6 @@ public record LoadRequest(
         UnattendedOptions.from(arguments));
   }
 
-  LoadRequest forDataset(String name) {
-    return unattended.datasets().getOrDefault(name, this);
-  }
-
   Write write() {
     return switch (action) {
       case APPEND -> Write.APPEND;

@@ -20,6 +20,8 @@ import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
+import io.docberg.table.Catalogs;
+import io.docberg.table.HeldFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -51,6 +53,8 @@ public final class FolderSplit {
     Stopwatch stopwatch = new Stopwatch();
     List<SourceFile> files = Listing.list(storage, request.sources(), context.reporter()::warn);
     folder.spare(() -> files.stream().map(SourceFile::uri));
+    folder.spareTables(
+        new HeldFiles(new Catalogs(context.spark()), context.reporter()::warn)::holderOf);
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(context.spark().sparkContext());
     ReadPlan plan = RangePlanner.plan(spark, storage, files, request.policy());
     List<Report> reports =

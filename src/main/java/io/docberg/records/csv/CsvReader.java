@@ -294,6 +294,7 @@ public final class CsvReader implements AutoCloseable {
   }
 
   private DocbergException failure(String format, Object... arguments) {
-    return DocbergException.data("Cannot load %s: %s", file, Message.of(format, arguments));
+    return DocbergException.data("Cannot load %s: %s", file, Message.of(format, arguments))
+        .blaming(file);
   }
 }

@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,6 +83,40 @@ class ExportSafetyTest {
   }
 
   @Test
+  void jsonRowsWithAUsersColumnAreRefused() {
+    source.load(source.folder());
+    rows("ALTER TABLE " + source.table() + " ADD COLUMN note string");
+    export(source.table(), "json").succeeded();
+    assertThat(copy.run(out).exited(2).err()).contains("--layout columns");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"json", "parquet"})
+  void noHashIsHashedAgainAndNoValuePassesForOne(String format) throws IOException {
+    String token = "ab".repeat(32);
+    String view = SharedSpark.newTable();
+    SharedSpark.session().conf().set("spark.docberg.hash.secret", "a key for tests");
+    try {
+      source.load(source.file("t.json", "{'id':1,'token':'" + token + "'}"), "--hash-fields=token");
+      assertThat(source.docs()).singleElement().asString().doesNotContain(token);
+      rows("CREATE VIEW " + view + " AS SELECT id, doc FROM " + source.table());
+      export(view, format).succeeded();
+      Path packed = folder.resolve("packed.zip");
+      try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(packed))) {
+        zip.putNextEntry(new ZipEntry(part().getFileName().toString()));
+        Files.copy(part(), zip);
+      }
+      for (Path files : List.of(out, packed)) {
+        assertThat(source.run(files).exited(2).err()).contains("hash them again");
+      }
+    } finally {
+      SharedSpark.session().conf().unset("spark.docberg.hash.secret");
+    }
+    copy.load(out, "--layout=documents");
+    assertThat(copy.docs()).isEqualTo(source.docs());
+  }
+
+  @Test
   void aColumnThatIsAddedToAnExportedFileIsNotLost() throws IOException {
     source.load(source.folder(), "--columns=n::int");
     export(source.table(), "csv").succeeded();
@@ -110,6 +146,7 @@ class ExportSafetyTest {
 
     assertThat(export(source.table(), "json").exited(2).err())
         .contains("files of the table " + adopter);
+    Cli.run("split", source.folder(), "--to", out, "--action=overwrite").exited(2);
     rows("DELETE FROM " + adopter);
     Path link = Files.createSymbolicLink(folder.resolve("link"), out);
     assertThat(Cli.run("join", "--table", chunks, "--to", link, "--overwrite").exited(2).err())

@@ -132,6 +132,78 @@ class BadFilesTest {
     assertThat(rows("SELECT * FROM " + loads.table())).containsExactly(List.of("1"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "--action=append",
+        "--action=merge",
+        "--layout=columns",
+        "--columns=auto",
+        "--drop-fields=x",
+        "--records-at=/rows"
+      })
+  void aFileWithNoGoodRecordIsDamagedAloneOrNot(String option) {
+    loads.file("x.json", "oops");
+    loads.run(loads.folder(), option).exited(3);
+    assertThat(damaged(loads.load(loads.folder(), SKIP, option, "--dry-run")))
+        .containsExactly("x.json");
+    assertThat(damaged(loads.load(loads.folder(), SKIP, option))).containsExactly("x.json");
+    loads.load(loads.folder(), SKIP, option);
+
+    loads.file("a.json", "{'id':1,'x':1,'rows':[{'id':1}]}");
+    loads.file("y.json", "Latest rows:", "[{'id':2}]");
+    assertThat(damaged(loads.load(loads.folder(), SKIP, option))).contains("y.json");
+    assertThat(loads.ids()).containsExactly("1");
+  }
+
+  @Test
+  void aFileWhoseOwnRejectsAreTooManyIsDamaged() {
+    loads.file("a.json", "{'id':1}", "torn");
+    loads.file("b.json", "{'id':2}", "torn", "torn");
+    Cli run = loads.run(loads.folder(), SKIP).succeeded();
+    assertThat(counts(run.line())).containsExactly(1, 0, 2, 1, 1, 0);
+    assertThat(run.err()).contains("b.json: 2 of its 3 records are bad");
+    assertThat(column("SELECT string(raw) FROM " + loads.rejects()))
+        .containsExactlyInAnyOrder("torn", "null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--files=all", "--files=new", "--where=id < '9'"})
+  void anOverwriteKeepsTheRowsOfADamagedFile(String option) {
+    Object[] overwrite = {loads.folder(), "--action=overwrite", SKIP, option};
+    loads.file("a.json", "{'id':1}");
+    loads.file("b.json", "{'id':2}");
+    loads.file("never.json", "[{'id':3},");
+    loads.load(overwrite);
+    loads.file("a.json", "{'id':11}");
+    loads.load(overwrite);
+
+    for (String damage : List.of("[{'id':2},", "oops")) {
+      loads.file("b.json", damage);
+      assertThat(loads.run(overwrite).exited(3).err()).contains("b.json is damaged", "unchanged");
+    }
+    // A merge goes on without the file, and leaves a note of it.
+    loads.load(loads.folder(), "--action=merge", SKIP);
+    loads.run(overwrite).exited(3);
+    assertThat(loads.ids()).containsExactly("11", "2");
+    loads.file("a.json", "{'id':111}");
+    loads.load(ArrayUtils.addAll(overwrite, "--exclude=b.json", "--exclude=never.json"));
+    assertThat(loads.ids()).containsExactly("111");
+  }
+
+  @Test
+  void anOverwriteKeepsTheRowsThatADamagedFileMayStandFor() {
+    loads.load(loads.file("monday/1.json", "{'id':1}"), loads.file("monday/2.json", "{'id':2}"));
+    loads
+        .run(
+            loads.file("tuesday/3.json", "{'id':1}"),
+            loads.file("tuesday/4.json", "[{'id':2},"),
+            "--action=overwrite",
+            SKIP)
+        .exited(3);
+    assertThat(loads.ids()).containsExactly("1", "2");
+  }
+
   @Test
   void anOverwriteOfAnExportNeedsItsDamagedArchive() {
     String namespace = SharedSpark.newNamespace();

@@ -31,6 +31,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(20)
 class WatchTest implements Reporter {
@@ -168,6 +170,26 @@ class WatchTest implements Reporter {
     watcher.join();
     assertThat(SharedSpark.column("SELECT doc FROM " + namespace + ".users_raw"))
         .containsExactly("{}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void goesOnPastAFileOfJunkUnlessAnOverwriteWouldLoseItsRows(boolean namespace) throws Exception {
+    arrive("events/x.json", "oops");
+    CompletableFuture<Void> watcher =
+        watch(
+            given ->
+                (namespace
+                        ? given.with(LoadOptions.NAMESPACE, SharedSpark.newNamespace())
+                        : given.with(LoadOptions.TABLE, loads.table()))
+                    .with(LoadOptions.ACTION, "overwrite")
+                    .with(UnattendedOptions.DAMAGED_FILES, "skip"));
+    assertThat(receipt().get("files_damaged")).asString().contains("x.json");
+    arrive("events/a.json", "{'id':1}");
+    assertThat(receipt()).containsEntry("rows_written", 1L);
+    arrive("events/a.json", "oops");
+    assertThatThrownBy(watcher::join).cause().hasMessageContaining("a.json is damaged");
+    assertThat(receipts).isEmpty();
   }
 
   @Test

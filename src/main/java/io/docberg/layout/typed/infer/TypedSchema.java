@@ -33,9 +33,10 @@ public record TypedSchema(
     Schema schema = widen(new Schema(), plan);
     if (schema.columns().isEmpty()) {
       throw DocbergException.data(
-          "Cannot create a typed table: the source has no CSV header and no JSON object with a key."
-              + " Check %s, or load it with %s.",
-          option("file-format"), option("layout", "documents"));
+              "Cannot create a typed table: the source has no CSV header and no JSON object with a key."
+                  + " Check %s, or load it with %s.",
+              option("file-format"), option("layout", "documents"))
+          .blaming(plan.ranges().get(0).file().displayName());
     }
     return schema;
   }
