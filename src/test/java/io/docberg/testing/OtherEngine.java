@@ -1,37 +1,36 @@
 package io.docberg.testing;
 
-import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.OverwriteFiles;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
-import com.google.common.collect.Lists;
-import org.apache.iceberg.PartitionKey;
-import org.apache.iceberg.data.InternalRecordWrapper;
-import org.apache.iceberg.io.DataWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import io.docberg.table.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.ReachableFileUtil;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.spark.actions.SparkActions;
 
@@ -83,8 +82,11 @@ public final class OtherEngine {
     table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
   }
 
-  /** Changes the documents of one id, and writes all rows anew with their other columns as they are. */
-  public static void update(Table table, String id, UnaryOperator<String> change) throws IOException {
+  /**
+   * Changes the documents of one id, and writes all rows anew with their other columns as they are.
+   */
+  public static void update(Table table, String id, UnaryOperator<String> change)
+      throws IOException {
     OverwriteFiles overwrite = table.newOverwrite().overwriteByRowFilter(Expressions.alwaysTrue());
     for (Record row : rows(table, "main")) {
       if (id.equals(row.getField("id")) && row.getField("doc") instanceof String doc) {
@@ -93,7 +95,11 @@ public final class OtherEngine {
       PartitionKey partition = new PartitionKey(table.spec(), table.schema());
       partition.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(row));
       DataWriter<Record> writer =
-          Parquet.writeData(table.io().newOutputFile(table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
+          Parquet.writeData(
+                  table
+                      .io()
+                      .newOutputFile(
+                          table.locationProvider().newDataLocation(UUID.randomUUID() + ".parquet")))
               .forTable(table)
               .withPartition(partition)
               .createWriterFunc(GenericParquetWriter::create)
@@ -110,7 +116,9 @@ public final class OtherEngine {
   public static List<String> values(Table table, String branch, String column) {
     return rows(table, branch).stream()
         .map(row -> row.getField(column))
-        .map(value -> String.valueOf(value instanceof ByteBuffer bytes ? UTF_8.decode(bytes) : value))
+        .map(
+            value ->
+                String.valueOf(value instanceof ByteBuffer bytes ? UTF_8.decode(bytes) : value))
         .toList();
   }
 

@@ -39,11 +39,7 @@ public final class FlattenCommand {
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
     arguments.requireEither("flatten", INTO, PRINT_SQL);
-    FlattenRequest request =
-        new FlattenRequest(
-            arguments.get(ScanOptions.TABLE),
-            ScanOptions.maxDepth(arguments),
-            arguments.get(REBUILD));
+    FlattenRequest request = FlattenRequest.from(arguments);
     if (arguments.has(INTO)) {
       Flatten.into(context, request, arguments.get(INTO)).forEach(results);
     } else if (request.rebuild()) {

@@ -1,5 +1,7 @@
 package io.docberg.job.flatten;
 
+import io.docberg.job.command.Arguments;
+import io.docberg.job.scan.ScanOptions;
 import io.docberg.table.TableName;
 
 /**
@@ -10,7 +12,11 @@ import io.docberg.table.TableName;
  * @param rebuild whether to do all documents, and not only those that changed since the last run
  */
 public record FlattenRequest(TableName table, int maxDepth, boolean rebuild) {
-  public FlattenRequest(TableName table, int maxDepth) {
-    this(table, maxDepth, false);
+  /** The request that the options of {@link FlattenCommand} spell. */
+  public static FlattenRequest from(Arguments arguments) {
+    return new FlattenRequest(
+        arguments.get(ScanOptions.TABLE),
+        ScanOptions.maxDepth(arguments),
+        arguments.get(FlattenCommand.REBUILD));
   }
 }

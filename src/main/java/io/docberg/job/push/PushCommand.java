@@ -20,41 +20,41 @@ public final class PushCommand {
   /** Leaves room below the 5 GiB that S3 takes in one PUT. */
   private static final long LARGEST_CHUNK = 4L << 30;
 
-  private static final Option<String> TABLE =
+  public static final Option<String> TABLE =
       Option.text("table", "T", "The table, as the warehouse names it. Created if it is missing.");
-  private static final Option<URI> API =
+  public static final Option<URI> API =
       Option.of("api", "URL", "The warehouse's API, up to /v1.", PushCommand::api);
-  private static final Option<String> JDBC_URL =
+  public static final Option<String> JDBC_URL =
       Option.text("jdbc-url", "URL", "The warehouse's JDBC URL.");
-  private static final Option<String> TOKEN_COMMAND =
+  public static final Option<String> TOKEN_COMMAND =
       Option.text("token-command", "CMD", "A shell command that prints a token for both.");
-  private static final Option<String> JDBC_USER =
+  public static final Option<String> JDBC_USER =
       Option.text("jdbc-user", "U", "The JDBC user. The token is the password.");
-  private static final Option<Path> JDBC_DRIVER =
+  public static final Option<Path> JDBC_DRIVER =
       Option.of("jdbc-driver", "JAR", "The JDBC driver's jar, or a folder of jars.", Path::of);
-  private static final Option<String> STAGE =
+  public static final Option<String> STAGE =
       Option.text("stage", "NAME", "The stage that takes the chunks.").orElse("docberg");
-  private static final Option<Long> CHUNK_SIZE =
+  public static final Option<Long> CHUNK_SIZE =
       Option.of(
               "chunk-size",
               "SIZE",
               "The bytes of documents, before compression, in one upload.",
               PushCommand::chunkSize)
           .orElse("256MB");
-  private static final Option<Boolean> REGISTER =
+  public static final Option<Boolean> REGISTER =
       Option.flag("register", "Use REGISTER FILES INTO instead of COPY INTO.");
-  private static final Option<String> VIEW =
+  public static final Option<String> VIEW =
       Option.text(
           "view", "V", "A view with doc as VARIANT. A table x_raw gets the view x unasked.");
-  private static final Option<FileSelection> FILES =
+  public static final Option<FileSelection> FILES =
       Option.choice("files", FileSelection.class, "Whether to skip files that were pushed before.")
           .orElse("new");
-  private static final Option<FileFormat> FILE_FORMAT =
+  public static final Option<FileFormat> FILE_FORMAT =
       Option.choice(
           "file-format",
           List.of(FileFormat.JSON, FileFormat.BSON),
           "The format of the sources. By default their extensions tell, else it is JSON.");
-  private static final Option<Path> STATE_DIR =
+  public static final Option<Path> STATE_DIR =
       Option.of(
           "state-dir",
           "DIR",
@@ -76,7 +76,7 @@ public final class PushCommand {
               "push users.json.gz --table json.users_raw --api \"$API\" --jdbc-url \"$JDBC_URL\""
                   + " --jdbc-driver driver.jar --token-command ./print-token"),
           (context, arguments, results) ->
-              results.accept(Push.run(context, request(arguments, Backoff.DEFAULT))));
+              results.accept(Push.run(context, PushRequest.from(arguments))));
 
   private PushCommand() {}
 

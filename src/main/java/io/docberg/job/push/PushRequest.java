@@ -1,6 +1,7 @@
 package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
+import io.docberg.job.command.Arguments;
 import io.docberg.job.command.RejectLimit;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.json.ReadSettings;
@@ -77,5 +78,10 @@ public record PushRequest(
           "Cannot push to '%s': expected a name such as json.users_raw, of letters, digits and underscores.",
           name);
     }
+  }
+
+  /** The request that the options of {@link PushCommand} spell, with the sources as operands. */
+  public static PushRequest from(Arguments arguments) {
+    return PushCommand.request(arguments, Backoff.DEFAULT);
   }
 }

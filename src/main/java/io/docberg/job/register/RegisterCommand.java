@@ -1,6 +1,5 @@
 package io.docberg.job.register;
 
-import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
@@ -22,15 +21,7 @@ public final class RegisterCommand {
           Option.all(List.of(TABLE, LoadOptions.BRANCH), StorageOptions.ALL),
           List.of("register s3a://bucket/orders --table shop.orders"),
           (context, arguments, results) ->
-              results.accept(Register.run(context, request(arguments))));
+              results.accept(Register.run(context, RegisterRequest.from(arguments))));
 
   private RegisterCommand() {}
-
-  private static RegisterRequest request(Arguments arguments) {
-    return new RegisterRequest(
-        arguments.operands().get(0),
-        arguments.get(TABLE),
-        StorageOptions.from(arguments),
-        arguments.find(LoadOptions.BRANCH));
-  }
 }

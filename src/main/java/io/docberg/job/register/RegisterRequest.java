@@ -1,5 +1,8 @@
 package io.docberg.job.register;
 
+import io.docberg.job.command.Arguments;
+import io.docberg.job.command.StorageOptions;
+import io.docberg.job.load.LoadOptions;
 import io.docberg.source.S3Access;
 import io.docberg.table.TableName;
 import java.util.Optional;
@@ -12,7 +15,12 @@ import java.util.Optional;
  * @param branch the Iceberg branch to commit to, in place of main
  */
 public record RegisterRequest(String path, TableName table, S3Access s3, Optional<String> branch) {
-  public RegisterRequest(String path, TableName table, S3Access s3) {
-    this(path, table, s3, Optional.empty());
+  /** The request that the options of {@link RegisterCommand} spell, with the path as operand. */
+  public static RegisterRequest from(Arguments arguments) {
+    return new RegisterRequest(
+        arguments.operands().get(0),
+        arguments.get(RegisterCommand.TABLE),
+        StorageOptions.from(arguments),
+        arguments.find(LoadOptions.BRANCH));
   }
 }

@@ -8,7 +8,6 @@ import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
-import io.docberg.job.command.ReadingRules;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.command.Values;
 import io.docberg.job.load.LoadOptions;
@@ -69,18 +68,7 @@ public final class SplitCommand {
       throw DocbergException.usage(
           "Cannot use %s with %s: only a table has branches.", option("branch"), option("to"));
     }
-    SplitRequest request =
-        new SplitRequest(
-            arguments.operands(),
-            arguments.get(MAX_CHUNK_SIZE),
-            arguments.get(ACTION),
-            arguments.find(LoadOptions.FILE_FORMAT),
-            arguments.find(ReadOptions.MAX_REJECTS),
-            arguments.get(LoadOptions.ALLOW_EMPTY),
-            ReadOptions.from(arguments),
-            ReadingRules.from(arguments),
-            CsvOptions.from(arguments),
-            StorageOptions.from(arguments));
+    SplitRequest request = SplitRequest.from(arguments);
     return arguments.has(TABLE)
         ? TableSplit.run(
             context,

@@ -1,7 +1,13 @@
 package io.docberg.job.split;
 
 import io.docberg.error.DocbergException;
+import io.docberg.job.command.Arguments;
+import io.docberg.job.command.ReadOptions;
+import io.docberg.job.command.ReadingRules;
 import io.docberg.job.command.RejectLimit;
+import io.docberg.job.command.StorageOptions;
+import io.docberg.job.load.LoadOptions;
+import io.docberg.job.load.tabular.CsvOptions;
 import io.docberg.job.load.tabular.CsvSettings;
 import io.docberg.json.ReadSettings;
 import io.docberg.json.chunk.ChunkLimit;
@@ -40,6 +46,21 @@ public record SplitRequest(
     if (action == Action.MERGE) {
       throw DocbergException.usage("Cannot merge chunks: the actions are append and overwrite.");
     }
+  }
+
+  /** The request that the options of {@link SplitCommand} spell, with the sources as operands. */
+  public static SplitRequest from(Arguments arguments) {
+    return new SplitRequest(
+        arguments.operands(),
+        arguments.get(SplitCommand.MAX_CHUNK_SIZE),
+        arguments.get(SplitCommand.ACTION),
+        arguments.find(LoadOptions.FILE_FORMAT),
+        arguments.find(ReadOptions.MAX_REJECTS),
+        arguments.get(LoadOptions.ALLOW_EMPTY),
+        ReadOptions.from(arguments),
+        ReadingRules.from(arguments),
+        CsvOptions.from(arguments),
+        StorageOptions.from(arguments));
   }
 
   /** One task reads a whole file, so that a parent's id does not depend on the number of cores. */

@@ -1,6 +1,5 @@
 package io.docberg.table.rules;
 
-import java.util.stream.Collectors;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
@@ -9,6 +8,7 @@ import io.docberg.json.path.JsonPath;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.commons.collections4.ListUtils;
 
 /** The part of a {@link RuleCheck} that keeps masked fields from coming in the clear. */
@@ -53,7 +53,10 @@ record MaskCheck(String table, TableRules had, HashKey key) {
           option("action", "overwrite"));
     }
     if (hasRows && !wanted.without(known).isEmpty()) {
-      changes.accept(Message.of("The earlier snapshots of %s have the newly masked values until `docberg maintain` with %s.", table, option("older-than", "0s")));
+      changes.accept(
+          Message.of(
+              "The earlier snapshots of %s have the newly masked values until `docberg maintain` with %s.",
+              table, option("older-than", "0s")));
     }
     List<JsonPath> bare = ListUtils.removeAll(lifted.all(), wanted.all());
     if (!bare.isEmpty()) {
@@ -65,12 +68,21 @@ record MaskCheck(String table, TableRules had, HashKey key) {
 
   /** A mask that an earlier release stored has two readings, and naming it again keeps both. */
   private static List<JsonPath> named(Optional<List<JsonPath>> asked, List<JsonPath> known) {
-    return asked.map(masks -> ListUtils.union(masks, known.stream().filter(mask -> isReadingOf(mask, masks)).toList())).orElse(known);
+    return asked
+        .map(
+            masks ->
+                ListUtils.union(
+                    masks, known.stream().filter(mask -> isReadingOf(mask, masks)).toList()))
+        .orElse(known);
   }
 
   private static boolean isReadingOf(JsonPath mask, List<JsonPath> named) {
-    String dotted = mask.segments().stream().map(step -> step.name().orElse("")).collect(Collectors.joining("."));
-    return JsonPath.parseDotted(dotted).equals(mask) && TableRules.readingsOf(dotted).anyMatch(named::contains);
+    String dotted =
+        mask.segments().stream()
+            .map(step -> step.name().orElse(""))
+            .collect(Collectors.joining("."));
+    return JsonPath.parseDotted(dotted).equals(mask)
+        && TableRules.readingsOf(dotted).anyMatch(named::contains);
   }
 
   /** Refuses masks that take away what a merge goes by. */

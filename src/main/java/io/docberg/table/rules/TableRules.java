@@ -222,7 +222,8 @@ public record TableRules(
   /** Such a mask goes on hiding what it did, and now also hides what it says as JSONPath. */
   static Stream<JsonPath> readingsOf(String mask) {
     try {
-      return Stream.of(JsonPath.parse(mask), JsonPath.parseDotted(mask)).filter(path -> !path.isRoot());
+      return Stream.of(JsonPath.parse(mask), JsonPath.parseDotted(mask))
+          .filter(path -> !path.isRoot());
     } catch (IllegalArgumentException noJsonPath) {
       return Stream.of(JsonPath.parseDotted(mask));
     }

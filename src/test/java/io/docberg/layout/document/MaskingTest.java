@@ -1,6 +1,5 @@
 package io.docberg.layout.document;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.docberg.testing.SharedSpark.column;
 import static io.docberg.testing.SharedSpark.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -29,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Fields that are dropped or hashed. */
 class MaskingTest {
@@ -151,19 +151,31 @@ class MaskingTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       --drop-fields=snn             | --max-rejects=1 | ssn
       --hash-fields=card.number     | --max-rejects=1 | cards[*].number
       --drop-fields=fullDocument.ssn | --changes=mongo | ssn
       """)
-  void aNewMaskThatMatchesNothingStoresNothing(String mask, String option, String nearest) throws IOException {
+  void aNewMaskThatMatchesNothingStoresNothing(String mask, String option, String nearest)
+      throws IOException {
     String doc = "{'_id':1,'ssn':'planted1','cards':[{'number':'planted2'}]}";
-    Path file = loads.file("a.json",
-        option.contains("mongo") ? "{'operationType':'insert','clusterTime':{'t':1,'i':1},'documentKey':{'_id':1},'fullDocument':" + doc + "}" : doc,
-        "planted3");
+    Path file =
+        loads.file(
+            "a.json",
+            option.contains("mongo")
+                ? "{'operationType':'insert','clusterTime':{'t':1,'i':1},'documentKey':{'_id':1},'fullDocument':"
+                    + doc
+                    + "}"
+                : doc,
+            "planted3");
 
     for (String dryRun : List.of("--dry-run=true", "--dry-run=false")) {
-      assertThat(loads.run(file, mask, option, dryRun).exited(3).err()).contains("nearest path is " + nearest + ")", "--optional-masks").doesNotContain("planted");
+      assertThat(loads.run(file, mask, option, dryRun).exited(3).err())
+          .contains("nearest path is " + nearest + ")", "--optional-masks")
+          .doesNotContain("planted");
     }
 
     assertThat(column("SHOW TABLES IN " + namespace)).isEmpty();
@@ -175,7 +187,11 @@ class MaskingTest {
   @Test
   void masksAndTheirRecordsOutliveARollbackAndComeFromAnyBranch() {
     long unmasked = loads.load(loads.file("a.json", "{'id':0}")).get("snapshot_id").asLong();
-    loads.load(loads.file("b.json", "{'data':[{'id':1,'SSN':1}]}"), "--action=overwrite", "--records-at=/data", "--drop-fields=ssn");
+    loads.load(
+        loads.file("b.json", "{'data':[{'id':1,'SSN':1}]}"),
+        "--action=overwrite",
+        "--records-at=/data",
+        "--drop-fields=ssn");
     loads.iceberg().orElseThrow().manageSnapshots().rollbackTo(unmasked).commit();
     Cli.run("maintain", "--table", loads.table()).succeeded();
     Path next = loads.file("c.json", "{'data':[{'id':2,'ssn':2,'pin':2}]}");
@@ -196,12 +212,19 @@ class MaskingTest {
     loads.load(file, "--action=overwrite", "--files=new", "--drop-fields=ssn");
 
     assertThat(loads.docs()).containsExactly("{'id':1}");
-    assertThat(rows("SELECT record_number, raw, reason FROM " + loads.rejects())).containsExactly(List.of("2", "null", "invalid JSON: [withheld]"));
+    assertThat(rows("SELECT record_number, raw, reason FROM " + loads.rejects()))
+        .containsExactly(List.of("2", "null", "invalid JSON: [withheld]"));
     assertThat(EveryFile.holding("planted", SharedSpark.warehouse().resolve(namespace))).isEmpty();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--hash-fields=meta.at", "--drop-fields=META", "--drop-fields=$..at", "--drop-fields=key"})
+  @ValueSource(
+      strings = {
+        "--hash-fields=meta.at",
+        "--drop-fields=META",
+        "--drop-fields=$..at",
+        "--drop-fields=key"
+      })
   void noMaskHidesWhatAMergeGoesBy(String mask) {
     Path file = loads.file("a.json", "{'key':1,'meta':{'at':1}}");
 

@@ -1,12 +1,12 @@
 package io.docberg.table.rules;
 
-import java.util.ArrayList;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Random;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 
 /**
  * A source file of the model test. Each value that a mask may hide starts with "planted".
@@ -14,7 +14,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
  * @param log the kind of its events, or empty for plain records
  * @param torn a bad line that it also has, or empty
  */
-record ModelFile(String name, int version, String log, boolean wrapped, List<Entry> entries, String torn) {
+record ModelFile(
+    String name, int version, String log, boolean wrapped, List<Entry> entries, String torn) {
   static final int PEOPLE = 6;
 
   private static final JsonNodeFactory JSON = JsonNodeFactory.instance;
@@ -49,7 +50,8 @@ record ModelFile(String name, int version, String log, boolean wrapped, List<Ent
       entries.add(new Entry(doc, place, deletes));
     }
     boolean torn = !wrapped && random.nextInt(6) == 0;
-    return new ModelFile(name, version, log, wrapped, entries, torn ? "planted-torn" + version + "x" : "");
+    return new ModelFile(
+        name, version, log, wrapped, entries, torn ? "planted-torn" + version + "x" : "");
   }
 
   static String emailOf(int person) {
@@ -100,7 +102,9 @@ record ModelFile(String name, int version, String log, boolean wrapped, List<Ent
     ObjectNode typed = JSON.objectNode();
     if (value.isObject()) {
       ObjectNode members = typed.putObject("M");
-      value.properties().forEach(member -> members.set(member.getKey(), attribute(member.getValue())));
+      value
+          .properties()
+          .forEach(member -> members.set(member.getKey(), attribute(member.getValue())));
     } else if (value.isArray()) {
       ArrayNode elements = typed.putArray("L");
       value.forEach(element -> elements.add(attribute(element)));

@@ -1,9 +1,9 @@
 package io.docberg.table.rules;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.Predicate;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** The masks that the model test chooses from, each with what it does to its documents. */
 enum ModelMask {

@@ -1,17 +1,17 @@
 package io.docberg.table.rules;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.util.regex.MatchResult;
 import io.docberg.testing.EveryFile;
 import java.io.IOException;
-import java.util.stream.Stream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.LogEvent;
@@ -21,7 +21,8 @@ import org.apache.logging.log4j.core.config.Configurator;
 
 /** Finds the model test's planted values in every file and name under a folder, and in the log. */
 final class PlantedValues extends AbstractAppender implements AutoCloseable {
-  private static final Pattern PLANTED = Pattern.compile("planted-(?:key|(?:ssn|card)\\d+x\\d+x|(?:mail|torn)\\d+x)");
+  private static final Pattern PLANTED =
+      Pattern.compile("planted-(?:key|(?:ssn|card)\\d+x\\d+x|(?:mail|torn)\\d+x)");
 
   private final Map<Path, Set<String>> decoded = new HashMap<>();
   private final Set<String> logged = ConcurrentHashMap.newKeySet();
@@ -30,7 +31,10 @@ final class PlantedValues extends AbstractAppender implements AutoCloseable {
   PlantedValues() {
     super("planted", null, null, true, null);
     start();
-    LoggerContext.getContext(false).getConfiguration().getRootLogger().addAppender(this, Level.INFO, null);
+    LoggerContext.getContext(false)
+        .getConfiguration()
+        .getRootLogger()
+        .addAppender(this, Level.INFO, null);
     Configurator.setRootLevel(Level.INFO);
   }
 

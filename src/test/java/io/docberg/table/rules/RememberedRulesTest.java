@@ -1,24 +1,25 @@
 package io.docberg.table.rules;
 
-import java.util.stream.IntStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.docberg.job.load.Loads;
-import org.junit.jupiter.params.provider.ValueSource;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import io.docberg.testing.SharedSpark;
-import io.docberg.testing.Cli;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.google.common.collect.Collections2;
 import static io.docberg.job.load.Loads.counts;
 import static io.docberg.testing.SharedSpark.column;
 import static io.docberg.testing.SharedSpark.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Collections2;
+import io.docberg.job.load.Loads;
+import io.docberg.testing.Cli;
+import io.docberg.testing.SharedSpark;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a table follows unasked, and what it refuses. */
 class RememberedRulesTest {
@@ -35,9 +36,22 @@ class RememberedRulesTest {
   @ParameterizedTest
   @ValueSource(strings = {"--action=merge", "--action=append"})
   void ranksAndDeletesHoldForLaterLoads(String action) {
-    loads.load(loads.file("a.json", "{'id':1,'v':5}", "{'id':2,'v':5,'gone':true}"), MERGE, "--order-by=v", "--delete-when=gone=true", "--drop-fields=gone");
+    loads.load(
+        loads.file("a.json", "{'id':1,'v':5}", "{'id':2,'v':5,'gone':true}"),
+        MERGE,
+        "--order-by=v",
+        "--delete-when=gone=true",
+        "--drop-fields=gone");
 
-    JsonNode receipt = loads.load(loads.file("b.json", "{'id':1,'v':4}", "{'id':2,'v':4}", "{'id':3,'gone':true}", "{'id':4,'gone':0}"), action);
+    JsonNode receipt =
+        loads.load(
+            loads.file(
+                "b.json",
+                "{'id':1,'v':4}",
+                "{'id':2,'v':4}",
+                "{'id':3,'gone':true}",
+                "{'id':4,'gone':0}"),
+            action);
 
     assertThat(counts(receipt)).containsExactly(1, 0, 4, 2, 0, 2);
     assertThat(loads.docs()).containsExactly("{'id':1,'v':5}", "null", "null", "{'id':4}");
@@ -45,13 +59,17 @@ class RememberedRulesTest {
 
   @Test
   void anyLoadChangesTheRankButOnlyAnOverwriteTheMarker() {
-    Path file = loads.file("a.json", "{'id':1,'v':5,'w':1}", "{'id':1,'v':4,'w':2}", "{'id':2,'gone':1}");
+    Path file =
+        loads.file("a.json", "{'id':1,'v':5,'w':1}", "{'id':1,'v':4,'w':2}", "{'id':2,'gone':1}");
     loads.load(file, MERGE, "--order-by=v", "--delete-when=gone=1");
 
     assertThat(loads.run(file, MERGE, "--order-by=$.v").succeeded().err()).isEmpty();
-    assertThat(loads.run(file, MERGE, "--delete-when=gone=2").exited(2).err()).contains("--delete-when gone=1", "--action overwrite");
-    assertThat(loads.run(file, "--order-by=w").succeeded().err()).contains("rules stay as they were");
-    assertThat(loads.run(file, MERGE, "--order-by=w").succeeded().err()).contains("--order-by w in place of --order-by v");
+    assertThat(loads.run(file, MERGE, "--delete-when=gone=2").exited(2).err())
+        .contains("--delete-when gone=1", "--action overwrite");
+    assertThat(loads.run(file, "--order-by=w").succeeded().err())
+        .contains("rules stay as they were");
+    assertThat(loads.run(file, MERGE, "--order-by=w").succeeded().err())
+        .contains("--order-by w in place of --order-by v");
     assertThat(counts(loads.load(file, OVERWRITE))).containsExactly(1, 0, 3, 2, 0, 1);
     assertThat(loads.docs()).containsExactly("{'id':1,'v':4,'w':2}", "null");
 
@@ -62,30 +80,45 @@ class RememberedRulesTest {
 
   @Test
   void aTypedTableRemembersItsKeyAndRank() {
-    loads.load(loads.file("a.csv", "id,Version No", "1,v5"), MERGE, "--id-columns=id", "--order-by=version no");
+    loads.load(
+        loads.file("a.csv", "id,Version No", "1,v5"),
+        MERGE,
+        "--id-columns=id",
+        "--order-by=version no");
     loads.load(loads.file("b.csv", "id,Version No", "1,v4", "2,v1"));
     loads.load(loads.file("c.csv", "id,Version No", "1,v3", "2,v2"), MERGE);
 
-    assertThat(column("SELECT `Version No` FROM " + loads.table() + " ORDER BY id")).containsExactly("v5", "v2");
-    assertThat(loads.run(loads.folder().resolve("b.csv"), OVERWRITE, "--where=id < 3").exited(2).err()).contains("--order-by version no");
+    assertThat(column("SELECT `Version No` FROM " + loads.table() + " ORDER BY id"))
+        .containsExactly("v5", "v2");
+    assertThat(
+            loads.run(loads.folder().resolve("b.csv"), OVERWRITE, "--where=id < 3").exited(2).err())
+        .contains("--order-by version no");
   }
 
   @Test
   void aChunkTableRemembersWhereItsRecordsAre() {
     Path first = loads.file("a.json", "{'data':[{'n':1},{'n':2}]}");
-    Cli.run("split", first, "--table", loads.table(), "--records-at=/data", "--wrappers=none").succeeded();
+    Cli.run("split", first, "--table", loads.table(), "--records-at=/data", "--wrappers=none")
+        .succeeded();
     Path second = loads.file("b.json", "{'data':[{'at':{'$date':0}}]}");
 
     Cli.run("split", second, "--table", loads.table(), "--wrappers=mongo").exited(2);
     Cli.run("split", second, "--table", loads.table()).succeeded();
 
-    assertThat(column("SELECT doc FROM " + loads.table())).hasSize(3).contains(Loads.json("{'at':{'$date':0}}"));
+    assertThat(column("SELECT doc FROM " + loads.table()))
+        .hasSize(3)
+        .contains(Loads.json("{'at':{'$date':0}}"));
   }
 
   @Test
   void aLargeFileIsNotCutWhereTheTableHasItsRecordsWrapped() {
     loads.load(loads.file("a.json", "{'data':[{'id':0}]}"), "--records-at=data");
-    Path pages = loads.file("b.json", IntStream.range(1, 400).mapToObj("{'data':[{'id':%d}]}"::formatted).toArray(String[]::new));
+    Path pages =
+        loads.file(
+            "b.json",
+            IntStream.range(1, 400)
+                .mapToObj("{'data':[{'id':%d}]}"::formatted)
+                .toArray(String[]::new));
 
     loads.load(pages, "--split-size=1000");
 
@@ -108,13 +141,15 @@ class RememberedRulesTest {
           'b'                        | 'az'                       | '10'
           """)
   void theFirstRanksHighestInAnyOrderAndOverAnyLoads(String best, String second, String third) {
-    List<List<String>> orders = List.copyOf(Collections2.permutations(List.of(best, second, third)));
+    List<List<String>> orders =
+        List.copyOf(Collections2.permutations(List.of(best, second, third)));
     List<String> together = new ArrayList<>();
     List<String> later = new ArrayList<>();
     for (int id = 0; id < 2 * orders.size(); id++) {
       List<String> order = orders.get(id / 2);
       for (int index = 0; index < order.size(); index++) {
-        (id % 2 == 0 || index == 0 ? together : later).add("{'id':%d,'v':%s}".formatted(id, order.get(index)));
+        (id % 2 == 0 || index == 0 ? together : later)
+            .add("{'id':%d,'v':%s}".formatted(id, order.get(index)));
       }
     }
 
@@ -132,8 +167,10 @@ class RememberedRulesTest {
     loads.file("a.json", "{'id':1,'day':1}", "{'id':2,'day':1,'new':true}");
 
     for (String dryRun : List.of("--dry-run=true", "--dry-run=false")) {
-      assertThat(loads.run(first, OVERWRITE, "--where=day = 1", dryRun).exited(3).err()).contains("twice");
-      assertThat(loads.run(first, "--changed-files=replace", dryRun).exited(3).err()).contains("twice");
+      assertThat(loads.run(first, OVERWRITE, "--where=day = 1", dryRun).exited(3).err())
+          .contains("twice");
+      assertThat(loads.run(first, "--changed-files=replace", dryRun).exited(3).err())
+          .contains("twice");
     }
     loads.load(loads.file("a.json", "{'id':2,'day':1,'new':true}"), OVERWRITE, "--where=day = 1");
 
@@ -147,7 +184,8 @@ class RememberedRulesTest {
     Path parquet = loads.folder().resolve("parquet");
     SharedSpark.query("SELECT '1' AS id, '{}' AS doc").write().parquet(parquet.toString());
 
-    assertThat(Cli.run("register", parquet, "--table", loads.table()).exited(2).err()).contains("Use load");
+    assertThat(Cli.run("register", parquet, "--table", loads.table()).exited(2).err())
+        .contains("Use load");
     assertThat(loads.ids()).containsExactly("1");
   }
 
@@ -155,11 +193,18 @@ class RememberedRulesTest {
   void theRulesOfANewerReleaseAreNotOverlooked() {
     Path file = loads.file("a.json", "{'id':1}");
     loads.load(file);
-    rows("ALTER TABLE " + loads.table() + " SET TBLPROPERTIES ('docberg.setting.rules-version' = '2')");
+    rows(
+        "ALTER TABLE "
+            + loads.table()
+            + " SET TBLPROPERTIES ('docberg.setting.rules-version' = '2')");
 
     assertThat(loads.run(file, MERGE).exited(1).err()).contains("newer docberg");
     for (String command : List.of("alter --lineage", "maintain", "erase --where=true")) {
-      assertThat(Cli.run((Object[]) (command + " --table " + loads.table()).split(" ")).exited(1).err()).contains("newer docberg");
+      assertThat(
+              Cli.run((Object[]) (command + " --table " + loads.table()).split(" "))
+                  .exited(1)
+                  .err())
+          .contains("newer docberg");
     }
   }
 }

@@ -1,20 +1,20 @@
 package io.docberg.table.rules;
 
-import java.util.Comparator;
-import org.apache.commons.collections4.ListUtils;
-import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.function.Predicate;
-import java.util.TreeMap;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.HashSet;
-import java.util.stream.Stream;
-import java.util.function.Function;
-import org.apache.commons.collections4.SetUtils;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
 
 /** What one table should hold and remember after each command, as the manual has it. */
 final class RulesModel {
@@ -93,9 +93,11 @@ final class RulesModel {
     boolean whole = action.equals("overwrite") && request.option("where").isEmpty();
     State next = state.copy();
     next.rules.put("records-at", recordsAt());
-    next.rules.putIfAbsent("wrappers", request.option("changes").equals("dynamodb") ? "dynamodb" : "mongo");
+    next.rules.putIfAbsent(
+        "wrappers", request.option("changes").equals("dynamodb") ? "dynamodb" : "mongo");
     for (String rule : List.of("records-at", "order-by", "delete-when", "changes", "wrappers")) {
-      next.rules.put(rule, request.options().getOrDefault(rule, next.rule(rule)).replace("none", ""));
+      next.rules.put(
+          rule, request.options().getOrDefault(rule, next.rule(rule)).replace("none", ""));
     }
     if (whole) {
       next.rules.remove("changes");
@@ -112,21 +114,28 @@ final class RulesModel {
     boolean onlyNew = action.equals("append") || !request.option("changes").isEmpty();
     List<ModelFile> taken = new ArrayList<>(request.files());
     taken.removeIf(file -> onlyNew && state.files.getOrDefault(file.name(), -1) == file.version());
-    List<ModelFile> changed = taken.stream().filter(file -> onlyNew && state.files.containsKey(file.name())).toList();
+    List<ModelFile> changed =
+        taken.stream().filter(file -> onlyNew && state.files.containsKey(file.name())).toList();
     if (!changed.isEmpty() && request.option("changed-files").equals("fail")) {
       return new Verdict(3, "a changed file");
     }
-    taken.removeIf(file -> changed.contains(file) && request.option("changed-files").equals("skip"));
+    taken.removeIf(
+        file -> changed.contains(file) && request.option("changed-files").equals("skip"));
     if (taken.isEmpty()) {
       return new Verdict(0, "nothing new");
     }
 
-    boolean moved = !next.rule("records-at").equals(recordsAt()) || (exists && !next.rule("wrappers").equals(state.rule("wrappers")));
+    boolean moved =
+        !next.rule("records-at").equals(recordsAt())
+            || (exists && !next.rule("wrappers").equals(state.rule("wrappers")));
     Set<ModelMask> unproven = new HashSet<>(moved ? masks : SetUtils.difference(masks, masks()));
     List<Row> incoming = rowsOf(taken, next, masks, unproven);
     Predicate<Row> replaced =
         request.option("where").isEmpty()
-            ? row -> whole || (request.option("changed-files").equals("replace") && changed.stream().anyMatch(file -> file.name().equals(row.file())))
+            ? row ->
+                whole
+                    || (request.option("changed-files").equals("replace")
+                        && changed.stream().anyMatch(file -> file.name().equals(row.file())))
             : row -> row.doc() != null && row.doc().path("region").asText().equals("a");
     if (!request.option("where").isEmpty() && !incoming.stream().allMatch(replaced)) {
       return new Verdict(3, "a record outside --where");
@@ -140,8 +149,13 @@ final class RulesModel {
       written.remove("");
     }
     next.rows.removeIf(replaced);
-    boolean replaces = !request.option("where").isEmpty() || (request.option("changed-files").equals("replace") && !changed.isEmpty());
-    if (replaces && state.merged && incoming.stream().anyMatch(row -> next.rows.stream().anyMatch(other -> other.id().equals(row.id())))) {
+    boolean replaces =
+        !request.option("where").isEmpty()
+            || (request.option("changed-files").equals("replace") && !changed.isEmpty());
+    if (replaces
+        && state.merged
+        && incoming.stream()
+            .anyMatch(row -> next.rows.stream().anyMatch(other -> other.id().equals(row.id())))) {
       return new Verdict(3, "an id twice");
     }
     if (action.equals("merge") || next.ranks()) {
@@ -158,7 +172,8 @@ final class RulesModel {
     next.masks = whole || !exists ? masks : state.masks;
     columnsAgree |= whole;
     if (!exists) {
-      List.of("columns", "partition-by", "lineage").forEach(name -> layout.put(name, request.option(name)));
+      List.of("columns", "partition-by", "lineage")
+          .forEach(name -> layout.put(name, request.option(name)));
     }
     exists = true;
     lastingMasks = masks;
@@ -172,40 +187,75 @@ final class RulesModel {
     String action = request.option("action");
     boolean merges = action.equals("merge") || next.ranks();
     Predicate<String> names = rule -> !request.option(rule).replace("none", "").isEmpty();
-    Predicate<String> differs = rule -> !state.rule(rule).isEmpty() && !next.rule(rule).equals(state.rule(rule));
-    boolean otherWrappers = differs.test("wrappers") || (request.option("changes").equals("dynamodb") && !next.rule("wrappers").equals("dynamodb"));
-    boolean idsChange = otherWrappers || masks.contains(ModelMask.ID) != masks().contains(ModelMask.ID);
+    Predicate<String> differs =
+        rule -> !state.rule(rule).isEmpty() && !next.rule(rule).equals(state.rule(rule));
+    boolean otherWrappers =
+        differs.test("wrappers")
+            || (request.option("changes").equals("dynamodb")
+                && !next.rule("wrappers").equals("dynamodb"));
+    boolean idsChange =
+        otherWrappers || masks.contains(ModelMask.ID) != masks().contains(ModelMask.ID);
     boolean replaces = action.equals("append") && request.option("changed-files").equals("replace");
     Map<String, Boolean> reasons = new TreeMap<>();
-    reasons.put("a log with ranks", names.test("changes") && (names.test("order-by") || names.test("delete-when")));
+    reasons.put(
+        "a log with ranks",
+        names.test("changes") && (names.test("order-by") || names.test("delete-when")));
     reasons.put("another log", !whole && differs.test("changes"));
     reasons.put("other wrappers", !whole && otherWrappers);
     reasons.put("another marker", !whole && differs.test("delete-when"));
     reasons.put("other masks", !whole && exists && !masks.equals(masks()));
-    reasons.put("ranks without a merge", !action.equals("merge") && !state.ranks() && (names.test("order-by") || names.test("delete-when")));
+    reasons.put(
+        "ranks without a merge",
+        !action.equals("merge")
+            && !state.ranks()
+            && (names.test("order-by") || names.test("delete-when")));
     reasons.put("a marker in an append", action.equals("append") && names.test("delete-when"));
     reasons.put("--where with ranks", names.test("where") && next.ranks());
-    reasons.put("a masked rank", masks.stream().anyMatch(mask -> mask.text.equals(next.rule("order-by"))));
-    reasons.put("ids from before their mask", merges && exists && !whole && masks.contains(ModelMask.ID) && !state.masks.contains(ModelMask.ID));
+    reasons.put(
+        "a masked rank", masks.stream().anyMatch(mask -> mask.text.equals(next.rule("order-by"))));
+    reasons.put(
+        "ids from before their mask",
+        merges
+            && exists
+            && !whole
+            && masks.contains(ModelMask.ID)
+            && !state.masks.contains(ModelMask.ID));
     reasons.put("erased ids that would change", whole && !erased.isEmpty() && idsChange);
-    reasons.put("DynamoDB without its keys", merges && !names.test("changes") && next.rule("wrappers").equals("dynamodb"));
-    reasons.put("replacing without lineage", replaces && (exists ? layout.get("lineage") : request.option("lineage")).isEmpty());
+    reasons.put(
+        "DynamoDB without its keys",
+        merges && !names.test("changes") && next.rule("wrappers").equals("dynamodb"));
+    reasons.put(
+        "replacing without lineage",
+        replaces && (exists ? layout.get("lineage") : request.option("lineage")).isEmpty());
     reasons.put("replacing with ranks", replaces && next.ranks());
-    reasons.put("other columns", exists && request.options().containsKey("columns") && !request.option("columns").equals(layout.get("columns")));
+    reasons.put(
+        "other columns",
+        exists
+            && request.options().containsKey("columns")
+            && !request.option("columns").equals(layout.get("columns")));
     return reasons.keySet().stream().filter(reasons::get).findFirst().orElse("");
   }
 
-  private List<Row> rowsOf(List<ModelFile> files, State next, Set<ModelMask> masks, Set<ModelMask> unproven) {
+  private List<Row> rowsOf(
+      List<ModelFile> files, State next, Set<ModelMask> masks, Set<ModelMask> unproven) {
     List<Row> rows = new ArrayList<>();
     for (ModelFile file : files) {
       for (ModelFile.Entry entry : file.entries()) {
         ObjectNode doc = entry.doc().deepCopy();
-        boolean marked = entry.place() == 0 && next.rule("delete-when").equals("gone=" + doc.path("gone").asText());
+        boolean marked =
+            entry.place() == 0
+                && next.rule("delete-when").equals("gone=" + doc.path("gone").asText());
         unproven.removeIf(mask -> mask.apply.test(entry.doc().deepCopy()));
         masks.forEach(mask -> mask.apply.test(doc));
         String id = doc.get("_id").asText();
         if (!erased.contains(id)) {
-          rows.add(new Row(id, marked || entry.deletes() ? null : doc, entry.place(), doc.get(next.rule("order-by")), file.name()));
+          rows.add(
+              new Row(
+                  id,
+                  marked || entry.deletes() ? null : doc,
+                  entry.place(),
+                  doc.get(next.rule("order-by")),
+                  file.name()));
         }
       }
     }
@@ -215,12 +265,20 @@ final class RulesModel {
   /** Of equals the later wins, and an incoming row is later than a stored one. */
   private static void merge(State next, List<Row> incoming) {
     String field = next.rule("order-by");
-    Function<Row, JsonNode> value = row -> field.isEmpty() || row.place() > 0 ? null : row.doc() == null ? row.lastRank() : row.doc().get(field);
+    Function<Row, JsonNode> value =
+        row ->
+            field.isEmpty() || row.place() > 0
+                ? null
+                : row.doc() == null ? row.lastRank() : row.doc().get(field);
     for (String id : incoming.stream().map(Row::id).distinct().toList()) {
       List<Row> stored = next.rows.stream().filter(row -> row.id().equals(id)).toList();
-      List<Row> all = ListUtils.union(stored, incoming.stream().filter(row -> row.id().equals(id)).toList());
-      boolean numbers = all.stream().map(value).allMatch(rank -> rank == null || rank.asText().matches("\\d+"));
-      Comparator<Row> order = Comparator.comparing(Row::place).thenComparing(row -> sortable(value.apply(row), numbers));
+      List<Row> all =
+          ListUtils.union(stored, incoming.stream().filter(row -> row.id().equals(id)).toList());
+      boolean numbers =
+          all.stream().map(value).allMatch(rank -> rank == null || rank.asText().matches("\\d+"));
+      Comparator<Row> order =
+          Comparator.comparing(Row::place)
+              .thenComparing(row -> sortable(value.apply(row), numbers));
       int best = 0;
       for (int index = 1; index < all.size(); index++) {
         best = order.compare(all.get(index), all.get(best)) >= 0 ? index : best;
@@ -239,7 +297,9 @@ final class RulesModel {
     } else if (numbers || rank.isNumber()) {
       return "1 %03d".formatted(rank.asInt());
     }
-    return rank.asText().contains("-") ? "2 " + rank.asText().substring(0, 10) : "3 " + rank.asText();
+    return rank.asText().contains("-")
+        ? "2 " + rank.asText().substring(0, 10)
+        : "3 " + rank.asText();
   }
 
   /** Erases the documents that match now or in one of the snapshots that the table still has. */

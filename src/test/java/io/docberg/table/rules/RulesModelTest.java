@@ -1,43 +1,43 @@
 package io.docberg.table.rules;
 
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.List;
-import java.io.IOException;
-import io.docberg.table.Catalogs;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Set;
-import java.util.stream.LongStream;
-import java.util.ArrayList;
-import java.nio.file.attribute.FileTime;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import org.apache.iceberg.util.SnapshotUtil;
-import java.util.TreeMap;
-import org.junit.jupiter.api.AfterAll;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Collectors;
-import io.docberg.table.TableName;
-import io.docberg.testing.Cli;
-import java.nio.file.Files;
-import io.docberg.testing.OtherEngine;
-import io.docberg.table.TableVersion;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.HashSet;
-import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
-import io.docberg.testing.SharedSpark;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Streams;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
 import io.docberg.table.rules.RulesModel.Request;
 import io.docberg.table.rules.RulesModel.Row;
 import io.docberg.table.rules.RulesModel.Verdict;
+import io.docberg.testing.Cli;
+import io.docberg.testing.OtherEngine;
+import io.docberg.testing.SharedSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random commands with random options on one table. Each ends with the status that a {@link
@@ -68,7 +68,8 @@ class RulesModelTest {
   private String output;
 
   static LongStream seeds() {
-    return LongStream.iterate(Long.getLong("model.seed", 1), seed -> seed + 1).limit(Integer.getInteger("model.sequences", 8));
+    return LongStream.iterate(Long.getLong("model.seed", 1), seed -> seed + 1)
+        .limit(Integer.getInteger("model.sequences", 8));
   }
 
   @AfterAll
@@ -108,14 +109,17 @@ class RulesModelTest {
   }
 
   private void load() throws IOException {
-    Map<String, String> options = new TreeMap<>(Map.of("max-rejects", "100%", "changed-files", any("fail", "skip")));
+    Map<String, String> options =
+        new TreeMap<>(Map.of("max-rejects", "100%", "changed-files", any("fail", "skip")));
     String followed = model.state.rule("changes");
     boolean events = random.nextInt(followed.isEmpty() ? 12 : 2) == 0;
     String action = events ? "merge" : any("append", "append", "merge", "merge", "overwrite");
     boolean afresh = action.equals("overwrite") || !model.exists;
     options.put("action", action);
     if (events) {
-      options.put("changes", followed.isEmpty() || oneIn(10) ? any("mongo", "debezium", "dynamodb") : followed);
+      options.put(
+          "changes",
+          followed.isEmpty() || oneIn(10) ? any("mongo", "debezium", "dynamodb") : followed);
     } else if (action.equals("overwrite")) {
       sometimes(3, options, "where", whereRegionIsA());
       sometimes(2, options, "wrappers", "mongo");
@@ -124,7 +128,14 @@ class RulesModelTest {
     }
     boolean plainMerge = action.equals("merge") && !events;
     sometimes(plainMerge ? 5 : 12, options, "order-by", "v", "v", "at", "none", "none");
-    sometimes(plainMerge ? 8 : 12, options, "delete-when", "gone=true", "gone=true", "gone=false", "none");
+    sometimes(
+        plainMerge ? 8 : 12,
+        options,
+        "delete-when",
+        "gone=true",
+        "gone=true",
+        "gone=false",
+        "none");
     sometimes(12, options, "records-at", "/data", "$.data[*]", "none");
     if (events && !options.getOrDefault("records-at", model.recordsAt()).isEmpty()) {
       options.put("records-at", "none");
@@ -141,28 +152,39 @@ class RulesModelTest {
       chooseMasks(masks, options, false);
       sometimes(4, options, "optional-masks", "true");
     }
-    boolean wrapped = !options.getOrDefault("records-at", model.recordsAt()).replace("none", "").isEmpty();
+    boolean wrapped =
+        !options.getOrDefault("records-at", model.recordsAt()).replace("none", "").isEmpty();
     List<ModelFile> sources = chooseFiles(options.getOrDefault("changes", ""), wrapped);
 
     List<Object> words = words("load", options);
     sources.forEach(file -> words.add(folder.resolve(file.name())));
     options.computeIfPresent("records-at", (name, path) -> path.equals("none") ? path : "data");
     log.add("load " + options + " " + sources);
-    JsonNode receipt = run(action, model.load(new Request(sources, options, masks)), words).lines().stream().findFirst().orElse(null);
+    JsonNode receipt =
+        run(action, model.load(new Request(sources, options, masks)), words).lines().stream()
+            .findFirst()
+            .orElse(null);
     if (receipt != null) {
-      assertThat(Stream.of("rows_written", "rejected", "superseded", "filtered").mapToInt(count -> receipt.required(count).asInt()).sum())
+      assertThat(
+              Stream.of("rows_written", "rejected", "superseded", "filtered")
+                  .mapToInt(count -> receipt.required(count).asInt())
+                  .sum())
           .isEqualTo(receipt.required("records_read").asInt());
     }
   }
 
   private void chooseMasks(Set<ModelMask> masks, Map<String, String> options, boolean hashes) {
     List<ModelMask> chosen =
-        Stream.of(ModelMask.values()).filter(mask -> mask.hashes == hashes && oneIn(mask == ModelMask.EMAIL ? 2 : 5)).toList();
+        Stream.of(ModelMask.values())
+            .filter(mask -> mask.hashes == hashes && oneIn(mask == ModelMask.EMAIL ? 2 : 5))
+            .toList();
     masks.addAll(chosen);
     if (!chosen.isEmpty() || oneIn(3)) {
       options.put(
           hashes ? "hash-fields" : "drop-fields",
-          chosen.isEmpty() ? "none" : chosen.stream().map(mask -> mask.text).collect(Collectors.joining(",")));
+          chosen.isEmpty()
+              ? "none"
+              : chosen.stream().map(mask -> mask.text).collect(Collectors.joining(",")));
     }
   }
 
@@ -175,12 +197,20 @@ class RulesModelTest {
   /** One or two, in the order of their names. A log's files never change. */
   private List<ModelFile> chooseFiles(String kind, boolean wrapped) throws IOException {
     List<ModelFile> chosen = new ArrayList<>();
-    for (int number : random.ints(0, kind.isEmpty() ? 5 : 9).distinct().limit(1 + random.nextInt(2)).sorted().toArray()) {
+    for (int number :
+        random
+            .ints(0, kind.isEmpty() ? 5 : 9)
+            .distinct()
+            .limit(1 + random.nextInt(2))
+            .sorted()
+            .toArray()) {
       String name = (wrapped ? "wrapped" : "lines") + kind + number + ".json";
       if (!files.containsKey(name) || (kind.isEmpty() && oneIn(3))) {
         ModelFile file = ModelFile.random(random, name, 10 * log.size() + number, kind, wrapped);
         files.put(name, file);
-        Files.setLastModifiedTime(Files.write(folder.resolve(name), file.lines()), FileTime.fromMillis(1000L * file.version()));
+        Files.setLastModifiedTime(
+            Files.write(folder.resolve(name), file.lines()),
+            FileTime.fromMillis(1000L * file.version()));
       }
       chosen.add(files.get(name));
     }
@@ -188,12 +218,17 @@ class RulesModelTest {
   }
 
   private String whereRegionIsA() {
-    return model.layout.getOrDefault("columns", "").contains("region") ? "region = 'a'" : "get_json_object(doc, '$.region') = 'a'";
+    return model.layout.getOrDefault("columns", "").contains("region")
+        ? "region = 'a'"
+        : "get_json_object(doc, '$.region') = 'a'";
   }
 
   private void rollBack() {
     Table stored = iceberg().orElseThrow();
-    List<Long> known = SnapshotUtil.currentAncestorIds(stored).stream().filter(id -> model.snapshots.containsKey(id) && stored.snapshot(id) != null).toList();
+    List<Long> known =
+        SnapshotUtil.currentAncestorIds(stored).stream()
+            .filter(id -> model.snapshots.containsKey(id) && stored.snapshot(id) != null)
+            .toList();
     int back = random.nextInt(Math.min(known.size(), 5));
     note("rollback", "by " + back);
     stored.manageSnapshots().rollbackTo(known.get(back)).commit();
@@ -209,9 +244,15 @@ class RulesModelTest {
     String from = "\"region\":\"" + (region.equals("a") ? "b" : "a");
     String to = "\"region\":\"" + region;
     model.state.rows.replaceAll(
-        row -> row.id().equals(id) && row.doc() != null ? new Row(id, row.doc().deepCopy().put("region", region), row.place(), null, row.file()) : row);
+        row ->
+            row.id().equals(id) && row.doc() != null
+                ? new Row(
+                    id, row.doc().deepCopy().put("region", region), row.place(), null, row.file())
+                : row);
     if (random.nextBoolean()) {
-      sql("UPDATE %s SET doc = replace(doc, '%s', '%s') WHERE id = '%s'".formatted(table, from, to, id));
+      sql(
+          "UPDATE %s SET doc = replace(doc, '%s', '%s') WHERE id = '%s'"
+              .formatted(table, from, to, id));
     } else {
       note("another engine's update", id + " to " + region);
       OtherEngine.update(iceberg().orElseThrow(), id, doc -> doc.replace(from, to));
@@ -251,13 +292,25 @@ class RulesModelTest {
     String value = byId ? "k" + person : ModelFile.emailOf(person);
     boolean hashed = model.masks().contains(byId ? ModelMask.ID : ModelMask.EMAIL);
     List<String> spellings = hashed ? List.of(value, ModelMask.hash(value)) : List.of(value);
-    String field = byId ? "id" : model.layout.get("columns").contains("email") && oneIn(2) ? "email" : "get_json_object(doc, '$.email')";
+    String field =
+        byId
+            ? "id"
+            : model.layout.get("columns").contains("email") && oneIn(2)
+                ? "email"
+                : "get_json_object(doc, '$.email')";
     model.erase(
-        row -> spellings.contains(byId ? row.id() : row.doc() == null ? "" : row.doc().path("email").asText()),
-        Streams.stream(iceberg().orElseThrow().snapshots()).map(Snapshot::snapshotId).collect(Collectors.toSet()));
+        row ->
+            spellings.contains(
+                byId ? row.id() : row.doc() == null ? "" : row.doc().path("email").asText()),
+        Streams.stream(iceberg().orElseThrow().snapshots())
+            .map(Snapshot::snapshotId)
+            .collect(Collectors.toSet()));
     Map<String, String> options = Map.of("where", field + " = '" + value + "'");
     log.add("erase " + options);
-    run("erase", new Verdict(0, hashed ? "by a hashed field" : "by a clear field"), words("erase", options));
+    run(
+        "erase",
+        new Verdict(0, hashed ? "by a hashed field" : "by a clear field"),
+        words("erase", options));
   }
 
   private void maintain() {
@@ -288,11 +341,15 @@ class RulesModelTest {
       JsonNode doc = new ObjectMapper().readTree(String.valueOf(row.getField("doc")));
       for (String column : List.of("region", "v", "email")) {
         if (model.columnsAgree && model.layout.get("columns").contains(column + "::")) {
-          assertThat(String.valueOf(row.getField(column))).as("%s beside %s", column, doc).isEqualTo(doc.path(column).asText("null"));
+          assertThat(String.valueOf(row.getField(column)))
+              .as("%s beside %s", column, doc)
+              .isEqualTo(doc.path(column).asText("null"));
         }
       }
     }
-    assertThat(rows).containsExactlyInAnyOrderElementsOf(model.state.rows.stream().map(row -> row.id() + " " + row.doc()).toList());
+    assertThat(rows)
+        .containsExactlyInAnyOrderElementsOf(
+            model.state.rows.stream().map(row -> row.id() + " " + row.doc()).toList());
   }
 
   private void checkPlanted(PlantedValues planted) throws IOException {
@@ -320,7 +377,9 @@ class RulesModelTest {
   }
 
   private String anyId() {
-    return model.state.rows.isEmpty() ? "none" : model.state.rows.get(random.nextInt(model.state.rows.size())).id();
+    return model.state.rows.isEmpty()
+        ? "none"
+        : model.state.rows.get(random.nextInt(model.state.rows.size())).id();
   }
 
   private void note(String step, String details) {
