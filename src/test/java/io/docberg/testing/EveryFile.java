@@ -15,9 +15,21 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinReader;
+import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.conf.HadoopParquetConfiguration;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.schema.MessageType;
 
 /** Decodes every file under a folder, whatever its format and whether or not a table names it. */
 public final class EveryFile {
+  private static final HadoopParquetConfiguration PLAIN = new HadoopParquetConfiguration();
+
   private EveryFile() {}
 
   /** The files in which some text is to be found. */
@@ -45,12 +57,20 @@ public final class EveryFile {
     StringBuilder text = new StringBuilder(Files.readString(file, StandardCharsets.ISO_8859_1));
     String name = file.toString();
     if (name.endsWith(".parquet")) {
-      SharedSpark.session()
-          .read()
-          .parquet(name)
-          .selectExpr("string(struct(*))")
-          .collectAsList()
-          .forEach(text::append);
+      try (ParquetFileReader parquet =
+          ParquetFileReader.open(
+              new LocalInputFile(file), ParquetReadOptions.builder(PLAIN).build())) {
+        MessageType schema = parquet.getFileMetaData().getSchema();
+        for (PageReadStore pages; (pages = parquet.readNextRowGroup()) != null; ) {
+          RecordReader<Group> rows =
+              new ColumnIOFactory()
+                  .getColumnIO(schema)
+                  .getRecordReader(pages, new GroupRecordConverter(schema));
+          for (long row = 0; row < pages.getRowCount(); row++) {
+            text.append(rows.read());
+          }
+        }
+      }
     } else if (name.endsWith(".avro")) {
       try (DataFileReader<Object> records =
           new DataFileReader<>(file.toFile(), new GenericDatumReader<>())) {

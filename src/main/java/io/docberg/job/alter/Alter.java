@@ -2,6 +2,7 @@ package io.docberg.job.alter;
 
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.Stopwatch;
+import io.docberg.ingest.StoredTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.layout.Partitioning;
 import io.docberg.layout.document.DocumentColumn;
@@ -10,6 +11,7 @@ import io.docberg.layout.document.Rearrangement;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.Committer;
+import io.docberg.table.rules.Write;
 import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.Table;
@@ -25,6 +27,7 @@ public final class Alter {
     TableName name = request.table();
     Rearrangement.Rearranged outcome;
     try {
+      StoredTable.check(catalogs, name, Write.ALTER);
       outcome =
           Rearrangement.run(
               catalogs,

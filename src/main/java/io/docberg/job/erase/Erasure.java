@@ -1,11 +1,9 @@
 package io.docberg.job.erase;
 
 import io.docberg.error.DocbergException;
-import io.docberg.error.Message;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
-import io.docberg.layout.chunk.ChunkTable;
-import io.docberg.layout.document.DocumentTable;
+import io.docberg.ingest.StoredTable;
 import io.docberg.layout.flat.FlatCopy;
 import io.docberg.layout.flat.FlatMark;
 import io.docberg.table.Catalogs;
@@ -22,6 +20,7 @@ import io.docberg.table.purge.HistorySearch.Hits;
 import io.docberg.table.purge.Purge;
 import io.docberg.table.rules.ErasedIds;
 import io.docberg.table.rules.TableRules;
+import io.docberg.table.rules.Write;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -63,7 +62,9 @@ final class Erasure {
     this.name = request.table();
     this.warnings = warnings;
     this.start = new TableVersion(documentTable());
-    this.rules = Ledger.whatIsLeftOf(Optional.of(start)).rules();
+    this.rules =
+        StoredTable.check(
+            catalogs, name, start.table(), Ledger.whatIsLeftOf(Optional.of(start)), Write.ERASE);
     this.predicate = ErasePredicate.of(spark, name, start.table(), rules, request.where());
     this.search = new DocumentSearch(spark, start.table(), predicate);
     this.documents = purge(name, search::in);
@@ -190,14 +191,6 @@ final class Erasure {
       throw DocbergException.usage(
           "Cannot erase from %s: it is a flat table. Erase from its source, %s, which covers it.",
           name, mark.get().sourceName());
-    } else if (DocumentTable.of(table).isEmpty()) {
-      throw DocbergException.usage(
-          "Cannot erase from %s: it is not a document table. %s, and then run maintain with %s.",
-          name,
-          ChunkTable.fits(table)
-              ? "Split the document again without them, as an overwrite"
-              : "Remove the rows with DELETE",
-          Message.option("older-than", "0s"));
     }
     return table;
   }

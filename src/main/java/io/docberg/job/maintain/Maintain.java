@@ -3,6 +3,7 @@ package io.docberg.job.maintain;
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
+import io.docberg.ingest.StoredTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.layout.document.DocumentTable;
@@ -10,6 +11,7 @@ import io.docberg.layout.document.Refill;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.rules.StoredKeys;
+import io.docberg.table.rules.Write;
 import io.docberg.table.upkeep.Upkeep;
 import java.io.IOException;
 import java.util.Comparator;
@@ -83,6 +85,7 @@ public final class Maintain {
       JobContext context, MaintainRequest request, TableName name) throws IOException {
     Catalogs catalogs = new Catalogs(context.spark());
     Consumer<String> warnings = context.reporter()::warn;
+    StoredTable.check(catalogs, name, Write.MAINTAIN);
     Upkeep upkeep = new Upkeep(catalogs, name, request.olderThan(), warnings);
     if (request.dryRun()) {
       return upkeep.rehearse(Refill.count(catalogs, name));

@@ -47,8 +47,7 @@ public final class MaintainCommand {
 
   private static void run(JobContext context, Arguments arguments, Consumer<Result> results) {
     arguments.requireEither("maintain", TABLE, NAMESPACE);
-    MaintainRequest request =
-        new MaintainRequest(arguments.get(OLDER_THAN), arguments.get(DRY_RUN));
+    MaintainRequest request = MaintainRequest.from(arguments);
     if (request.dryRun()) {
       context.reporter().warn("This is a dry run: it counts what would go, and changes nothing.");
     }

@@ -4,7 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.ingest.FileChoice;
 import io.docberg.ingest.LoadCounts;
 import io.docberg.ingest.Stopwatch;
-import io.docberg.ingest.TableKinds;
+import io.docberg.ingest.StoredTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.registered.ParquetDescriber;
@@ -23,9 +23,6 @@ import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
-import io.docberg.table.rules.HashKey;
-import io.docberg.table.rules.RuleCheck;
-import io.docberg.table.rules.RuleRequest;
 import io.docberg.table.rules.Write;
 import java.util.List;
 import java.util.Map;
@@ -104,11 +101,7 @@ public final class Register {
   private Optional<Proposal> propose(
       Committer committer, CommitAttempt attempt, List<SourceFile> listed) {
     Ledger ledger = Ledger.of(attempt.base());
-    RuleCheck.run(
-        ledger.target(request.table(), TableKinds.of(attempt.table())),
-        Write.REGISTER,
-        RuleRequest.NOTHING,
-        HashKey.of(context.spark()));
+    StoredTable.check(attempt.catalogs(), request.table(), attempt.table(), ledger, Write.REGISTER);
     ledger.caveat().ifPresent(context.reporter()::warn);
     Map<String, LoadedFile> known = ledger.find(listed.stream().map(SourceFile::uri).toList());
     Set<String> present =

@@ -5,7 +5,6 @@ import io.docberg.error.Message;
 import io.docberg.layout.Arrangement;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.Partitioning;
-import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.table.Catalogs;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.TableName;
@@ -70,10 +69,7 @@ public final class Rearrangement {
       Consumer<Message> warnings) {
     Table table = catalogs.require(name);
     Optional<DocumentTable> documents = DocumentTable.of(table);
-    if (ChunkTable.fits(table)) {
-      throw DocbergException.usage(
-          "Cannot alter " + name + ": a chunk table has just its own columns.");
-    } else if (documents.isEmpty() && asked.columns().isPresent()) {
+    if (documents.isEmpty() && asked.columns().isPresent()) {
       throw DocbergException.usage(
           "Cannot use %s for %s: it is a typed table, whose fields are all columns.",
           Message.option("columns"), name);

@@ -136,11 +136,6 @@ public final class Ledger {
         name.toString(), kind, properties(), settings(), snapshotId().isPresent());
   }
 
-  /** What the table remembers, as it goes with these rows. */
-  public TableRules rules() {
-    return TableRules.read(properties(), settings);
-  }
-
   /** Whether a merge has left rows here, which its user then takes to have one row for each id. */
   public boolean hasMerge() {
     boolean merged = false;

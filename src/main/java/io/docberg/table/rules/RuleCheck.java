@@ -61,7 +61,8 @@ public final class RuleCheck {
       case APPEND, MERGE, OVERWRITE, OVERWRITE_WHERE -> check.load();
       case REGISTER -> check.register();
       case ERASE -> check.erase();
-      case ALTER, MAINTAIN -> check.unchanged();
+      case ALTER -> check.alter();
+      case MAINTAIN -> check.unchanged();
     };
   }
 
@@ -82,10 +83,20 @@ public final class RuleCheck {
     return unchanged();
   }
 
+  private CheckedRules alter() {
+    if (table.kind() == TableKind.CHUNKS) {
+      throw refusal("a chunk table has just its own columns.");
+    }
+    return unchanged();
+  }
+
   private CheckedRules erase() {
     if (table.kind() != TableKind.DOCUMENTS) {
       throw refusal(
-          "it is no document table. Use DELETE, and then maintain with %s.",
+          "it is not a document table. %s, and then run maintain with %s.",
+          table.kind() == TableKind.CHUNKS
+              ? "Split the document again without them, as an overwrite"
+              : "Remove the rows with DELETE",
           option("older-than", "0s"));
     }
     return unchanged();
