@@ -79,9 +79,10 @@ final class Leftovers {
    * @param formerly the files that the table had before snapshots expired, if any just did
    */
   long delete(Set<String> formerly) throws IOException {
-    Table table = catalogs.require(name);
+    // A live table of a Hadoop catalog would look for a metadata file that is about to go.
+    Table table = new TableVersion(catalogs.require(name)).table();
     DeadRuns.clear(catalogs, name, table, warnings);
-    long segments = LedgerRewrite.dropUnneededSegments(table);
+    long segments = LedgerRewrite.dropUnneededSegments(catalogs.require(name));
     Set<String> outdated = forgetMetadata(!formerly.isEmpty());
 
     // In this order, a listed file is of a run that still lives or whose commit is to be seen.

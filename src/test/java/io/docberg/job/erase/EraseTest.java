@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -209,6 +210,50 @@ class EraseTest {
       assertThat(column("SELECT value FROM " + root + "__tags"))
           .containsExactlyInAnyOrder("y", "z");
     }
+  }
+
+  @Test
+  void aTableInAHadoopCatalogIsErasedFromWithItsFlatTableInAnother() throws IOException {
+    SparkSession spark = SharedSpark.session().newSession();
+    Path folders = loads.folder().resolve("warehouse");
+    Map.of(
+            "",
+            "org.apache.iceberg.spark.SparkCatalog",
+            ".type",
+            "hadoop",
+            ".warehouse",
+            folders.toString())
+        .forEach((key, value) -> spark.conf().set("spark.sql.catalog.folders" + key, value));
+    // Spark looks for catalogs in the settings of the active session.
+    SparkSession.setActiveSession(spark);
+    try {
+      Cli.runIn(spark, "load", loads.file("0.json", ANN, BOB), "--table=folders.a.t").succeeded();
+      Cli.runIn(spark, "flatten", "--table=folders.a.t", "--into", namespace + ".flat").succeeded();
+
+      Cli.runIn(spark, "erase", "--table=folders.a.t", "--where", IS_ANN).succeeded();
+      assertThat(spark.table("folders.a.t").count()).isOne();
+    } finally {
+      SparkSession.setActiveSession(SharedSpark.session());
+    }
+
+    assertNoTrace();
+    assertThat(EveryFile.holdingOrNamed("planted", folders)).isEmpty();
+  }
+
+  @Test
+  void anEncryptedTableStaysReadable() {
+    useFaultyCatalog();
+    rows("CREATE NAMESPACE " + loads.table().replaceFirst("\\.t$", ""));
+    rows(
+        "CREATE TABLE %s (id string, doc string) USING iceberg TBLPROPERTIES ('format-version' = '3', 'encryption.key-id' = 'k')"
+            .formatted(loads.table()));
+    loads.load(loads.file("0.json", ANN, BOB));
+    loads.load(loads.file("1.json", "{'id':'cy'}", "{'id':'di'}"));
+    loads.load(loads.file("2.json", ANN, "{'id':'cy','v':2}"), "--action=merge");
+
+    assertThat(figures(erase(IS_ANN))).containsExactly(1, 1, 0, 0);
+
+    assertThat(loads.ids()).containsExactly("bob", "cy", "di");
   }
 
   @Test
