@@ -296,7 +296,7 @@ public final class Ingestion {
         if (refusal(tally).isEmpty() && drifted.isEmpty()) {
           EarlierRejects.mask(catalogs, table, checked, attempt.base(), listener);
         }
-        RejectKeeper.keep(spark, listener, committer, loadId, tally, ledger);
+        RejectKeeper.keep(spark, listener, committer, loadId, tally, ledger, checked.rules());
         Optional<DocbergException> refusal =
             judge(tally, "; they are kept in " + RejectsTable.nameFor(table));
         if (refusal.isPresent()) {

@@ -15,6 +15,7 @@ import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.io.TableWriter;
 import io.docberg.table.ledger.Ledger;
+import io.docberg.table.rules.TableRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +39,8 @@ final class RejectKeeper {
       Committer load,
       String loadId,
       Tally tally,
-      Ledger ledger) {
+      Ledger ledger,
+      TableRules rules) {
     Catalogs catalogs = new Catalogs(spark);
     TableName name = RejectsTable.nameFor(load.name());
     if (tally.rejected() > 0) {
@@ -46,13 +48,14 @@ final class RejectKeeper {
     } else if (catalogs.find(name).filter(RejectsTable::fits).isEmpty()) {
       return;
     }
+    ErasedRejects erased = ErasedRejects.of(catalogs.find(name), tally, ledger, rules);
     TableDefinition definition = RejectsTable.definition(load.table());
     Committer.untilDone(
         name,
         () -> {
           try (Committer rejects =
               new Committer(catalogs, name, Optional.empty(), definition, listener::warn)) {
-            Change news = write(spark, load.table(), loadId, tally, rejects.files());
+            Change news = write(spark, load.table(), loadId, tally, erased, rejects.files());
             return Optional.of(name).filter(done -> commit(rejects, news, tally, ledger));
           } catch (Committer.UnknownOutcome e) {
             throw e.explain(name, "Run it again: it keeps no reject twice.");
@@ -86,7 +89,12 @@ final class RejectKeeper {
   }
 
   private static Change write(
-      SparkSession spark, Table loaded, String loadId, Tally tally, DataFileFactory factory) {
+      SparkSession spark,
+      Table loaded,
+      String loadId,
+      Tally tally,
+      ErasedRejects erased,
+      DataFileFactory factory) {
     TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
     List<Origin> origins = tally.origins();
     return Change.sum(
@@ -98,7 +106,7 @@ final class RejectKeeper {
                 for (DataFile file : some) {
                   try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
                     for (InternalRow reject : rejects) {
-                      writer.write(numbered(reject, origins, loadId, factory.schema()));
+                      writer.write(numbered(reject, origins, loadId, erased, factory.schema()));
                     }
                   }
                 }
@@ -108,22 +116,24 @@ final class RejectKeeper {
   }
 
   private static InternalRow numbered(
-      InternalRow reject, List<Origin> origins, String loadId, Schema table) {
+      InternalRow reject, List<Origin> origins, String loadId, ErasedRejects erased, Schema table) {
     Origin origin = origins.get(reject.getInt(0));
     long offset = reject.getLong(2);
     // Each load's standard input is a file of its own, so its rejects replace no others.
     Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();
+    String source =
+        SourceFile.nameOf(file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5));
+    long record = origin.records() + reject.getLong(1);
+    boolean withheld = erased.mayBe(origin.file(), source, record);
     return RejectsTable.row(
         table,
         UTF8String.fromString(loadId),
-        UTF8String.fromString(
-            SourceFile.nameOf(
-                file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5))),
-        origin.records() + reject.getLong(1),
+        UTF8String.fromString(source),
+        record,
         offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
-        reject.getUTF8String(3),
+        withheld ? ErasedRejects.REASON : reject.getUTF8String(3),
         // The rejects of a table with masked fields have no bytes.
-        reject.getBinary(4).length == 0 ? null : reject.getBinary(4),
+        withheld || reject.getBinary(4).length == 0 ? null : reject.getBinary(4),
         file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null));
   }
 }

@@ -190,6 +190,23 @@ class RememberedRulesTest {
   }
 
   @Test
+  void anErasedRejectDoesNotComeBackWithItsFile() {
+    Path file =
+        loads.file(
+            "a.json", "{'id':'person-7'}", "{'id':'person-7',torn}", "{'id':'other'}", "oops");
+    loads.load(file, "--max-rejects=2");
+    Cli.run("erase", "--table", loads.table(), "--where", "id = 'person-7'").succeeded();
+
+    for (int again = 0; again < 2; again++) {
+      assertThat(loads.load(file, MERGE, "--max-rejects=2").get("filtered").asInt()).isOne();
+    }
+
+    assertThat(loads.ids()).containsExactly("other");
+    assertThat(rows("SELECT record_number, string(raw) FROM " + loads.rejects() + " ORDER BY 1"))
+        .containsExactly(List.of("2", "null"), List.of("4", "oops"));
+  }
+
+  @Test
   void theRulesOfANewerReleaseAreNotOverlooked() {
     Path file = loads.file("a.json", "{'id':1}");
     loads.load(file);
