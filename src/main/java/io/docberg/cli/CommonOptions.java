@@ -5,7 +5,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
-import io.docberg.job.load.OptionsFile;
+import io.docberg.job.options.OptionsFile;
 import io.docberg.job.query.TextFile;
 import io.docberg.spark.SessionRequest;
 import java.io.IOException;

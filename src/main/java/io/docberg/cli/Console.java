@@ -1,6 +1,7 @@
 package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.error.Secrets;
 import io.docberg.job.command.Reporter;
 import io.docberg.job.command.StopSignal;
@@ -65,7 +66,8 @@ final class Console implements Reporter {
   }
 
   @Override
-  public void warn(String message) {
+  public void warn(Message warning) {
+    String message = warning.toString();
     tell("Warning: " + message);
   }
 

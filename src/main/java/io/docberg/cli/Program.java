@@ -40,7 +40,8 @@ public final class Program {
     boolean verbose = false;
     try {
       SparkVersion.requireRightJar();
-      Optional<Invocation> invocation = new Syntax(Offer.commands()).parse(words, console::print);
+      Optional<Invocation> invocation =
+          new Syntax(AvailableCommands.commands()).parse(words, console::print);
       if (invocation.isPresent()) {
         verbose = invocation.get().arguments().get(CommonOptions.VERBOSE);
         SessionRequest request = CommonOptions.sessionRequest(invocation.get());

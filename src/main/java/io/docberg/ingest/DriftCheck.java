@@ -31,16 +31,16 @@ final class DriftCheck {
 
   private final SparkSession spark;
   private final TableName table;
-  private final Mishaps.OnDrift policy;
+  private final FailurePolicy.OnDrift policy;
 
-  DriftCheck(SparkSession spark, TableName table, Mishaps.OnDrift policy) {
+  DriftCheck(SparkSession spark, TableName table, FailurePolicy.OnDrift policy) {
     this.spark = spark;
     this.table = table;
     this.policy = policy;
   }
 
   Finding compare(Tally tally, Optional<TableVersion> base, Ledger ledger) {
-    if (policy == Mishaps.OnDrift.IGNORE) {
+    if (policy == FailurePolicy.OnDrift.IGNORE) {
       return Finding.NOT_SOUGHT;
     }
     PathKinds had =
@@ -55,7 +55,7 @@ final class DriftCheck {
 
   Optional<DocbergException> refusal(Finding finding) {
     return warning(finding)
-        .filter(any -> policy == Mishaps.OnDrift.FAIL)
+        .filter(any -> policy == FailurePolicy.OnDrift.FAIL)
         .map(
             any ->
                 DocbergException.data(

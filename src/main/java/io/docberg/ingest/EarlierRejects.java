@@ -5,7 +5,7 @@ import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.TableRules;
-import io.docberg.table.upkeep.Upkeep;
+import io.docberg.table.upkeep.TableMaintenance;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -45,7 +45,7 @@ final class EarlierRejects {
             "UPDATE %s SET raw = NULL, reason = regexp_replace(reason, '(?s) ?[:\\\\x27\"(].*', ': [withheld]') WHERE %s"
                 .formatted(name.sql(), first ? "true" : "raw IS NOT NULL"));
     try {
-      new Upkeep(catalogs, name, Duration.ZERO, listener::warn).run();
+      new TableMaintenance(catalogs, name, Duration.ZERO, listener).run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,12 +1,12 @@
 package io.docberg.ingest;
 
-import io.docberg.source.ReadPlan;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.merge.Merge;
-import io.docberg.table.merge.MergeRehearsal;
+import io.docberg.table.merge.MergeDryRun;
 import io.docberg.table.merge.MergeRule;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ record Incoming(ReadStage stage, ReadPlan plan, Optional<WrittenRows> written) {
   Merge.MergeOutcome rehearse(
       SparkSession spark, MergeRule rule, Optional<TableVersion> base, List<RowDeletion> gone) {
     if (written.isEmpty()) {
-      return MergeRehearsal.run(
+      return MergeDryRun.run(
           spark,
           rule,
           stage.schema(),
@@ -44,7 +44,7 @@ record Incoming(ReadStage stage, ReadPlan plan, Optional<WrittenRows> written) {
     }
     Schema keys = stage.schema().select(rule.keyColumns());
     TableReader reader = new TableReader(written.get().factory().table(), keys);
-    return MergeRehearsal.run(
+    return MergeDryRun.run(
         spark,
         rule,
         keys,

@@ -2,8 +2,8 @@ package io.docberg.ingest;
 
 import io.docberg.error.Message;
 import io.docberg.layout.Layout;
-import io.docberg.source.RangePolicy;
 import io.docberg.source.SourceFile;
+import io.docberg.source.range.RangePolicy;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.ledger.Ledger;
@@ -36,7 +36,7 @@ public record IngestRequest(
     BiFunction<Long, Long, Optional<Message>> rejectLimit,
     boolean allowsEmpty,
     boolean dryRun,
-    Mishaps mishaps,
+    FailurePolicy failurePolicy,
     long skippedBefore,
     Function<LoadCounts, Map<String, Object>> receipt) {
 
@@ -75,7 +75,7 @@ public record IngestRequest(
     if (changed.isEmpty()) {
       return new Chosen(fresh);
     }
-    return switch (mishaps.changed()) {
+    return switch (failurePolicy.changed()) {
       case FAIL -> throw FileChoice.refusal(changed.get(0), layout.offersMerge());
       case SKIP -> new Chosen(ListUtils.removeAll(fresh, Set.copyOf(changed)), List.of(), changed);
       case REPLACE -> new Chosen(fresh, changed, List.of());
@@ -121,7 +121,7 @@ public record IngestRequest(
         rejectLimit,
         true,
         dryRun,
-        mishaps,
+        failurePolicy,
         skippedBefore,
         receipt);
   }

@@ -10,10 +10,10 @@ import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.document.MatchingRows;
-import io.docberg.source.RangePlanner;
-import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.range.RangePlanner;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -82,7 +82,7 @@ public final class Ingestion {
   private final Catalogs catalogs;
   private final TableName table;
   private final Stopwatch stopwatch = new Stopwatch();
-  private final DamageNotes damage;
+  private final DamagedFileLog damage;
   private final DriftCheck drift;
   private final IdCheck ids;
   private String loadId = "";
@@ -100,8 +100,8 @@ public final class Ingestion {
     this.layouts = layouts;
     this.catalogs = new Catalogs(spark);
     this.table = request.table();
-    this.damage = new DamageNotes(catalogs, table, listener);
-    this.drift = new DriftCheck(spark, table, request.mishaps().drift());
+    this.damage = new DamagedFileLog(catalogs, table, listener);
+    this.drift = new DriftCheck(spark, table, request.failurePolicy().drift());
     this.ids = new IdCheck(spark, table);
   }
 
@@ -153,12 +153,13 @@ public final class Ingestion {
 
   private void requireSound(Tally tally) {
     if (skipsDamage()) {
-      DamageNotes.blameRejects(tally, request);
+      DamagedFileLog.blameRejects(tally, request);
     }
   }
 
   private boolean skipsDamage() {
-    return request.mishaps().damaged() == Mishaps.DamagedFiles.SKIP && !readsStandardInput();
+    return request.failurePolicy().damaged() == FailurePolicy.DamagedFiles.SKIP
+        && !readsStandardInput();
   }
 
   private IngestRequest.Chosen select(Ledger ledger, Layout layout) {
@@ -187,7 +188,7 @@ public final class Ingestion {
       }
       existing
           .filter(found -> !request.dryRun())
-          .ifPresent(found -> DeadRuns.clear(catalogs, table, found, listener::warn));
+          .ifPresent(found -> DeadRuns.clear(catalogs, table, found, listener));
       return Optional.of(
           new Outcome(
               counts(choice, Optional.empty(), Merge.MergeOutcome.of(Change.NONE, 0), List.of()),
@@ -213,7 +214,7 @@ public final class Ingestion {
       return rehearse(choice, plan, stage, version);
     }
     try (Committer committer =
-        new Committer(catalogs, table, request.branch(), definition, listener::warn)) {
+        new Committer(catalogs, table, request.branch(), definition, listener)) {
       return committer.found(existing)
           ? new Landing(choice, plan, committer).commit()
           : Optional.empty();
@@ -296,7 +297,7 @@ public final class Ingestion {
         if (refusal(tally).isEmpty() && drifted.isEmpty()) {
           EarlierRejects.mask(catalogs, table, checked, attempt.base(), listener);
         }
-        RejectKeeper.keep(spark, listener, committer, loadId, tally, ledger, checked.rules());
+        RejectWriter.keep(spark, listener, committer, loadId, tally, ledger, checked.rules());
         Optional<DocbergException> refusal =
             judge(tally, "; they are kept in " + RejectsTable.nameFor(table));
         if (refusal.isPresent()) {
@@ -394,10 +395,10 @@ public final class Ingestion {
             ? LineageStamp.of(
                 schema,
                 loadId,
-                new ReadStage(storage, rows, schema, null, null, null, Mishaps.USUAL)
+                new ReadStage(storage, rows, schema, null, null, null, FailurePolicy.USUAL)
                     .recordsBefore(spark, plan))
             : null,
-        request.mishaps());
+        request.failurePolicy());
   }
 
   /** What an append or an overwrite does with its files. A dry run has none to write. */

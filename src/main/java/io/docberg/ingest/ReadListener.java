@@ -1,16 +1,9 @@
 package io.docberg.ingest;
 
-import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 
 /** Hears how a read goes. Called from any thread. */
-public interface ReadListener {
-  /** Something that the user should know although the job goes on. */
-  void warn(String message);
-
-  /** Only a door with terms of its own for options need override this. */
-  default void warn(Message message) {
-    warn(message.toString());
-  }
+public interface ReadListener extends Warnings {
 
   /**
    * How far the reading for one subject, such as a table, has come.

@@ -1,7 +1,7 @@
 package io.docberg.ingest;
 
-import io.docberg.source.FileRange;
-import io.docberg.source.ReadPlan;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.spark.Tasks;
 import java.util.List;
 import java.util.Map;

@@ -2,12 +2,12 @@ package io.docberg.ingest;
 
 import io.docberg.error.DocbergException;
 import io.docberg.layout.RowSource;
-import io.docberg.source.FileRange;
-import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
-import io.docberg.table.merge.MergeRehearsal.RowConsumer;
+import io.docberg.table.merge.MergeDryRun.RowConsumer;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.RowCondition;
 import io.docberg.table.merge.RowKeys;
@@ -35,7 +35,7 @@ record ReadStage(
     @Nullable MergeRule merge,
     @Nullable RowCondition condition,
     @Nullable LineageStamp lineage,
-    Mishaps mishaps)
+    FailurePolicy failurePolicy)
     implements Serializable {
 
   /** Reads every range into files, which no table has yet. */
@@ -84,7 +84,7 @@ record ReadStage(
                     task,
                     sinks
                         .run(new ReadProgress.Meter(id, TaskContext.getPartitionId()))
-                        .seeking(mishaps)));
+                        .seeking(failurePolicy)));
   }
 
   private TaskReport read(List<FileRange> task, TaskSink sink) throws IOException {

@@ -1,7 +1,7 @@
 package io.docberg.ingest;
 
 import io.docberg.error.Message;
-import io.docberg.json.RejectSink;
+import io.docberg.json.frame.RejectSink;
 import io.docberg.source.SourceFile;
 import java.util.stream.Stream;
 

@@ -3,7 +3,7 @@ package io.docberg.ingest;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.json.shape.PathKinds;
-import io.docberg.source.ReadProof;
+import io.docberg.source.range.ReadProof;
 import io.docberg.table.io.WaitingRows;
 import io.docberg.transform.Observations;
 import java.io.Serializable;

@@ -6,19 +6,19 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.ingest.TaskReport.RangeReport;
 import io.docberg.ingest.TaskReport.Sample;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
-import io.docberg.source.FileRange;
-import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableWriter;
-import io.docberg.table.merge.MergeRehearsal.RowConsumer;
+import io.docberg.table.merge.MergeDryRun.RowConsumer;
 import io.docberg.table.merge.RowKeys;
 import io.docberg.transform.Observations;
 import java.io.Closeable;
@@ -123,9 +123,9 @@ sealed class TaskSink implements RowSink, Closeable permits FolderSink {
   }
 
   /** Gathers the documents' paths, and goes on to find all damaged files, if these are sought. */
-  TaskSink seeking(Mishaps mishaps) {
-    paths = mishaps.drift() == Mishaps.OnDrift.IGNORE ? null : new PathKinds.Gatherer();
-    outlivesDamage = mishaps.damaged() == Mishaps.DamagedFiles.SKIP;
+  TaskSink seeking(FailurePolicy failurePolicy) {
+    paths = failurePolicy.drift() == FailurePolicy.OnDrift.IGNORE ? null : new PathKinds.Gatherer();
+    outlivesDamage = failurePolicy.damaged() == FailurePolicy.DamagedFiles.SKIP;
     return this;
   }
 

@@ -8,7 +8,7 @@ import java.util.HexFormat;
  * The one spelling of each character in a normalized string. Only quotes, backslashes, control
  * characters and halves of surrogate pairs are escaped.
  */
-final class Escapes {
+public final class Escapes {
   /** The length of an escape with four hexadecimal digits; no character takes more bytes. */
   static final int LONGEST = 6;
 
@@ -18,7 +18,7 @@ final class Escapes {
   private Escapes() {}
 
   /** The character that a backslash and this letter stand for, or -1. */
-  static int ofLetter(int letter) {
+  public static int ofLetter(int letter) {
     int index = LETTERS.indexOf(letter);
     if (index >= 0) {
       return ESCAPED.charAt(index);
@@ -38,7 +38,7 @@ final class Escapes {
   }
 
   /** Writes one character of a string, and gives the index after it. */
-  static int put(byte[] out, int at, int codePoint) {
+  public static int put(byte[] out, int at, int codePoint) {
     if (codePoint < 0x80) {
       if (codePoint < ' ' || codePoint == '"' || codePoint == '\\') {
         return putEscape(out, at, codePoint);

@@ -75,7 +75,7 @@ public final class JsonText {
   }
 
   /** Where the key starts of the member whose value starts at {@code value}. */
-  static int keyStart(byte[] json, int value) {
+  public static int keyStart(byte[] json, int value) {
     int at = value - 3;
     while (json[at] != '"' || json[at - 1] == '\\') {
       at--;
@@ -84,7 +84,7 @@ public final class JsonText {
   }
 
   /** The start of a value that is there and is not null, or else {@link #ABSENT}. */
-  static int unlessNull(byte[] json, int at) {
+  public static int unlessNull(byte[] json, int at) {
     return at == ABSENT || json[at] == 'n' ? ABSENT : at;
   }
 

@@ -3,7 +3,7 @@ package io.docberg.json;
 import java.util.Arrays;
 
 /** The hashes of the open objects' keys, by which the fast pass notices a repeated key. */
-final class KeyStack {
+public final class KeyStack {
   private static final long MIXER = 0x9e3779b97f4a7c15L;
   private static final int SLOT_BITS = 12;
 
@@ -17,7 +17,7 @@ final class KeyStack {
   private int size;
 
   /** Hashes a range, after which a whole word must be readable. */
-  static long hash(byte[] bytes, int from, int to) {
+  public static long hash(byte[] bytes, int from, int to) {
     long hash = 0;
     int index = from;
     for (; to - index > Long.BYTES; index += Long.BYTES) {
@@ -26,28 +26,28 @@ final class KeyStack {
     return (hash ^ ShortRuns.asLong(bytes, index, to - index)) * MIXER;
   }
 
-  static long hash(String key) {
+  public static long hash(String key) {
     byte[] quoted = JsonText.quote(key);
     return hash(Arrays.copyOf(quoted, quoted.length + Long.BYTES), 1, quoted.length);
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  void push(long hash) {
+  public void push(long hash) {
     if (size == hashes.length) {
       hashes = Arrays.copyOf(hashes, size * 2);
     }
     hashes[size++] = hash;
   }
 
-  void popTo(int mark) {
+  public void popTo(int mark) {
     size = mark;
   }
 
   /** Whether two of the hashes pushed since the mark are equal. May reorder them. */
-  boolean repeatsSince(int mark) {
+  public boolean repeatsSince(int mark) {
     boolean sorted = size - mark > MANY;
     if (sorted) {
       Arrays.sort(hashes, mark, size);

@@ -9,8 +9,8 @@ import java.util.HexFormat;
  * Finds the ends of tokens in a {@link Window}'s array, whose closing zero stops every loop here. A
  * method that gives an index gives {@link #NO} for what is not valid.
  */
-final class TokenScan {
-  static final int NO = -1;
+public final class TokenScan {
+  public static final int NO = -1;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -19,11 +19,11 @@ final class TokenScan {
   private TokenScan() {}
 
   /** Eight bytes, the first one lowest. */
-  static long word(byte[] bytes, int at) {
+  public static long word(byte[] bytes, int at) {
     return (long) WORDS.get(bytes, at);
   }
 
-  static void putWord(byte[] bytes, int at, long word) {
+  public static void putWord(byte[] bytes, int at, long word) {
     WORDS.set(bytes, at, word);
   }
 
@@ -31,7 +31,7 @@ final class TokenScan {
    * Marks a word's quotes, backslashes, control characters and non-ASCII bytes with their high bit.
    * A borrow can mark bytes above a marked one, so only the lowest mark counts.
    */
-  static long stringStops(long word) {
+  public static long stringStops(long word) {
     long quotes = (word ^ (EACH_BYTE * '"')) - EACH_BYTE;
     long backslashes = (word ^ (EACH_BYTE * '\\')) - EACH_BYTE;
     long controls = word - EACH_BYTE * ' ';
@@ -45,7 +45,7 @@ final class TokenScan {
     return (quotes | backslashes) & ~word & (EACH_BYTE << 7);
   }
 
-  static int whiteSpaceEnd(byte[] in, int at) {
+  public static int whiteSpaceEnd(byte[] in, int at) {
     int index = at;
     while (in[index] <= ' ' && Window.isWhiteSpace(in[index])) {
       index++;
@@ -53,12 +53,12 @@ final class TokenScan {
     return index;
   }
 
-  static int integerEnd(byte[] in, int at) {
+  public static int integerEnd(byte[] in, int at) {
     int index = in[at] == '-' ? at + 1 : at;
     return in[index] == '0' ? index + 1 : digitsEnd(in, index);
   }
 
-  static int numberEnd(byte[] in, int at) {
+  public static int numberEnd(byte[] in, int at) {
     int index = integerEnd(in, at);
     if (index != NO && in[index] == '.') {
       index = digitsEnd(in, index + 1);
@@ -69,7 +69,7 @@ final class TokenScan {
     return index;
   }
 
-  static int digitsEnd(byte[] in, int at) {
+  public static int digitsEnd(byte[] in, int at) {
     int index = at;
     long stops = nonDigits(word(in, index));
     while (stops == 0) {
@@ -87,7 +87,7 @@ final class TokenScan {
   }
 
   /** The value of four hexadecimal digits, or {@link #NO}. */
-  static int hexValue(byte[] in, int at) {
+  public static int hexValue(byte[] in, int at) {
     int value = 0;
     for (int index = at; index < at + 4; index++) {
       if (!HexFormat.isHexDigit(in[index])) {
@@ -99,7 +99,7 @@ final class TokenScan {
   }
 
   /** The end of a character of several bytes, in the shortest form and no surrogate. */
-  static int utf8End(byte[] in, int at) {
+  public static int utf8End(byte[] in, int at) {
     int first = in[at] & 0xff;
     int second = in[at + 1] & 0xff;
     int length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;

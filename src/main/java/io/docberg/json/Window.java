@@ -40,7 +40,7 @@ public final class Window {
   }
 
   /** Makes such a window one on a copy of other bytes. */
-  void replaceBy(byte[] whole) {
+  public void replaceBy(byte[] whole) {
     if (bytes.length < whole.length + SLACK) {
       bytes = new byte[whole.length + SLACK];
     }
@@ -64,7 +64,7 @@ public final class Window {
     return limit;
   }
 
-  int available() {
+  public int available() {
     return limit - position;
   }
 

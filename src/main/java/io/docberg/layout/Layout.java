@@ -1,7 +1,7 @@
 package io.docberg.layout;
 
-import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.merge.MergeRule;

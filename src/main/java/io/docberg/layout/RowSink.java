@@ -1,8 +1,8 @@
 package io.docberg.layout;
 
 import io.docberg.error.Message;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.normalize.Document;
 import io.docberg.transform.Outcomes;
 import java.io.IOException;
 import java.util.BitSet;

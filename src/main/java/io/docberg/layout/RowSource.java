@@ -1,6 +1,6 @@
 package io.docberg.layout;
 
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import java.io.IOException;
 import java.io.Serializable;
 

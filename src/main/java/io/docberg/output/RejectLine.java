@@ -1,7 +1,7 @@
 package io.docberg.output;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.docberg.json.RejectSink;
+import io.docberg.json.frame.RejectSink;
 import java.nio.charset.StandardCharsets;
 
 /** A bad record as a line of JSON, for jobs that have no rejects table. {@code raw} is base64. */

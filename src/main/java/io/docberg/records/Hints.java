@@ -4,12 +4,12 @@ import static io.docberg.error.Message.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.Message;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
-import io.docberg.json.ReadSettings;
-import io.docberg.json.RejectSink;
-import io.docberg.json.Wrappers;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.frame.RejectSink;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Wrappers;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Pattern;

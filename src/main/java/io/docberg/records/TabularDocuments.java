@@ -1,13 +1,13 @@
 package io.docberg.records;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.ReadSettings;
-import io.docberg.json.RejectSink;
-import io.docberg.json.RejectSink.Taker;
-import io.docberg.json.Wrappers;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RejectSink.Taker;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.records.columnar.ValueJson;
 import io.docberg.records.columnar.ValueText;
 import io.docberg.records.csv.CsvDialect;
@@ -15,7 +15,7 @@ import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
 import io.docberg.source.ExportMarks;
 import io.docberg.source.FileFormat;
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;

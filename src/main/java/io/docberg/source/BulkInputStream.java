@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A stream that implements only the reading of many bytes. */
-abstract class BulkInputStream extends InputStream {
+public abstract class BulkInputStream extends InputStream {
   @Override
   public final int read() throws IOException {
     byte[] one = new byte[1];
@@ -17,5 +17,5 @@ abstract class BulkInputStream extends InputStream {
   }
 
   /** Reads at least one byte and at most {@code length}, or returns -1 at the end. */
-  abstract int readSome(byte[] into, int offset, int length) throws IOException;
+  protected abstract int readSome(byte[] into, int offset, int length) throws IOException;
 }

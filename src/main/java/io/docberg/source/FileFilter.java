@@ -17,22 +17,22 @@ public record FileFilter(List<PathGlob> includes, List<PathGlob> excludes, List<
     this(List.copyOf(includes), List.copyOf(excludes), List.of());
   }
 
-  boolean takesAll() {
+  public boolean takesAll() {
     return includes.isEmpty() && excludes.isEmpty();
   }
 
-  boolean isExcluded(List<String> path) {
+  public boolean isExcluded(List<String> path) {
     List<String> whole = Stream.concat(above.stream(), path.stream()).toList();
     return excludes.stream().anyMatch(glob -> glob.matches(whole));
   }
 
   /** The includes that match. */
-  Stream<PathGlob> including(List<String> path) {
+  public Stream<PathGlob> including(List<String> path) {
     return includes.stream().filter(glob -> glob.matches(path));
   }
 
   /** For the members of a file that was itself included, should it be an archive. */
-  FileFilter within(List<String> path) {
+  public FileFilter within(List<String> path) {
     return excludes.isEmpty()
         ? ALL
         : new FileFilter(

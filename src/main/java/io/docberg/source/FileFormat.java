@@ -39,7 +39,7 @@ public enum FileFormat {
   }
 
   /** The format whose magic number begins a stream that is named as being in another. */
-  static Optional<FileFormat> shownBy(Head head, FileFormat named) {
+  public static Optional<FileFormat> shownBy(FileHeader head, FileFormat named) {
     if (named == BSON) {
       return Optional.empty(); // A document's length can look like anything.
     } else if (head.shows(AVRO_MAGIC)) {

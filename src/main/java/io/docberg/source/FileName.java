@@ -14,7 +14,8 @@ import java.util.Set;
  * @param told the format, if a suffix names one
  * @param wrappings the suffixes of codecs and archives, from the last
  */
-record FileName(String stem, String numbering, Optional<FileFormat> told, List<String> wrappings) {
+public record FileName(
+    String stem, String numbering, Optional<FileFormat> told, List<String> wrappings) {
   private static final Set<String> TAR_SUFFIXES =
       Set.of("tar", "tgz", "tbz", "tbz2", "txz", "tzst");
 
@@ -49,7 +50,7 @@ record FileName(String stem, String numbering, Optional<FileFormat> told, List<S
           "avro",
           FileFormat.AVRO);
 
-  static FileName parse(String name) {
+  public static FileName parse(String name) {
     String stem = name;
     String numbering = "";
     FileFormat format = null;
@@ -72,25 +73,25 @@ record FileName(String stem, String numbering, Optional<FileFormat> told, List<S
     return new FileName(stem, numbering, Optional.ofNullable(format), wrappings);
   }
 
-  FileFormat format() {
+  public FileFormat format() {
     return told.orElse(FileFormat.JSON);
   }
 
-  boolean compressed() {
+  public boolean compressed() {
     return !wrappings.isEmpty();
   }
 
-  boolean isTar() {
+  public boolean isTar() {
     return wrappings.stream().anyMatch(TAR_SUFFIXES::contains);
   }
 
   /** Whether the name says so, or leaves it open. */
-  boolean mayBeArchive() {
+  public boolean mayBeArchive() {
     return told.isEmpty() || isTar() || wrappings.contains("zip");
   }
 
   /** Whether the name says that the file's stored bytes are in its format. */
-  boolean isPlain() {
+  public boolean isPlain() {
     return told.isPresent() && !compressed();
   }
 }

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 
 /** The few things that listing and reading ask of a file system. */
-sealed interface FileTree permits LocalTree, HadoopTree {
+public sealed interface FileTree permits LocalTree, HadoopTree {
   /** A file, or a folder, of which only the URI means anything. */
   record Entry(SourceFile file, boolean isFolder) {}
 

@@ -1,6 +1,8 @@
 package io.docberg.source;
 
 import io.docberg.error.DocbergException;
+import io.docberg.source.FileTree.Entry;
+import io.docberg.source.list.SkippedFiles;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,30 +26,30 @@ import org.apache.commons.io.function.Uncheck;
  * Local files through the JDK. Hadoop's local file system costs several system calls a file, and
  * cannot list a name with a colon.
  */
-final class LocalTree implements FileTree {
+public final class LocalTree implements FileTree {
   /** What Java puts in a name for bytes that are not UTF-8. */
-  static final char UNDECODED = '\uFFFD';
+  public static final char UNDECODED = '\uFFFD';
 
   private static final String SCHEME = "file:";
 
   /** From so many files in a folder, all cores ask for their sizes and times. */
   private static final int MANY_FILES = 100;
 
-  static DocbergException undecodable(String path) {
+  public static DocbergException undecodable(String path) {
     return DocbergException.data(
         "Cannot read %s: its name is not valid UTF-8. Rename it, or send it to standard input."
             .formatted(path));
   }
 
-  static boolean holds(String uri) {
+  public static boolean holds(String uri) {
     return uri.startsWith(SCHEME);
   }
 
-  static String uriOf(Path path) {
+  public static String uriOf(Path path) {
     return SCHEME + path.toAbsolutePath();
   }
 
-  static String withoutScheme(String uri) {
+  public static String withoutScheme(String uri) {
     return holds(uri) ? uri.substring(SCHEME.length()) : uri;
   }
 
@@ -99,7 +101,7 @@ final class LocalTree implements FileTree {
       return Optional.of(entry(path));
     } catch (NoSuchFileException gone) {
       // In a folder that is being filled, temporary files are renamed all the time.
-      if (Files.isSymbolicLink(path) || !LeftOut.saysUnfinished(path.toString())) {
+      if (Files.isSymbolicLink(path) || !SkippedFiles.saysUnfinished(path.toString())) {
         throw gone;
       }
       return Optional.empty();

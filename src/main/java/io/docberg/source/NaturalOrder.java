@@ -5,13 +5,13 @@ import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
 import java.util.Comparator;
 
 /** Orders paths as people number them: {@code part-10} comes after {@code part-9}. */
-final class NaturalOrder {
-  static final Comparator<SourceFile> FILES =
+public final class NaturalOrder {
+  public static final Comparator<SourceFile> FILES =
       Comparator.comparing(SourceFile::uri, NaturalOrder::compare);
 
   private NaturalOrder() {}
 
-  static int compare(String left, String right) {
+  public static int compare(String left, String right) {
     int leftAt = 0;
     int rightAt = 0;
     while (leftAt < left.length() && rightAt < right.length()) {

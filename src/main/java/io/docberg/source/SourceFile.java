@@ -2,6 +2,9 @@ package io.docberg.source;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.source.archive.MemberChoice;
+import io.docberg.source.archive.Unpacked;
+import io.docberg.source.codec.Layer;
 import java.io.IOException;
 import java.io.Serializable;
 import java.time.Instant;
@@ -89,11 +92,11 @@ public record SourceFile(
     }
   }
 
-  SourceFile taking(MemberChoice members) {
+  public SourceFile taking(MemberChoice members) {
     return new SourceFile(uri, size, version, members, filter);
   }
 
-  SourceFile filteredBy(FileFilter members) {
+  public SourceFile filteredBy(FileFilter members) {
     return members.equals(filter) ? this : new SourceFile(uri, size, version, selection, members);
   }
 
@@ -105,7 +108,7 @@ public record SourceFile(
         && uri.equals(other.uri);
   }
 
-  Layer.Label gzipLabel() {
+  public Layer.Label gzipLabel() {
     return new Layer.Label(displayName(), "gzip stream");
   }
 

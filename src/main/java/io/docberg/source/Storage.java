@@ -2,6 +2,7 @@ package io.docberg.source;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Secrets;
+import io.docberg.source.s3.S3Access;
 import io.docberg.source.s3.S3Probe;
 import io.docberg.spark.S3Defaults;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.docberg.source;
 
+import io.docberg.source.codec.Layer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A file's bytes as they are stored. It remembers whether storage failed, because a decompressor
  * reports that and damaged data alike as an IOException.
  */
-final class StoredBytes extends BulkInputStream {
+public final class StoredBytes extends BulkInputStream {
   private final Storage storage;
   private final SourceFile file;
   private final InputStream stream;
@@ -25,7 +26,8 @@ final class StoredBytes extends BulkInputStream {
     this.position = new AtomicLong(position);
   }
 
-  static StoredBytes open(Storage storage, SourceFile file, long position) throws IOException {
+  public static StoredBytes open(Storage storage, SourceFile file, long position)
+      throws IOException {
     InputStream stream =
         file.isStandardInput()
             ? CloseShieldInputStream.wrap(System.in)
@@ -34,22 +36,22 @@ final class StoredBytes extends BulkInputStream {
   }
 
   /** The bytes of a stream that stands for a file from its start. */
-  static StoredBytes of(Storage storage, SourceFile file, InputStream stream) {
+  public static StoredBytes of(Storage storage, SourceFile file, InputStream stream) {
     return new StoredBytes(storage, file, stream, 0);
   }
 
   /** The position in the file of the next byte; any thread may ask. */
-  long position() {
+  public long position() {
     return position.get();
   }
 
   /** Makes the stream end at a position of the file, until it is given a later one. */
-  void stopAt(long end) {
+  public void stopAt(long end) {
     limit = end;
   }
 
   @Override
-  int readSome(byte[] into, int offset, int length) throws IOException {
+  protected int readSome(byte[] into, int offset, int length) throws IOException {
     long allowed = Math.min(length, limit - position.get());
     if (allowed <= 0) {
       return -1;
@@ -68,7 +70,7 @@ final class StoredBytes extends BulkInputStream {
    * Finds the cause of a failure to read or decompress. Throws if the file has changed or is
    * damaged, and returns the exception to throw if storage is at fault.
    */
-  IOException explain(IOException failure) {
+  public IOException explain(IOException failure) {
     IOException ofStorage = storageFailure;
     try {
       file.requireUnchanged(storage);
@@ -90,7 +92,7 @@ final class StoredBytes extends BulkInputStream {
   }
 
   /** Throws what storage threw, if it has failed. */
-  void requireSoundStorage() throws IOException {
+  public void requireSoundStorage() throws IOException {
     IOException failure = storageFailure;
     if (failure != null) {
       throw failure;

@@ -40,18 +40,16 @@ final class CallRunner implements Reporter {
       call.procedure()
           .command()
           .runner()
-          .run(JobContext.of(spark, runner), call.arguments(spark.conf()), runner::add);
+          .run(
+              new JobContext(() -> spark, () -> spark.sessionState().newHadoopConf(), runner),
+              call.arguments(spark.conf()),
+              runner::add);
       return runner.rows;
     } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
       throw runner.explain(e);
     } finally {
       context.setLocalProperty(JOB_DESCRIPTION, description);
     }
-  }
-
-  @Override
-  public void warn(String message) {
-    warn(Message.of(message));
   }
 
   @Override

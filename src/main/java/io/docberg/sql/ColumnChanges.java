@@ -64,7 +64,7 @@ final class ColumnChanges extends Rule<LogicalPlan> {
       Table table = catalogs.require(name);
       // A view had better fail than show documents unparsed, or tombstones.
       if (kindOf(table).equals(kind)) {
-        DocumentTable.updateViews(catalogs, name, table, LOG::warn);
+        DocumentTable.updateViews(catalogs, name, table, warning -> LOG.warn("{}", warning));
       }
       return Scala.sequence(List.of());
     }

@@ -1,12 +1,12 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.spark.version.Scala;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -28,10 +28,7 @@ import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
  *     lost, is named in a warning.
  */
 public record CatalogWalk(
-    Catalogs catalogs,
-    String home,
-    BiConsumer<TableName, Table> visitor,
-    Consumer<String> warnings) {
+    Catalogs catalogs, String home, BiConsumer<TableName, Table> visitor, Warnings warnings) {
   private static final Pattern CATALOG = Pattern.compile("spark\\.sql\\.catalog\\.([^.]+)");
 
   public void run() {
@@ -82,7 +79,7 @@ public record CatalogWalk(
       if (catalog.equals(home) && !lasting) {
         throw ExceptionUtils.asRuntimeException(e);
       }
-      warnings.accept(
+      warnings.warn(
           "%s could not be read, and was passed over: %s"
               .formatted(
                   String.join(".", ListUtils.union(List.of(catalog), place)),

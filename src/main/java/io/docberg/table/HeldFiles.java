@@ -1,11 +1,11 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.spark.version.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +19,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.spark.source.HasIcebergCatalog;
 
 /** Searches every Iceberg table of a session's catalogs for files that are about to be deleted. */
-public record HeldFiles(Catalogs catalogs, Consumer<String> warnings) {
+public record HeldFiles(Catalogs catalogs, Warnings warnings) {
   private static final Pattern CATALOG = Pattern.compile("spark\\.sql\\.catalog\\.([^.]+)");
 
   /**
@@ -93,7 +93,7 @@ public record HeldFiles(Catalogs catalogs, Consumer<String> warnings) {
   }
 
   private void passOver(String what, Exception failure) {
-    warnings.accept(
+    warnings.warn(
         "The folder's files were not looked for in %s: %s"
             .formatted(what, DocbergException.rootCause(failure)));
   }

@@ -1,6 +1,7 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.spark.version.ViewDefinition;
 import io.docberg.table.rules.StoredKeys;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -124,13 +124,13 @@ public final class Views {
       TableName table,
       Selection selection,
       boolean expected,
-      Consumer<String> warnings) {
+      Warnings warnings) {
     Optional<Obstacle> obstacle = attempt(catalogs, view, table, selection);
     obstacle
         .filter(found -> expected || !found.lasting())
         .ifPresent(
             found ->
-                warnings.accept(
+                warnings.warn(
                     "The view %s was not made: %s. Query the table itself: %s"
                         .formatted(view, found.reason(), selection.queryOf(table))));
     return obstacle.isEmpty();

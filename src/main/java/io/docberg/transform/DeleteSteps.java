@@ -2,10 +2,10 @@ package io.docberg.transform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Document;
 import io.docberg.json.JsonText;
-import io.docberg.json.ValueFinder;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.ValueFinder;
 import io.docberg.table.merge.Sequence;
 import io.docberg.table.rules.DeleteMarker;
 import java.util.List;

@@ -1,16 +1,16 @@
 package io.docberg.transform;
 
-import io.docberg.json.ReadSettings;
-import io.docberg.json.RejectSink;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.frame.RejectSink;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularDocuments;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.ExportMarks;
 import io.docberg.source.FileFormat;
-import io.docberg.source.FileRange;
-import io.docberg.source.OpenRange;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.spark.Tasks;
 import io.docberg.table.merge.Sequence;
 import java.io.IOException;
@@ -42,8 +42,8 @@ public record DocumentSource(
     ChangeLog log = transform.log();
     ReadSettings settings =
         log == null ? reading : reading.withWrappers(log.wrappersOfEvents(reading.wrappers()));
-    DiscreetRejects discreet = new DiscreetRejects(outcomes);
-    RejectSink rejects = transform.hasMasks() ? discreet : outcomes;
+    RedactedRejects redacted = new RedactedRejects(outcomes);
+    RejectSink rejects = transform.hasMasks() ? redacted : outcomes;
     Step[] steps = transform.steps(outcomes, keptForms, rejects::warn, row).toArray(Step[]::new);
     RecordState state = new RecordState();
     TabularDocuments.Sink records =
@@ -75,7 +75,7 @@ public record DocumentSource(
             new TabularDocuments(settings, csv, records).read(range, rejects);
           }
         };
-    return transform.hasMasks() ? discreet.guard(members) : members;
+    return transform.hasMasks() ? redacted.guard(members) : members;
   }
 
   /** Within a task, takes the records of some ranges to a last step, and counts nothing. */

@@ -1,9 +1,9 @@
 package io.docberg.transform;
 
-import io.docberg.json.Document;
-import io.docberg.json.IdReader;
 import io.docberg.json.JsonText;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.IdReader;
 import io.docberg.table.rules.IdKinds;
 import java.util.List;
 

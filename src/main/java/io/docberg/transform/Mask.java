@@ -1,9 +1,9 @@
 package io.docberg.transform;
 
-import io.docberg.json.Document;
-import io.docberg.json.FieldMasker;
-import io.docberg.json.NearestPath;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.FieldMasker;
+import io.docberg.json.select.NearestPath;
 import io.docberg.table.rules.HashKey;
 import io.docberg.table.rules.Masks;
 import java.util.BitSet;

@@ -3,8 +3,8 @@ package io.docberg.transform;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.Message;
-import io.docberg.json.NearestPath;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.NearestPath;
 import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.IdKinds;
 import java.io.Serializable;

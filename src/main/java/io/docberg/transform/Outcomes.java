@@ -1,7 +1,7 @@
 package io.docberg.transform;
 
 import io.docberg.error.Message;
-import io.docberg.json.RejectSink;
+import io.docberg.json.frame.RejectSink;
 
 /** Counts the records that come to no row, and keeps what the steps notice. */
 public interface Outcomes extends RejectSink {

@@ -1,7 +1,7 @@
 package io.docberg.transform;
 
-import io.docberg.json.Document;
 import io.docberg.json.JsonText;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
 import java.util.List;
 import java.util.Objects;

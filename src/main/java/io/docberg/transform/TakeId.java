@@ -1,10 +1,10 @@
 package io.docberg.transform;
 
 import io.docberg.json.Bytes;
-import io.docberg.json.IdReader;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.IdReader;
 import java.util.List;
 import org.apache.spark.unsafe.types.UTF8String;
 

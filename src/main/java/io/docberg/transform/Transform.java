@@ -1,7 +1,7 @@
 package io.docberg.transform;
 
-import io.docberg.error.Message;
-import io.docberg.json.Wrappers;
+import io.docberg.error.Warnings;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.table.rules.CheckedRules;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -71,8 +70,7 @@ public final class Transform implements Serializable {
    * @param warnings hears what may quote a record
    * @param row makes the row, fills its columns and hands it on
    */
-  List<Step> steps(
-      Outcomes outcomes, Map<String, Integer> keptForms, Consumer<Message> warnings, Step row) {
+  List<Step> steps(Outcomes outcomes, Map<String, Integer> keptForms, Warnings warnings, Step row) {
     boolean marks = log == null && deleteWhen != null;
     List<Step> steps = new ArrayList<>();
     if (log != null) {

@@ -25,7 +25,7 @@ class SecretsInOutputTest {
 
   @TempDir Path folder;
 
-  private static Cli discreet(int status, Object... words) {
+  private static Cli redacted(int status, Object... words) {
     Cli run = Cli.run(words).exited(status);
     assertThat(run.out() + run.err()).doesNotContain(SECRET);
     return run;
@@ -42,7 +42,7 @@ class SecretsInOutputTest {
   void theSuggestedCommandRepeatsNoSetting() {
     Loads loads = new Loads(folder);
     Cli run =
-        discreet(
+        redacted(
             0,
             "load",
             loads.file("a.json", "{'id':1}"),
@@ -60,14 +60,14 @@ class SecretsInOutputTest {
     Loads loads = new Loads(folder);
     Path file = loads.file("a.json", "{'id':1}");
     String uri = "ftp://ann:" + SECRET + "@127.0.0.1:1/in";
-    assertThat(discreet(2, "load", uri, "--table", loads.table()).err())
+    assertThat(redacted(2, "load", uri, "--table", loads.table()).err())
         .contains("ftp://ann:***@", "Hadoop setting");
-    discreet(2, "load", "http://127.0.0.1:1/a.json?token=" + SECRET, "--table", loads.table());
-    discreet(2, "load", file, "--table", loads.table(), "--receipt", uri);
+    redacted(2, "load", "http://127.0.0.1:1/a.json?token=" + SECRET, "--table", loads.table());
+    redacted(2, "load", file, "--table", loads.table(), "--receipt", uri);
     assertThat(loads.iceberg()).isEmpty();
 
     loads.load(file);
-    discreet(2, "export", "--table", loads.table(), "--file-format=json", "--to", uri);
+    redacted(2, "export", "--table", loads.table(), "--file-format=json", "--to", uri);
     String call = "PROC iceberg.system.import(source => '%s', table => 'a.b')".formatted(uri);
     sql(2, call);
     assertThat(sql(0, "EXPLAIN EXTENDED " + call).out()).contains("import");
@@ -75,10 +75,10 @@ class SecretsInOutputTest {
 
   @Test
   void wrongUsageQuotesNoSecret() {
-    discreet(2, "load", "x", "--table=a.b", "--split-size", "https://ann:" + SECRET + "@127.0.0.1");
-    discreet(2, "load", "x", "--table", "--conf=spark.sql.catalog.c.token=" + SECRET);
-    discreet(2, "history", "--table=a.b", "spark.docberg.hash.secret=" + SECRET);
-    discreet(
+    redacted(2, "load", "x", "--table=a.b", "--split-size", "https://ann:" + SECRET + "@127.0.0.1");
+    redacted(2, "load", "x", "--table", "--conf=spark.sql.catalog.c.token=" + SECRET);
+    redacted(2, "history", "--table=a.b", "spark.docberg.hash.secret=" + SECRET);
+    redacted(
         2,
         "load",
         folder.resolve("in " + SECRET + " x"),

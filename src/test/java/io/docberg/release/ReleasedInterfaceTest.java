@@ -3,7 +3,7 @@ package io.docberg.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.docberg.cli.Offer;
+import io.docberg.cli.AvailableCommands;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.load.Loads;
@@ -38,7 +38,7 @@ class ReleasedInterfaceTest {
 
   @Test
   void commandsKeepTheirOptionsReceiptsAndStatuses(@TempDir Path folder) throws IOException {
-    for (Command command : Offer.commands()) {
+    for (Command command : AvailableCommands.commands()) {
       Pattern.compile("(?m)^ +(?:-\\w, )?(--[\\w-]+)")
           .matcher(Cli.run(command.name(), "--help").succeeded().out())
           .results()

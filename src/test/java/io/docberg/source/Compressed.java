@@ -15,9 +15,9 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 
 /** Compresses test data as the tools that users have would. */
-final class Compressed {
+public final class Compressed {
   /** The shapes that a gzip file comes in. */
-  enum Gzip {
+  public enum Gzip {
     FASTEST,
     BEST,
     /** One member of flushed blocks, as pigz writes. */
@@ -29,7 +29,7 @@ final class Compressed {
     STORED_ONLY,
     FIXED_ONLY;
 
-    byte[] of(byte[] text, Random random) {
+    public byte[] of(byte[] text, Random random) {
       return switch (this) {
         case FASTEST -> member(text, 1, text.length, PLAIN_HEADER);
         case BEST -> member(text, 9, text.length, NAMED_HEADER);
@@ -53,7 +53,7 @@ final class Compressed {
 
   private Compressed() {}
 
-  static byte[] concat(byte[] first, byte[] second) {
+  public static byte[] concat(byte[] first, byte[] second) {
     return ByteBuffer.allocate(first.length + second.length).put(first).put(second).array();
   }
 
@@ -68,7 +68,7 @@ final class Compressed {
     return stored.toByteArray();
   }
 
-  static byte[] member(byte[] text, int level, int flushEvery, String header) {
+  public static byte[] member(byte[] text, int level, int flushEvery, String header) {
     ByteArrayOutputStream stored = new ByteArrayOutputStream();
     stored.writeBytes(HexFormat.of().parseHex(header));
     Deflater deflater = new Deflater(level, true);

@@ -7,7 +7,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.layout.Partitioning;
 import io.docberg.layout.document.DocumentColumn;
 import io.docberg.layout.document.DocumentTable;
-import io.docberg.layout.document.Rearrangement;
+import io.docberg.layout.document.TableRewrite;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.Committer;
@@ -25,16 +25,12 @@ public final class Alter {
     Stopwatch stopwatch = new Stopwatch();
     Catalogs catalogs = new Catalogs(context.spark());
     TableName name = request.table();
-    Rearrangement.Rearranged outcome;
+    TableRewrite.Altered outcome;
     try {
       StoredTable.check(catalogs, name, Write.ALTER);
       outcome =
-          Rearrangement.run(
-              catalogs,
-              name,
-              request.arrangement(),
-              request.forgetsErased(),
-              context.reporter()::warn);
+          TableRewrite.run(
+              catalogs, name, request.tableOptions(), request.forgetsErased(), context.reporter());
     } catch (Committer.UnknownOutcome e) {
       throw e.explain(name, "Run it again: it changes nothing twice.");
     } catch (RuntimeException e) {
@@ -44,7 +40,7 @@ public final class Alter {
     if (!outcome.misfits().isEmpty()) {
       context.reporter().warn(DocumentTable.describeMisfits(outcome.misfits()));
     }
-    DocumentTable.updateViews(catalogs, name, table, context.reporter()::warn);
+    DocumentTable.updateViews(catalogs, name, table, context.reporter());
     return new AlterReceipt(
         name,
         outcome.snapshotId(),

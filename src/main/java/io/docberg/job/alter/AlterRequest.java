@@ -2,7 +2,7 @@ package io.docberg.job.alter;
 
 import io.docberg.job.command.Arguments;
 import io.docberg.job.load.ArrangementOptions;
-import io.docberg.layout.Arrangement;
+import io.docberg.layout.TableOptions;
 import io.docberg.table.TableName;
 
 /**
@@ -10,7 +10,7 @@ import io.docberg.table.TableName;
  *
  * @param forgetsErased whether later loads may bring back the ids that were erased
  */
-public record AlterRequest(TableName table, Arrangement arrangement, boolean forgetsErased) {
+public record AlterRequest(TableName table, TableOptions tableOptions, boolean forgetsErased) {
 
   public static AlterRequest from(Arguments arguments) {
     return new AlterRequest(

@@ -1,5 +1,6 @@
 package io.docberg.job.command;
 
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.SparkSession;
@@ -12,8 +13,12 @@ import org.apache.spark.sql.SparkSession;
  */
 public record JobContext(
     Supplier<SparkSession> session, Supplier<Configuration> hadoop, Reporter reporter) {
-  public static JobContext of(SparkSession spark, Reporter reporter) {
-    return new JobContext(() -> spark, () -> spark.sessionState().newHadoopConf(), reporter);
+  /** For a program's own session, with warnings in the words of the command line. */
+  public static JobContext of(SparkSession spark, Consumer<String> warnings) {
+    return new JobContext(
+        () -> spark,
+        () -> spark.sessionState().newHadoopConf(),
+        message -> warnings.accept(message.toString()));
   }
 
   public SparkSession spark() {

@@ -1,8 +1,8 @@
 package io.docberg.job.command;
 
-import io.docberg.json.Framing;
-import io.docberg.json.ReadSettings;
-import io.docberg.json.Wrappers;
+import io.docberg.json.frame.Framing;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
 import java.nio.charset.Charset;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.docberg.job.command;
 
-import io.docberg.source.S3Access;
+import io.docberg.source.s3.S3Access;
 import java.util.List;
 
 /** The options of every command that touches files. */

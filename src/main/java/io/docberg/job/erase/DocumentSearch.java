@@ -34,7 +34,7 @@ final class DocumentSearch {
   private final HistorySearch matching;
   private final Function<TableVersion, Hits> withIds;
   private final Set<String> matched = new HashSet<>();
-  private DoomedIds ids;
+  private IdsToErase ids;
 
   DocumentSearch(SparkSession spark, Table table, ErasePredicate predicate) {
     DocumentMatcher test = predicate.matcher();
@@ -42,18 +42,18 @@ final class DocumentSearch {
     this.tableUuid = table.uuid().toString();
     this.equalities = predicate.equalities();
     this.matching = new HistorySearch(spark, test.columns(), test::onStoredRows);
-    this.ids = new DoomedIds(Set.of(), ErasedIds.in(table.properties()), false);
+    this.ids = new IdsToErase(Set.of(), ErasedIds.in(table.properties()), false);
     this.withIds =
         byIds(
             (doomed, now) -> {
               // Of the rows without an id, only those that match go.
-              DoomedIds named = new DoomedIds(doomed.found(), doomed.earlier(), false);
+              IdsToErase named = new IdsToErase(doomed.found(), doomed.earlier(), false);
               return new HistorySearch(spark, now.schema().select(DocumentTable.ID), named::onRows);
             });
   }
 
   /** As far as they are known. */
-  DoomedIds ids() {
+  IdsToErase ids() {
     return ids;
   }
 
@@ -69,7 +69,7 @@ final class DocumentSearch {
     add(matches);
     ErasedIds stored = ErasedIds.in(version.table().properties());
     HistorySearch.requireFew(stored.and(matched).size());
-    ids = new DoomedIds(Set.copyOf(matched), ids.earlier(), matches.ids().contains(null));
+    ids = new IdsToErase(Set.copyOf(matched), ids.earlier(), matches.ids().contains(null));
     return matched.isEmpty() && ids.earlier().size() == 0
         ? matches
         : Hits.sum(List.of(matches, withIds.apply(version)));
@@ -101,8 +101,8 @@ final class DocumentSearch {
   }
 
   /** A search that goes by the ids, and so starts anew whenever more of them have been found. */
-  Function<TableVersion, Hits> byIds(BiFunction<DoomedIds, Table, HistorySearch> searches) {
-    Map<DoomedIds, HistorySearch> begun = new HashMap<>();
+  Function<TableVersion, Hits> byIds(BiFunction<IdsToErase, Table, HistorySearch> searches) {
+    Map<IdsToErase, HistorySearch> begun = new HashMap<>();
     return version ->
         begun.computeIfAbsent(ids, now -> searches.apply(now, version.table())).in(version);
   }

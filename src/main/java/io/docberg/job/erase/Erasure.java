@@ -1,6 +1,7 @@
 package io.docberg.job.erase;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.ingest.StoredTable;
@@ -29,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -46,7 +46,7 @@ final class Erasure {
   private final Catalogs catalogs;
   private final EraseRequest request;
   private final TableName name;
-  private final Consumer<String> warnings;
+  private final Warnings warnings;
   private final TableVersion start;
   private final TableRules rules;
   private final ErasePredicate predicate;
@@ -56,7 +56,7 @@ final class Erasure {
   private final Map<FlatCopy, Purge> flat = new LinkedHashMap<>();
   private boolean begun;
 
-  Erasure(SparkSession spark, EraseRequest request, Consumer<String> warnings) {
+  Erasure(SparkSession spark, EraseRequest request, Warnings warnings) {
     this.catalogs = new Catalogs(spark);
     this.request = request;
     this.name = request.table();
@@ -91,10 +91,10 @@ final class Erasure {
     all.addAll(flat.values());
     all.forEach(Purge::check);
     if (all.stream().noneMatch(Purge::hasFound)) {
-      warnings.accept("No document of " + name + " matches, now or in its history.");
+      warnings.warn("No document of " + name + " matches, now or in its history.");
     }
     if (request.dryRun()) {
-      warnings.accept("This is a dry run: it counts what would go, and changes nothing.");
+      warnings.warn("This is a dry run: it counts what would go, and changes nothing.");
       return receipt(Optional.empty(), 0);
     }
     begun = true;
@@ -153,12 +153,12 @@ final class Erasure {
     return same;
   }
 
-  private HistorySearch inRejects(DoomedIds ids, Table table) {
+  private HistorySearch inRejects(IdsToErase ids, Table table) {
     RejectMatcher test = new RejectMatcher(predicate, rules, ids);
     return new HistorySearch(catalogs.spark(), RejectMatcher.columnsOf(table), test::open);
   }
 
-  private HistorySearch inFlat(DoomedIds ids, FlatCopy copy) {
+  private HistorySearch inFlat(IdsToErase ids, FlatCopy copy) {
     return new HistorySearch(catalogs.spark(), copy.idColumn(), ids::onRows);
   }
 

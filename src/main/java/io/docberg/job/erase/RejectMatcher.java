@@ -2,7 +2,7 @@ package io.docberg.job.erase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.path.PathSegment;
 import io.docberg.layout.document.DocumentMatcher;
@@ -46,11 +46,11 @@ final class RejectMatcher implements Serializable {
   private final Equalities equalities;
   private final Wrappers wrappers;
   private final List<JsonPath> idFields;
-  private final DoomedIds ids;
+  private final IdsToErase ids;
   private final Set<String> distinctive;
   private final int[] lengths;
 
-  RejectMatcher(ErasePredicate predicate, TableRules rules, DoomedIds ids) {
+  RejectMatcher(ErasePredicate predicate, TableRules rules, IdsToErase ids) {
     this.documents = predicate.matcher();
     this.equalities = predicate.equalities();
     this.wrappers = rules.source().wrappers().orElse(Wrappers.MONGO);

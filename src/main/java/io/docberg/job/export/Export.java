@@ -87,7 +87,7 @@ public final class Export {
     try (OutputFolder folder =
         new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       folder.spare(() -> read.stream().flatMap(Export::filesOf));
-      folder.spareTables(new HeldFiles(catalogs, context.reporter()::warn)::holderOf);
+      folder.spareTables(new HeldFiles(catalogs, context.reporter())::holderOf);
       String suffix =
           "-"
               + UUID.randomUUID()

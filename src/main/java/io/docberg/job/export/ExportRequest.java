@@ -6,7 +6,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.source.FileFormat;
-import io.docberg.source.S3Access;
+import io.docberg.source.s3.S3Access;
 import io.docberg.table.TableName;
 
 /**

@@ -1,6 +1,7 @@
 package io.docberg.job.flatten;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.job.flatten.FlatReceipt.Mode;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
@@ -31,7 +32,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
@@ -53,12 +53,11 @@ final class FamilyWrite implements AutoCloseable {
   private final LastRun last;
   private final FlatMark mark;
   private final FlatPlan plan;
-  private final Consumer<String> warnings;
+  private final Warnings warnings;
   private final SparkSession spark;
   private final List<Committer> committers = new ArrayList<>();
 
-  FamilyWrite(
-      FlatFamily family, LastRun last, FlatMark mark, FlatPlan plan, Consumer<String> warnings) {
+  FamilyWrite(FlatFamily family, LastRun last, FlatMark mark, FlatPlan plan, Warnings warnings) {
     this.family = family;
     this.last = last;
     this.mark = mark;
@@ -151,7 +150,7 @@ final class FamilyWrite implements AutoCloseable {
     for (FlatMember member : last.members()) {
       if (receipts.stream().noneMatch(receipt -> receipt.table().equals(member.name()))
           && family.drop(member.name())) {
-        warnings.accept("Dropped " + member.name() + ", which no longer applies.");
+        warnings.warn("Dropped " + member.name() + ", which no longer applies.");
       }
     }
     return Optional.of(List.copyOf(receipts));
@@ -190,7 +189,7 @@ final class FamilyWrite implements AutoCloseable {
       throw e.explain(name, "It is not counted below.");
     }
     snapshot.ifPresent(
-        id -> table.upheavals().forEach(what -> warnings.accept("In " + name + ", " + what + ".")));
+        id -> table.upheavals().forEach(what -> warnings.warn("In " + name + ", " + what + ".")));
     long rows = files.stream().mapToLong(DataFile::recordCount).sum();
     return snapshot.map(
         id ->

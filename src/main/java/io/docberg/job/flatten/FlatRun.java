@@ -92,6 +92,6 @@ final class FlatRun {
   }
 
   private FamilyWrite write(FlatPlan plan) {
-    return new FamilyWrite(family, last, mark, plan, context.reporter()::warn);
+    return new FamilyWrite(family, last, mark, plan, context.reporter());
   }
 }

@@ -8,7 +8,7 @@ import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Result;
-import io.docberg.job.scan.ScanOptions;
+import io.docberg.job.command.ScanOptions;
 import io.docberg.json.shape.SqlDialect;
 import io.docberg.table.TableName;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.docberg.job.flatten;
 
 import io.docberg.job.command.Arguments;
-import io.docberg.job.scan.ScanOptions;
+import io.docberg.job.command.ScanOptions;
 import io.docberg.table.TableName;
 
 /**

@@ -15,9 +15,9 @@ import io.docberg.output.OutputFolder;
 import io.docberg.output.OutputFolder.Staged;
 import io.docberg.scan.Portions;
 import io.docberg.scan.Slice;
-import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Catalogs;
 import io.docberg.table.HeldFiles;
@@ -67,7 +67,7 @@ public final class Join {
         context,
         request,
         (storage, folder) -> {
-          List<SourceFile> files = Listing.list(storage, List.of(path), context.reporter()::warn);
+          List<SourceFile> files = Listing.list(storage, List.of(path), context.reporter());
           folder.spare(() -> files.stream().map(SourceFile::uri));
           return Portions.ofChunks(
               context.spark(),
@@ -85,7 +85,7 @@ public final class Join {
         OutputFolder folder =
             new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       folder.spareTables(
-          new HeldFiles(new Catalogs(context.spark()), context.reporter()::warn)::holderOf);
+          new HeldFiles(new Catalogs(context.spark()), context.reporter())::holderOf);
       Path staging = folder.staging();
       List<TextRun> runs =
           source.apply(storage, folder).map(feed -> spill(feed, storage, staging)).stream()

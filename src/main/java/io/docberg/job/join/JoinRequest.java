@@ -2,7 +2,7 @@ package io.docberg.job.join;
 
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.StorageOptions;
-import io.docberg.source.S3Access;
+import io.docberg.source.s3.S3Access;
 
 /**
  * Where joined documents go.

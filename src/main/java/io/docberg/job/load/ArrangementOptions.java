@@ -2,8 +2,8 @@ package io.docberg.job.load;
 
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
-import io.docberg.layout.Arrangement;
 import io.docberg.layout.Partitioning;
+import io.docberg.layout.TableOptions;
 import io.docberg.layout.document.DocumentColumn;
 import java.util.List;
 
@@ -34,8 +34,8 @@ public final class ArrangementOptions {
 
   private ArrangementOptions() {}
 
-  public static Arrangement from(Arguments arguments) {
-    return new Arrangement(
+  public static TableOptions from(Arguments arguments) {
+    return new TableOptions(
         arguments.find(COLUMNS),
         arguments.find(LINEAGE).filter(given -> arguments.has(LINEAGE)),
         arguments.find(PARTITION_BY));

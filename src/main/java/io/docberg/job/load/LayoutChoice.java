@@ -3,16 +3,16 @@ package io.docberg.job.load;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.ingest.Mishaps;
+import io.docberg.ingest.FailurePolicy;
 import io.docberg.job.command.JobContext;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.document.DocumentLayout;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.typed.TypedLayout;
-import io.docberg.source.Glance;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FormatProbe;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
@@ -59,8 +59,8 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
             request.write(),
             request.following().rules(),
             HashKey.of(context.spark()));
-    existing.ifPresent(request.arrangement()::requireIn);
-    if (request.unattended().mishaps().changed() == Mishaps.ChangedFiles.REPLACE
+    existing.ifPresent(request.tableOptions()::requireIn);
+    if (request.unattended().failurePolicy().changed() == FailurePolicy.ChangedFiles.REPLACE
         && request.action() == Action.APPEND) {
       requireReplaceable(existing, checked.rules());
     }
@@ -89,11 +89,11 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
             Map.of());
     return new DocumentLayout(
         context.spark(),
-        context.reporter()::warn,
+        context.reporter(),
         storage,
         existing,
         type == DocType.VARIANT,
-        request.arrangement(),
+        request.tableOptions(),
         source,
         checked);
   }
@@ -101,7 +101,7 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
   private void requireReplaceable(Optional<Table> existing, TableRules rules) {
     if (!existing
         .map(found -> Lineage.isIn(found.properties()))
-        .or(request.arrangement()::lineage)
+        .or(request.tableOptions()::lineage)
         .orElse(false)) {
       throw DocbergException.usage(
           "Cannot use %s for %s: without %s, it is not known which rows a file gave.%s",
@@ -120,35 +120,35 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
   }
 
   private Layout columns(Optional<Table> existing, CheckedRules checked) {
-    if (request.unattended().mishaps().drift() != Mishaps.OnDrift.IGNORE) {
+    if (request.unattended().failurePolicy().drift() != FailurePolicy.OnDrift.IGNORE) {
       throw DocbergException.usage(
           "Cannot use %s for %s: it is a typed table, which tells of new columns by itself. Give it %s.",
           option("on-drift"), table, option("on-drift", "ignore"));
     }
     Mapping mapping = request.mapping();
-    if (mapping.docType().isPresent() || request.arrangement().columns().isPresent()) {
+    if (mapping.docType().isPresent() || request.tableOptions().columns().isPresent()) {
       throw DocbergException.usage(
           "Cannot use %s or %s for %s: it is a typed table. Leave them out, or make a new table with %s.",
           option("doc-type"), option("columns"), table, option("layout", "documents"));
     }
     return new TypedLayout(
         context.spark(),
-        context.reporter()::warn,
+        context.reporter(),
         storage,
         existing,
         checked.rules().reading(request.reading()),
         request.csv().dialect(),
         mapping.addColumns(),
         checked,
-        request.arrangement());
+        request.tableOptions());
   }
 
   private Mapping.Kind kindOf(List<SourceFile> files) {
-    Map<Boolean, List<Glance>> byKind =
-        Glance.at(storage, files, request.format()).stream()
+    Map<Boolean, List<FormatProbe>> byKind =
+        FormatProbe.at(storage, files, request.format()).stream()
             .collect(Collectors.partitioningBy(file -> file.format().holdsDocuments()));
-    List<Glance> documents = byKind.getOrDefault(true, List.of());
-    List<Glance> tabular = byKind.getOrDefault(false, List.of());
+    List<FormatProbe> documents = byKind.getOrDefault(true, List.of());
+    List<FormatProbe> tabular = byKind.getOrDefault(false, List.of());
     if (!documents.isEmpty() && !tabular.isEmpty()) {
       throw DocbergException.usage(
           "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with %s.",

@@ -8,8 +8,8 @@ import io.docberg.ingest.Ingestion;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.document.DocumentTable;
-import io.docberg.source.Listing;
 import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -34,27 +34,26 @@ public final class Load {
     requireApart(table, view);
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
       Listing listing =
-          Listing.of(
-              storage, request.sources(), request.unattended().filter(), context.reporter()::warn);
+          Listing.of(storage, request.sources(), request.unattended().filter(), context.reporter());
       return run(context, storage, request, request.into(table, listing.files(), 0), view);
     }
   }
 
-  static void requireApart(TableName table, Optional<TableName> view) {
+  public static void requireApart(TableName table, Optional<TableName> view) {
     if (view.equals(Optional.of(table))) {
       throw DocbergException.usage(
           "Cannot use %s: that is the table's name.", option("view", table));
     }
   }
 
-  static LoadResult run(
+  public static LoadResult run(
       JobContext caller,
       Storage storage,
       LoadRequest request,
       IngestRequest ingest,
       Optional<TableName> view) {
     // The reading may start over, after another writer or a damaged file.
-    JobContext context = SaidOnce.in(caller);
+    JobContext context = DistinctWarnings.in(caller);
     TableName table = ingest.table();
     Ingestion.Outcome outcome =
         new Ingestion(
@@ -112,6 +111,6 @@ public final class Load {
         table,
         DocumentTable.selectionOf(loaded),
         expected,
-        context.reporter()::warn);
+        context.reporter());
   }
 }

@@ -1,11 +1,11 @@
 package io.docberg.job.load;
 
+import io.docberg.job.command.CsvOptions;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.command.Values;
 import io.docberg.job.ingest.FileSelection;
-import io.docberg.job.load.tabular.CsvOptions;
 import io.docberg.source.FileFormat;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
@@ -76,7 +76,7 @@ public final class LoadOptions {
           "Commit to this Iceberg branch, which starts from main if it is missing.",
           Values::name);
 
-  static final List<Option<?>> ALL =
+  public static final List<Option<?>> ALL =
       Option.all(
           List.of(TABLE, NAMESPACE, ACTION, FILE_FORMAT, LAYOUT),
           List.of(ReadOptions.ID_FIELDS, ID_COLUMNS, ORDER_BY, DOC_TYPE, VIEW),

@@ -2,20 +2,21 @@ package io.docberg.job.load;
 
 import io.docberg.ingest.IngestRequest;
 import io.docberg.job.command.Arguments;
+import io.docberg.job.command.CsvOptions;
+import io.docberg.job.command.CsvSettings;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.RejectLimit;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.job.ingest.Receipt;
-import io.docberg.job.load.tabular.CsvOptions;
-import io.docberg.job.load.tabular.CsvSettings;
-import io.docberg.json.ReadSettings;
-import io.docberg.layout.Arrangement;
+import io.docberg.job.options.OptionsFile;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.layout.TableOptions;
 import io.docberg.records.DocumentReader;
 import io.docberg.source.FileFormat;
-import io.docberg.source.RangePolicy;
-import io.docberg.source.S3Access;
 import io.docberg.source.SourceFile;
+import io.docberg.source.range.RangePolicy;
+import io.docberg.source.s3.S3Access;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.rules.Write;
@@ -49,7 +50,7 @@ public record LoadRequest(
     boolean allowsEmpty,
     boolean dryRun,
     Optional<String> branch,
-    Arrangement arrangement,
+    TableOptions tableOptions,
     Following following,
     Unattended unattended) {
 
@@ -106,7 +107,7 @@ public record LoadRequest(
   }
 
   /** {@code skipped} counts the source's other files, which are known to be done with. */
-  IngestRequest into(TableName table, List<SourceFile> listed, long skipped) {
+  public IngestRequest into(TableName table, List<SourceFile> listed, long skipped) {
     return new IngestRequest(
         table,
         branch,
@@ -120,7 +121,7 @@ public record LoadRequest(
         maxRejects.orElse(RejectLimit.usualFor(action))::excess,
         allowsEmpty,
         dryRun,
-        unattended.mishaps(),
+        unattended.failurePolicy(),
         skipped,
         counts -> Receipt.of(table, action, counts, Optional.empty()).fields());
   }

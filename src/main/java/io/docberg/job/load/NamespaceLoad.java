@@ -4,18 +4,18 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.error.Message;
+import io.docberg.ingest.FailurePolicy;
 import io.docberg.ingest.IngestRequest;
-import io.docberg.ingest.Mishaps;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.job.load.Summary.DatasetResult;
 import io.docberg.layout.document.DocumentTable;
-import io.docberg.source.Dataset;
-import io.docberg.source.Datasets;
-import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.dataset.Dataset;
+import io.docberg.source.dataset.Datasets;
+import io.docberg.source.list.Listing;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -55,7 +55,7 @@ public final class NamespaceLoad {
   /** The datasets that are not loaded although the others are. */
   private final Map<String, DocbergException> refusals = new HashMap<>();
 
-  NamespaceLoad(
+  public NamespaceLoad(
       JobContext context,
       Storage storage,
       LoadRequest request,
@@ -79,8 +79,7 @@ public final class NamespaceLoad {
       Consumer<Result> results) {
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
       Listing listing =
-          Listing.of(
-              storage, request.sources(), request.unattended().filter(), context.reporter()::warn);
+          Listing.of(storage, request.sources(), request.unattended().filter(), context.reporter());
       NamespaceLoad load = new NamespaceLoad(context, storage, request, namespace);
       load.divide(listing, false, results, datasets -> load.loadAndSum(datasets, results));
     }
@@ -91,11 +90,11 @@ public final class NamespaceLoad {
    *
    * @param watching whether a later round can load a dataset that has to wait
    */
-  void divide(
+  public void divide(
       Listing listing, boolean watching, Consumer<Result> results, Consumer<List<Dataset>> use) {
     boolean local = context.spark().sparkContext().isLocal();
     try (Datasets export =
-        new Datasets(storage, request.format(), local, context.reporter()::warn)
+        new Datasets(storage, request.format(), local, context.reporter())
             .knowing(this::hasTable)) {
       List<String> damaged = new ArrayList<>();
       List<Dataset> datasets = export.find(listing, damage -> damaged.add(passOver(damage)));
@@ -115,7 +114,7 @@ public final class NamespaceLoad {
 
   /** An archive of datasets belongs to no table, so no rejects table can list it. */
   private String passOver(DocbergException damage) {
-    if (request.unattended().mishaps().damaged() == Mishaps.DamagedFiles.FAIL) {
+    if (request.unattended().failurePolicy().damaged() == FailurePolicy.DamagedFiles.FAIL) {
       throw damage;
     } else if (overwritesAny() && !datasetsWithTables().isEmpty()) {
       throw damage.followedBy(
@@ -130,7 +129,7 @@ public final class NamespaceLoad {
         .anyMatch(one -> one.action() == Action.OVERWRITE);
   }
 
-  LoadRequest requestFor(String dataset) {
+  public LoadRequest requestFor(String dataset) {
     return request.unattended().datasets().getOrDefault(dataset, request);
   }
 
@@ -150,12 +149,12 @@ public final class NamespaceLoad {
     return new Catalogs(context.spark()).find(tableOf(new Dataset(dataset, List.of()))).isPresent();
   }
 
-  TableName tableOf(Dataset dataset) {
+  public TableName tableOf(Dataset dataset) {
     return namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
   }
 
   /** Loads several at a time, and hands over what became of each, in their order. */
-  void loadAll(
+  public void loadAll(
       List<Dataset> datasets,
       Function<Dataset, IngestRequest> ingests,
       Consumer<DatasetResult> results) {
@@ -295,7 +294,7 @@ public final class NamespaceLoad {
     }
   }
 
-  static void requireNone(List<DocbergException> failures, int datasets, boolean dryRun) {
+  public static void requireNone(List<DocbergException> failures, int datasets, boolean dryRun) {
     if (failures.isEmpty()) {
       return;
     }

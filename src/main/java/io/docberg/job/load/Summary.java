@@ -3,7 +3,7 @@ package io.docberg.job.load;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
-import io.docberg.source.Dataset;
+import io.docberg.source.dataset.Dataset;
 import io.docberg.table.TableName;
 import java.text.NumberFormat;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reports an export's datasets as they are done: a line of a table for each. */
-final class Summary {
+public final class Summary {
 
   private static final String NAME = "Dataset";
   private static final List<String> COUNTS =
@@ -32,7 +32,7 @@ final class Summary {
    *
    * @param load absent where the load failed; a dry run may have both this and a failure
    */
-  record DatasetResult(
+  public record DatasetResult(
       String dataset,
       TableName table,
       Optional<LoadResult> load,

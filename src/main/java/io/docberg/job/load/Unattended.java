@@ -1,6 +1,6 @@
 package io.docberg.job.load;
 
-import io.docberg.ingest.Mishaps;
+import io.docberg.ingest.FailurePolicy;
 import io.docberg.job.command.Arguments;
 import io.docberg.source.FileFilter;
 
@@ -9,7 +9,7 @@ import io.docberg.source.FileFilter;
  *
  * @param datasets the options of single datasets of an export
  */
-public record Unattended(FileFilter filter, Mishaps mishaps, DatasetOptions datasets) {
+public record Unattended(FileFilter filter, FailurePolicy failurePolicy, DatasetOptions datasets) {
   public static final Unattended USUAL =
-      new Unattended(FileFilter.ALL, Mishaps.USUAL, new DatasetOptions(Arguments.of()));
+      new Unattended(FileFilter.ALL, FailurePolicy.USUAL, new DatasetOptions(Arguments.of()));
 }

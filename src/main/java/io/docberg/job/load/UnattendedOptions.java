@@ -1,6 +1,6 @@
 package io.docberg.job.load;
 
-import io.docberg.ingest.Mishaps;
+import io.docberg.ingest.FailurePolicy;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Values;
@@ -19,22 +19,22 @@ public final class UnattendedOptions {
           PathGlob::new);
   public static final Option<List<PathGlob>> EXCLUDE =
       Option.repeated("exclude", "GLOB", "Leave out such files, even if included.", PathGlob::new);
-  public static final Option<Mishaps.ChangedFiles> CHANGED_FILES =
+  public static final Option<FailurePolicy.ChangedFiles> CHANGED_FILES =
       Option.choice(
               "changed-files",
-              Mishaps.ChangedFiles.class,
+              FailurePolicy.ChangedFiles.class,
               "What an append does with a loaded file that has changed. To replace needs --lineage.")
           .orElse("fail");
-  public static final Option<Mishaps.DamagedFiles> DAMAGED_FILES =
+  public static final Option<FailurePolicy.DamagedFiles> DAMAGED_FILES =
       Option.choice(
               "damaged-files",
-              Mishaps.DamagedFiles.class,
+              FailurePolicy.DamagedFiles.class,
               "Whether a file that cannot be read as a whole stops the load, or waits until it changes.")
           .orElse("fail");
-  public static final Option<Mishaps.OnDrift> ON_DRIFT =
+  public static final Option<FailurePolicy.OnDrift> ON_DRIFT =
       Option.choice(
               "on-drift",
-              Mishaps.OnDrift.class,
+              FailurePolicy.OnDrift.class,
               "What to do about a path, or a kind of value there, that the table has not had.")
           .orElse("ignore");
   public static final Option<Duration> WATCH =
@@ -59,7 +59,7 @@ public final class UnattendedOptions {
     return new Unattended(
         new FileFilter(
             arguments.find(INCLUDE).orElse(List.of()), arguments.find(EXCLUDE).orElse(List.of())),
-        new Mishaps(
+        new FailurePolicy(
             arguments.get(CHANGED_FILES), arguments.get(DAMAGED_FILES), arguments.get(ON_DRIFT)),
         new DatasetOptions(arguments));
   }

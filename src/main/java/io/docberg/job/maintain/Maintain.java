@@ -1,6 +1,7 @@
 package io.docberg.job.maintain;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.ingest.StoredTable;
@@ -12,7 +13,7 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.rules.StoredKeys;
 import io.docberg.table.rules.Write;
-import io.docberg.table.upkeep.Upkeep;
+import io.docberg.table.upkeep.TableMaintenance;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -81,16 +82,17 @@ public final class Maintain {
     }
   }
 
-  private static Upkeep.UpkeepOutcome maintain(
+  private static TableMaintenance.MaintenanceResult maintain(
       JobContext context, MaintainRequest request, TableName name) throws IOException {
     Catalogs catalogs = new Catalogs(context.spark());
-    Consumer<String> warnings = context.reporter()::warn;
+    Warnings warnings = context.reporter()::warn;
     StoredTable.check(catalogs, name, Write.MAINTAIN);
-    Upkeep upkeep = new Upkeep(catalogs, name, request.olderThan(), warnings);
+    TableMaintenance upkeep = new TableMaintenance(catalogs, name, request.olderThan(), warnings);
     if (request.dryRun()) {
       return upkeep.rehearse(Refill.count(catalogs, name));
     }
-    Upkeep.UpkeepOutcome outcome = upkeep.run(() -> Refill.run(catalogs, name, warnings));
+    TableMaintenance.MaintenanceResult outcome =
+        upkeep.run(() -> Refill.run(catalogs, name, warnings));
     // Another engine may have renamed or dropped a column.
     Table table = catalogs.require(name);
     if (DocumentTable.of(table).isPresent()) {

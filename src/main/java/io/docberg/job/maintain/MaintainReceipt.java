@@ -3,10 +3,11 @@ package io.docberg.job.maintain;
 import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
 import io.docberg.table.TableName;
-import io.docberg.table.upkeep.Upkeep;
+import io.docberg.table.upkeep.TableMaintenance;
 
 /** What maintenance did to one table. */
-public record MaintainReceipt(TableName table, Upkeep.UpkeepOutcome outcome, double seconds)
+public record MaintainReceipt(
+    TableName table, TableMaintenance.MaintenanceResult outcome, double seconds)
     implements DeclaredResult {
   public static final Fields<MaintainReceipt> FIELDS =
       new Fields<MaintainReceipt>()

@@ -4,7 +4,7 @@ import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
-import io.docberg.job.scan.ScanOptions;
+import io.docberg.job.command.ScanOptions;
 import io.docberg.json.shape.PathProfile;
 import java.util.List;
 import java.util.function.Consumer;

@@ -5,22 +5,22 @@ import io.docberg.error.Message;
 import io.docberg.ingest.RejectSamples;
 import io.docberg.job.command.Reporter;
 import io.docberg.json.Bytes;
-import io.docberg.json.Document;
-import io.docberg.json.IdReader;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.RejectSink;
+import io.docberg.json.frame.RejectSink;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.IdReader;
 import io.docberg.output.remote.Checkpoint;
 import io.docberg.output.remote.Checkpoint.FileMark;
 import io.docberg.output.remote.ChunkFile;
-import io.docberg.output.remote.Courier;
+import io.docberg.output.remote.ChunkUploader;
 import io.docberg.output.remote.Journal;
 import io.docberg.output.remote.RejectsFile;
 import io.docberg.records.DocumentReader;
-import io.docberg.source.FileRange;
-import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.OpenRange;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkFiller implements Closeable {
   private final PushRequest request;
   private final Journal journal;
-  private final Courier courier;
+  private final ChunkUploader uploader;
   private final Reporter reporter;
   private final Checkpoint start;
   private final IdReader ids;
@@ -51,11 +51,15 @@ final class ChunkFiller implements Closeable {
   private long rejected;
 
   ChunkFiller(
-      PushRequest request, Checkpoint start, Journal journal, Courier courier, Reporter reporter)
+      PushRequest request,
+      Checkpoint start,
+      Journal journal,
+      ChunkUploader uploader,
+      Reporter reporter)
       throws IOException {
     this.request = request;
     this.journal = journal;
-    this.courier = courier;
+    this.uploader = uploader;
     this.reporter = reporter;
     this.start = start;
     this.ids =
@@ -147,7 +151,7 @@ final class ChunkFiller implements Closeable {
       return;
     }
     full.close();
-    courier.deliver("chunk-" + after.chunks() + ".parquet", full.rows(), after);
+    uploader.deliver("chunk-" + after.chunks() + ".parquet", full.rows(), after);
     chunks++;
     rowsWritten += full.rows();
   }

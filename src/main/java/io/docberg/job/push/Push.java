@@ -4,16 +4,16 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
 import io.docberg.output.remote.BearerTokens;
-import io.docberg.output.remote.Courier;
+import io.docberg.output.remote.ChunkUploader;
 import io.docberg.output.remote.JdbcDrivers;
 import io.docberg.output.remote.JdbcSession;
 import io.docberg.output.remote.Journal;
 import io.docberg.output.remote.RemoteTable;
 import io.docberg.output.remote.Retries;
 import io.docberg.output.remote.Stage;
-import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -40,7 +40,7 @@ public final class Push {
   private static PushReceipt push(PushRequest request, Storage storage, Reporter reporter)
       throws IOException {
     Instant started = Instant.now();
-    List<SourceFile> files = Listing.list(storage, request.input().sources(), reporter::warn);
+    List<SourceFile> files = Listing.list(storage, request.input().sources(), reporter);
     files.forEach(file -> UnsentFiles.formatOf(file, request.input()));
     PushRequest.Warehouse warehouse = request.warehouse();
     Driver driver = JdbcDrivers.find(warehouse.jdbcUrl(), warehouse.jdbcDriver());
@@ -48,7 +48,7 @@ public final class Push {
     BearerTokens tokens = new BearerTokens(warehouse.tokenCommand(), InstantSource.system());
     Backoff backoff = request.backoff();
     Retries retries =
-        new Retries(backoff.attempts(), backoff::pauseAfter, backoff.cap(), tokens, reporter::warn);
+        new Retries(backoff.attempts(), backoff::pauseAfter, backoff.cap(), tokens, reporter);
     try (Journal journal =
             Journal.open(request.stateFolder(), request.table(), warehouse.jdbcUrl());
         JdbcSession session =
@@ -57,12 +57,12 @@ public final class Push {
       table.prepare();
       request.view().ifPresent(table::prepareView);
       Stage stage = new Stage(warehouse.api(), warehouse.stage(), tokens);
-      Courier courier = new Courier(stage, table, journal, request.register());
+      ChunkUploader uploader = new ChunkUploader(stage, table, journal, request.register());
 
-      courier.settle();
+      uploader.settle();
       UnsentFiles unsent = UnsentFiles.of(files, request.input(), journal.done());
       try (ChunkFiller filler =
-          new ChunkFiller(request, unsent.start(), journal, courier, reporter)) {
+          new ChunkFiller(request, unsent.start(), journal, uploader, reporter)) {
         filler.sendAll(unsent.items(), storage);
         return filler.receipt(
             unsent.items(), files.size(), Duration.between(started, Instant.now()));

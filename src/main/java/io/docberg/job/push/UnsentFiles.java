@@ -2,7 +2,7 @@ package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
 import io.docberg.job.ingest.FileSelection;
-import io.docberg.json.ReadSettings;
+import io.docberg.json.frame.ReadSettings;
 import io.docberg.output.remote.Checkpoint;
 import io.docberg.output.remote.Checkpoint.FileMark;
 import io.docberg.source.FileFormat;

@@ -8,9 +8,9 @@ import io.docberg.ingest.StoredTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.registered.ParquetDescriber;
-import io.docberg.source.Listing;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
@@ -59,8 +59,7 @@ public final class Register {
       throw DocbergException.usage("Cannot register standard input. Name the files.");
     }
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      List<SourceFile> files =
-          Listing.listToRegister(storage, request.path(), context.reporter()::warn);
+      List<SourceFile> files = Listing.listToRegister(storage, request.path(), context.reporter());
       Register register = new Register(context, storage, request);
       return Committer.untilDone(request.table(), () -> register.commit(files));
     } catch (Committer.UnknownOutcome e) {
@@ -90,7 +89,7 @@ public final class Register {
     receipt = Optional.empty();
     try (Committer committer =
         new Committer(
-            catalogs, request.table(), request.branch(), definition, context.reporter()::warn)) {
+            catalogs, request.table(), request.branch(), definition, context.reporter())) {
       Optional<Long> snapshot = committer.commit(attempt -> propose(committer, attempt, listed));
       return snapshot.isPresent()
           ? receipt.map(proposed -> proposed.committedAs(snapshot.get()))

@@ -3,7 +3,7 @@ package io.docberg.job.register;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.load.LoadOptions;
-import io.docberg.source.S3Access;
+import io.docberg.source.s3.S3Access;
 import io.docberg.table.TableName;
 import java.util.Optional;
 

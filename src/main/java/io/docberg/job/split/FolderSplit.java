@@ -13,11 +13,11 @@ import io.docberg.job.command.JobContext;
 import io.docberg.layout.chunk.ChunkFolder;
 import io.docberg.output.OutputFolder;
 import io.docberg.output.OutputFolder.Staged;
-import io.docberg.source.Listing;
-import io.docberg.source.RangePlanner;
-import io.docberg.source.ReadPlan;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
+import io.docberg.source.range.RangePlanner;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
@@ -51,10 +51,9 @@ public final class FolderSplit {
       JobContext context, SplitRequest request, Storage storage, OutputFolder folder)
       throws IOException {
     Stopwatch stopwatch = new Stopwatch();
-    List<SourceFile> files = Listing.list(storage, request.sources(), context.reporter()::warn);
+    List<SourceFile> files = Listing.list(storage, request.sources(), context.reporter());
     folder.spare(() -> files.stream().map(SourceFile::uri));
-    folder.spareTables(
-        new HeldFiles(new Catalogs(context.spark()), context.reporter()::warn)::holderOf);
+    folder.spareTables(new HeldFiles(new Catalogs(context.spark()), context.reporter())::holderOf);
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(context.spark().sparkContext());
     ReadPlan plan = RangePlanner.plan(spark, storage, files, request.policy());
     List<Report> reports =

@@ -1,9 +1,9 @@
 package io.docberg.job.split;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.FailurePolicy;
 import io.docberg.ingest.IngestRequest;
 import io.docberg.ingest.Ingestion;
-import io.docberg.ingest.Mishaps;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.job.ingest.Receipt;
@@ -11,9 +11,9 @@ import io.docberg.layout.Layout;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.chunk.ChunkRows;
 import io.docberg.layout.chunk.ChunkTable;
-import io.docberg.source.Listing;
-import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
 import io.docberg.table.commit.TableDefinition;
@@ -68,7 +68,7 @@ public final class TableSplit {
           new IngestRequest(
               table,
               branch,
-              Listing.list(storage, request.sources(), context.reporter()::warn),
+              Listing.list(storage, request.sources(), context.reporter()),
               request.policy(),
               request.action(),
               Optional.empty(),
@@ -76,7 +76,7 @@ public final class TableSplit {
               request.rejectLimit()::excess,
               request.allowsEmpty(),
               false,
-              Mishaps.USUAL,
+              FailurePolicy.USUAL,
               0,
               counts -> Receipt.of(table, request.action(), counts, Optional.empty()).fields());
       Layout.Chooser chunks =

@@ -3,8 +3,8 @@ package io.docberg.json.chunk;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
-import io.docberg.json.LongArray;
-import io.docberg.json.Normalizer;
+import io.docberg.json.normalize.LongArray;
+import io.docberg.json.normalize.Normalizer;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package io.docberg.json.chunk;
 
 import io.docberg.json.Bytes;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,12 +2,12 @@ package io.docberg.json.chunk;
 
 import static io.docberg.error.Message.option;
 
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.ReadSettings;
 import io.docberg.json.Window;
-import io.docberg.json.Wrappers;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

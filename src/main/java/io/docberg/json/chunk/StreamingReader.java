@@ -1,9 +1,9 @@
 package io.docberg.json.chunk;
 
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
 import io.docberg.json.Window;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;

@@ -2,12 +2,12 @@ package io.docberg.json.chunk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
-import io.docberg.json.LongArray;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.LongArray;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;

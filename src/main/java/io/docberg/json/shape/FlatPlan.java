@@ -12,11 +12,11 @@ import java.util.List;
 public record FlatPlan(List<FlatTable> tables, long cutBytes) implements Serializable {
   /** Plans the tables, or refuses a shape that needs too many tables or columns. */
   public static FlatPlan of(Shape shape) {
-    return of(shape, Precedent.NONE);
+    return of(shape, PreviousSchema.NONE);
   }
 
-  /** The same for a shape that grew from a precedent's {@link Precedent#skeleton}. */
-  public static FlatPlan of(Shape shape, Precedent precedent) {
+  /** The same for a shape that grew from a precedent's {@link PreviousSchema#skeleton}. */
+  public static FlatPlan of(Shape shape, PreviousSchema precedent) {
     return new FlatPlanner(precedent).plan(shape);
   }
 }

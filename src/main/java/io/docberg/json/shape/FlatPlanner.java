@@ -62,12 +62,12 @@ final class FlatPlanner {
       ColumnType type,
       Shape shape) {}
 
-  private final Precedent precedent;
+  private final PreviousSchema precedent;
   private final List<TableDraft> tables = new ArrayList<>();
   private int columnCount;
   private long cutBytes;
 
-  FlatPlanner(Precedent precedent) {
+  FlatPlanner(PreviousSchema precedent) {
     this.precedent = precedent;
   }
 

@@ -2,21 +2,21 @@ package io.docberg.layout.chunk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.OversizeHandler;
-import io.docberg.json.ReadSettings;
 import io.docberg.json.Window;
 import io.docberg.json.chunk.Chunk;
 import io.docberg.json.chunk.ChunkLimit;
 import io.docberg.json.chunk.Splitter;
+import io.docberg.json.frame.OversizeHandler;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.normalize.Document;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularDocuments;
 import io.docberg.records.csv.CsvDialect;
-import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
+import io.docberg.source.range.OpenRange;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;

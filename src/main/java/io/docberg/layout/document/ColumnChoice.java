@@ -1,16 +1,16 @@
 package io.docberg.layout.document;
 
 import io.docberg.error.Message;
-import io.docberg.layout.Arrangement;
+import io.docberg.error.Warnings;
 import io.docberg.layout.Partitioning;
+import io.docberg.layout.TableOptions;
 import io.docberg.records.columnar.FolderValue;
-import io.docberg.source.MemberPaths;
+import io.docberg.source.range.MemberPaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,17 +23,17 @@ import org.apache.spark.sql.SparkSession;
  * @param allFiles gives a path in every folder, and is asked only where a column depends on it
  */
 record ColumnChoice(
-    Arrangement asked,
+    TableOptions asked,
     Collection<String> files,
     Supplier<? extends Collection<String>> allFiles,
-    Consumer<Message> warnings) {
-  ColumnChoice(Arrangement asked, Collection<String> files, Consumer<Message> warnings) {
+    Warnings warnings) {
+  ColumnChoice(TableOptions asked, Collection<String> files, Warnings warnings) {
     this(asked, files, () -> files, warnings);
   }
 
   /** For the files that a load is about to read. */
   static ColumnChoice of(
-      Arrangement asked, SparkSession spark, MemberPaths paths, Consumer<Message> warnings) {
+      TableOptions asked, SparkSession spark, MemberPaths paths, Warnings warnings) {
     return new ColumnChoice(asked, paths.first(), () -> paths.all(spark), warnings);
   }
 
@@ -55,8 +55,7 @@ record ColumnChoice(
                 ? AutoColumns.choose(sample.get(), allFiles.get(), present)
                 : asked.columns().map(DocumentColumn::parseAll).orElse(present));
     if (isAuto()) {
-      warnings.accept(
-          Message.of("These columns were chosen: %s", DocumentColumn.describe(columns)));
+      warnings.warn(Message.of("These columns were chosen: %s", DocumentColumn.describe(columns)));
     }
     for (Partitioning.Term term : asked.partitioning().map(Partitioning::terms).orElse(List.of())) {
       DocumentColumn implied =
@@ -92,7 +91,7 @@ record ColumnChoice(
                   columns.stream().map(DocumentColumn::toString),
                   dropped.stream().map(key -> DocumentColumn.ofFolder(key, "string").expression()))
               .collect(Collectors.joining(", "));
-      warnings.accept(
+      warnings.warn(
           Message.of(
               "The values in the names of the files' folders are not kept. To keep them, give a new table or `docberg alter` %s '%s'.",
               Message.option("columns"), list));

@@ -2,12 +2,12 @@ package io.docberg.layout.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Document;
 import io.docberg.json.JsonText;
-import io.docberg.json.PathFinder;
-import io.docberg.json.PathStep;
-import io.docberg.json.ValueFinder;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.PathFinder;
+import io.docberg.json.select.PathStep;
+import io.docberg.json.select.ValueFinder;
 import io.docberg.layout.typed.convert.TextParser;
 import io.docberg.text.Notation;
 import io.docberg.text.NumberText;

@@ -2,15 +2,16 @@ package io.docberg.layout.document;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.json.Document;
-import io.docberg.layout.Arrangement;
+import io.docberg.error.Warnings;
+import io.docberg.json.normalize.Document;
 import io.docberg.layout.Layout;
 import io.docberg.layout.RowSource;
-import io.docberg.source.FileRange;
-import io.docberg.source.MemberPaths;
-import io.docberg.source.ReadPlan;
-import io.docberg.source.StandardInput;
+import io.docberg.layout.TableOptions;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.MemberPaths;
+import io.docberg.source.range.ReadPlan;
+import io.docberg.source.range.StandardInput;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.TableDefinition;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.TypeUtil;
@@ -38,11 +38,11 @@ import org.apache.spark.sql.SparkSession;
  */
 public record DocumentLayout(
     SparkSession spark,
-    Consumer<Message> warnings,
+    Warnings warnings,
     Storage storage,
     Optional<Table> existing,
     boolean variant,
-    Arrangement arrangement,
+    TableOptions tableOptions,
     DocumentSource source,
     CheckedRules checked)
     implements Layout {
@@ -52,17 +52,17 @@ public record DocumentLayout(
     if (existing.isPresent()) {
       Table table = existing.get();
       DocumentTable documents = DocumentTable.of(table).orElseThrow();
-      ColumnChoice choice = new ColumnChoice(arrangement, List.of(), warnings);
+      ColumnChoice choice = new ColumnChoice(tableOptions, List.of(), warnings);
       boolean same =
           choice.isAuto()
               ? table.properties().containsKey(StoredKeys.COLUMNS_VERSION)
               : Set.copyOf(choice.settle(documents.columns(), List.of(), List::of))
                   .equals(Set.copyOf(documents.columns()));
       if (!same) {
-        throw Arrangement.conflict(
+        throw TableOptions.conflict(
             table.name(),
             "columns",
-            arrangement.columns().orElseThrow(),
+            tableOptions.columns().orElseThrow(),
             DocumentColumn.describe(documents.columns()));
       }
     }
@@ -71,14 +71,15 @@ public record DocumentLayout(
   @Override
   public TableDefinition definition(ReadPlan plan) {
     ColumnChoice choice =
-        ColumnChoice.of(arrangement, spark, new MemberPaths(storage, plan), warnings);
+        ColumnChoice.of(tableOptions, spark, new MemberPaths(storage, plan), warnings);
     if (existing.isPresent()) {
       choice.warnOfDroppedFolders(DocumentTable.of(existing.get()).orElseThrow().columns());
       return withSequence(TableDefinition.of(existing.get()));
     }
     List<DocumentColumn> columns = choice.settle(List.of(), List.of(), () -> sample(plan));
     choice.warnOfDroppedFolders(columns);
-    TableDefinition table = arrangement.addTo(withSequence(DocumentTable.define(variant, columns)));
+    TableDefinition table =
+        tableOptions.addTo(withSequence(DocumentTable.define(variant, columns)));
     return columns.isEmpty() && !choice.isAuto()
         ? table
         : table.with(StoredKeys.COLUMNS_VERSION, "1");

@@ -1,15 +1,15 @@
 package io.docberg.layout.document;
 
 import io.docberg.error.Message;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.layout.typed.convert.Variants;
 import io.docberg.records.columnar.FolderValue;
 import io.docberg.records.columnar.ValueJson;
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.spark.version.VariantValues;
 import io.docberg.table.merge.Sequence;
 import io.docberg.transform.DocumentSource;

@@ -1,6 +1,7 @@
 package io.docberg.layout.document;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.layout.Lineage;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -17,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
@@ -209,12 +209,12 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
 
   /** Gives the views of a table of any kind the columns that it has now. */
   public static void updateViews(
-      Catalogs catalogs, TableName name, Table table, Consumer<String> warnings) {
+      Catalogs catalogs, TableName name, Table table, Warnings warnings) {
     for (TableName view : Views.of(catalogs, name)) {
       Views.ensure(catalogs, view, name, selectionOf(table))
           .ifPresent(
               reason ->
-                  warnings.accept(
+                  warnings.warn(
                       "The view %s still has the old columns: %s.".formatted(view, reason)));
     }
   }

@@ -1,5 +1,6 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
@@ -8,7 +9,6 @@ import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.iceberg.Table;
 
 /**
@@ -25,12 +25,11 @@ public final class Refill {
   }
 
   /** Replaces them in one commit, and tells how many they were. */
-  public static long run(Catalogs catalogs, TableName name, Consumer<String> warnings) {
+  public static long run(Catalogs catalogs, TableName name, Warnings warnings) {
     return Committer.untilDone(name, () -> attempt(catalogs, name, warnings));
   }
 
-  private static Optional<Long> attempt(
-      Catalogs catalogs, TableName name, Consumer<String> warnings) {
+  private static Optional<Long> attempt(Catalogs catalogs, TableName name, Warnings warnings) {
     TableVersion before = new TableVersion(catalogs.require(name));
     Optional<FileRewrite> due =
         rewriteOf(catalogs, before).filter(rewrite -> !rewrite.dueIn(before).isEmpty());
@@ -51,7 +50,7 @@ public final class Refill {
                       .catchUp(attempt.base().orElseThrow(), committer.files())
                       .map(change -> new Proposal(change, false, Map.of())));
       if (snapshot.isPresent() && !rewrite.misfits().isEmpty()) {
-        warnings.accept(DocumentTable.describeMisfits(rewrite.misfits()));
+        warnings.warn(DocumentTable.describeMisfits(rewrite.misfits()));
       }
       return snapshot.map(id -> rewrite.filesRefilled());
     }

@@ -1,10 +1,10 @@
 package io.docberg.layout.document;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.layout.Lineage;
 import io.docberg.records.columnar.FolderValue;
 import io.docberg.records.columnar.ValueJson;

@@ -1,8 +1,8 @@
 package io.docberg.layout.document;
 
-import io.docberg.json.Document;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.layout.Lineage;
 import io.docberg.scan.TableSlices;
 import io.docberg.spark.Tasks;

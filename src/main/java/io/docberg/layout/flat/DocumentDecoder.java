@@ -1,11 +1,11 @@
 package io.docberg.layout.flat;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
 import io.docberg.json.chunk.Portion;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.records.columnar.ValueJson;
 import io.docberg.scan.Portions;
 import java.util.Arrays;

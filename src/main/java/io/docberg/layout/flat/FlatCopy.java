@@ -1,5 +1,6 @@
 package io.docberg.layout.flat;
 
+import io.docberg.error.Warnings;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.shape.NamedColumn;
 import io.docberg.table.CatalogWalk;
@@ -17,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
@@ -32,7 +32,7 @@ public record FlatCopy(FlatMember member, FlatMark mark) {
    * Iceberg catalogs.
    */
   public static List<FlatCopy> allOf(
-      Catalogs catalogs, TableName source, Table table, Consumer<String> warnings) {
+      Catalogs catalogs, TableName source, Table table, Warnings warnings) {
     FlatMark own =
         new FlatMark("", source.toString(), table.uuid().toString(), Optional.empty(), 0);
     Map<UUID, FlatCopy> copies = new LinkedHashMap<>();
@@ -46,12 +46,12 @@ public record FlatCopy(FlatMember member, FlatMark mark) {
             copies.putIfAbsent(found.uuid(), new FlatCopy(member, mark.orElseThrow()));
           } else if (mark.isEmpty()
               && name.name().equals(found.properties().get(StoredKeys.FLAT_ROOT))) {
-            warnings.accept(
+            warnings.warn(
                 "%s was flattened by an older docberg, which did not note its source. If that is %s, flatten it again and repeat the erasure."
                     .formatted(name, source));
           }
         };
-    Consumer<String> gaps = gap -> warnings.accept("In the search for flat tables, " + gap);
+    Warnings gaps = gap -> warnings.warn("In the search for flat tables, %s", gap);
     new CatalogWalk(catalogs, source.catalog(), visitor, gaps).run();
     return List.copyOf(copies.values());
   }

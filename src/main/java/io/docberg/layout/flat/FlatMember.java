@@ -3,7 +3,7 @@ package io.docberg.layout.flat;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
 import io.docberg.json.shape.NamedColumn;
-import io.docberg.json.shape.Precedent;
+import io.docberg.json.shape.PreviousSchema;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.rules.StoredKeys;
@@ -34,7 +34,7 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
   public static void note(
       Table pending,
       FlatMark mark,
-      Precedent precedent,
+      PreviousSchema precedent,
       FlatPlan plan,
       FlatTable table,
       long highestRowId) {

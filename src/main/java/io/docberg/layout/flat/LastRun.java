@@ -1,7 +1,7 @@
 package io.docberg.layout.flat;
 
 import io.docberg.json.shape.NamedColumn;
-import io.docberg.json.shape.Precedent;
+import io.docberg.json.shape.PreviousSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ public final class LastRun {
   private final FlatFamily family;
   private final Map<String, FlatMember> members = new TreeMap<>();
   private final FlatMark next;
-  private final Precedent precedent;
+  private final PreviousSchema precedent;
 
   public LastRun(FlatFamily family, FlatMark next) {
     this.family = family;
@@ -29,11 +29,11 @@ public final class LastRun {
         columns.addAll(member.columns());
       }
     }
-    this.precedent = new Precedent(suffixes, columns, next.maxDepth());
+    this.precedent = new PreviousSchema(suffixes, columns, next.maxDepth());
   }
 
   /** The names and types to keep. Those of another source's tables are not among them. */
-  public Precedent precedent() {
+  public PreviousSchema precedent() {
     return precedent;
   }
 

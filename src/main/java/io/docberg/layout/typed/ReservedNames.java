@@ -1,7 +1,7 @@
 package io.docberg.layout.typed;
 
+import io.docberg.error.Warnings;
 import io.docberg.layout.Lineage;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.Schema;
@@ -33,7 +33,7 @@ record ReservedNames(boolean lineage) {
   }
 
   /** A source's columns under names that a table can have; those that it has keep theirs. */
-  Schema asInTable(Schema source, Schema table, Consumer<String> warnings) {
+  Schema asInTable(Schema source, Schema table, Warnings warnings) {
     return renamed(
         source,
         column -> {
@@ -50,7 +50,7 @@ record ReservedNames(boolean lineage) {
               || table.caseInsensitiveFindField(name) != null) {
             name += "_";
           }
-          warnings.accept(
+          warnings.warn(
               "The column %s is named %s in the table, since its name is reserved."
                   .formatted(column.name(), name));
           return Types.NestedField.from(column)

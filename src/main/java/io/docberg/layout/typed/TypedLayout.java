@@ -3,17 +3,18 @@ package io.docberg.layout.typed;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.ReadSettings;
+import io.docberg.error.Warnings;
+import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.path.JsonPath;
-import io.docberg.layout.Arrangement;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
+import io.docberg.layout.TableOptions;
 import io.docberg.layout.typed.convert.Misfit;
 import io.docberg.layout.typed.infer.TypedSchema;
 import io.docberg.records.csv.CsvDialect;
-import io.docberg.source.ReadPlan;
 import io.docberg.source.Storage;
+import io.docberg.source.range.ReadPlan;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.rules.CheckedRules;
@@ -21,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
@@ -36,14 +36,14 @@ import org.apache.spark.sql.SparkSession;
 /** Lays records out as a column for each field. */
 public record TypedLayout(
     SparkSession spark,
-    Consumer<String> warnings,
+    Warnings warnings,
     Storage storage,
     Optional<Table> existing,
     ReadSettings reading,
     CsvDialect csv,
     boolean addColumns,
     CheckedRules checked,
-    Arrangement arrangement)
+    TableOptions tableOptions)
     implements Layout {
   private static final int VARIANT_FORMAT_VERSION = 3;
 
@@ -59,7 +59,7 @@ public record TypedLayout(
         new ReservedNames(
             existing
                 .map(table -> Lineage.isIn(table.properties()))
-                .or(arrangement::lineage)
+                .or(tableOptions::lineage)
                 .orElse(false));
     Schema schema =
         names.asInTable(
@@ -72,7 +72,7 @@ public record TypedLayout(
       tellAdded(stored, schema);
     }
     TableDefinition table = new TableDefinition(schema, Map.of());
-    table = existing.isPresent() ? table : arrangement.addTo(table);
+    table = existing.isPresent() ? table : tableOptions.addTo(table);
     if (TypeUtil.find(schema, Type::isVariantType) == null) {
       return table;
     }
@@ -97,7 +97,7 @@ public record TypedLayout(
                     widened.findColumnName(id) + " (" + Misfit.describe(widened.findType(id)) + ")")
             .toList();
     if (!added.isEmpty()) {
-      warnings.accept(
+      warnings.warn(
           "This load adds the "
               + (added.size() == 1 ? "column " : "columns ")
               + String.join(", ", added)

@@ -1,7 +1,7 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.Setback.Outlook;
+import io.docberg.output.remote.RemoteFailure.Outlook;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -43,7 +43,7 @@ public final class JdbcSession implements AutoCloseable {
     this.tokens = tokens;
   }
 
-  <T> T run(FailableFunction<Statement, T, SQLException> work) throws Setback {
+  <T> T run(FailableFunction<Statement, T, SQLException> work) throws RemoteFailure {
     String token = tokens.current();
     try (Statement statement = connect(token).createStatement()) {
       return work.apply(statement);
@@ -53,7 +53,7 @@ public final class JdbcSession implements AutoCloseable {
       Outlook outlook = outlookOf(e, firstLine + " " + DocbergException.rootCause(e));
       String withoutStackTrace = reason.replaceFirst("(?s)\\n\\s*at .*", "");
       close();
-      throw new Setback(outlook, tokens.quote(withoutStackTrace.replace(url, "--jdbc-url")));
+      throw new RemoteFailure(outlook, tokens.quote(withoutStackTrace.replace(url, "--jdbc-url")));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.Setback.Outlook;
+import io.docberg.output.remote.RemoteFailure.Outlook;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -37,7 +37,7 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
     try {
       retries.run("create the view " + view, () -> execute(create));
     } catch (DocbergException e) {
-      retries.warnings().accept(e.getMessage() + "\nThe push goes on without it.");
+      retries.warnings().warn(e.getMessage() + "\nThe push goes on without it.");
     }
   }
 
@@ -55,7 +55,7 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
   }
 
   /** Loads a staged file, once, and gives the number of rows if the warehouse tells it. */
-  OptionalLong load(String stageRef, boolean register) throws Setback {
+  OptionalLong load(String stageRef, boolean register) throws RemoteFailure {
     String sql =
         register
             ? "REGISTER FILES INTO %s FROM '%s'".formatted(name, stageRef)
@@ -75,11 +75,11 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
         () -> execute("CREATE TABLE IF NOT EXISTS " + name + " (id STRING, doc STRING)"));
   }
 
-  private boolean execute(String sql) throws Setback {
+  private boolean execute(String sql) throws RemoteFailure {
     return session.run(statement -> statement.execute(sql));
   }
 
-  private Optional<List<String>> existingColumns() throws Setback {
+  private Optional<List<String>> existingColumns() throws RemoteFailure {
     return unlessRefused(
         statement -> {
           try (ResultSet none = statement.executeQuery("SELECT * FROM " + name + " LIMIT 0")) {
@@ -89,10 +89,10 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
   }
 
   private <T> Optional<T> unlessRefused(FailableFunction<Statement, T, SQLException> work)
-      throws Setback {
+      throws RemoteFailure {
     try {
       return Optional.of(session.run(work));
-    } catch (Setback setback) {
+    } catch (RemoteFailure setback) {
       if (setback.outlook() != Outlook.FINAL) {
         throw setback;
       }

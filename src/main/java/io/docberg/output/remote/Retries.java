@@ -1,9 +1,9 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.Setback.Outlook;
+import io.docberg.error.Warnings;
+import io.docberg.output.remote.RemoteFailure.Outlook;
 import java.time.Duration;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.apache.commons.lang3.function.FailableSupplier;
 
@@ -17,15 +17,15 @@ public record Retries(
     IntFunction<Duration> pauseAfter,
     Duration patience,
     BearerTokens tokens,
-    Consumer<String> warnings) {
+    Warnings warnings) {
 
   /** The first result of {@code attempt}; {@code what} completes "Cannot ..." if none comes. */
-  <T> T run(String what, FailableSupplier<T, Setback> attempt) {
+  <T> T run(String what, FailableSupplier<T, RemoteFailure> attempt) {
     boolean renewed = false;
     for (int failures = 1; ; failures++) {
       try {
         return attempt.get();
-      } catch (Setback setback) {
+      } catch (RemoteFailure setback) {
         String failure = "Cannot " + what + ": " + setback.getMessage();
         boolean unauthorized = setback.outlook() == Outlook.UNAUTHORIZED;
         if (setback.outlook() == Outlook.FINAL) {
@@ -43,7 +43,7 @@ public record Retries(
           tokens.discard();
         } else {
           Duration pause = pauseAfter.apply(failures);
-          warnings.accept(failure + "\nTrying again in " + pause.toSeconds() + " s.");
+          warnings.warn(failure + "\nTrying again in " + pause.toSeconds() + " s.");
           sleep(pause);
         }
       }
@@ -52,7 +52,7 @@ public record Retries(
 
   /** Gives a statement whose answer was lost the time to finish on the server. */
   void awaitStragglers() {
-    warnings.accept(
+    warnings.warn(
         "A chunk got no answer and is not in the table. Waiting %d s in case it is still loading."
             .formatted(patience.toSeconds()));
     sleep(patience);

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.Setback.Outlook;
+import io.docberg.output.remote.RemoteFailure.Outlook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
@@ -55,11 +55,11 @@ public final class Stage {
   }
 
   /** Uploads a file through a new URL, and gives its reference, which can stand in SQL quotes. */
-  String upload(Path file, String runId, String filename) throws Setback {
+  String upload(Path file, String runId, String filename) throws RemoteFailure {
     JsonNode grant = presign(runId, filename);
     String reference = grant.path("stageRef").asText("");
     if (reference.isEmpty() || UNQUOTABLE.matcher(reference).find()) {
-      throw new Setback(
+      throw new RemoteFailure(
           Outlook.FINAL,
           "the API's stageRef is missing, or holds a character that cannot stand in SQL quotes.");
     }
@@ -67,7 +67,7 @@ public final class Stage {
     return reference;
   }
 
-  private JsonNode presign(String runId, String filename) throws Setback {
+  private JsonNode presign(String runId, String filename) throws RemoteFailure {
     JsonNode body =
         JSON.createObjectNode().put("stage", name).put("runId", runId).put("filename", filename);
     HttpResponse<String> response =
@@ -80,7 +80,7 @@ public final class Stage {
                 .build());
     int status = response.statusCode();
     if (status / 100 != 2) {
-      throw new Setback(
+      throw new RemoteFailure(
           status == 401 ? Outlook.UNAUTHORIZED : outlookOf(status),
           "%s answered %d %s",
           presign,
@@ -90,11 +90,11 @@ public final class Stage {
     try {
       return JSON.readTree(response.body());
     } catch (JsonProcessingException e) {
-      throw new Setback(Outlook.FINAL, presign + " did not answer with JSON. Check --api.");
+      throw new RemoteFailure(Outlook.FINAL, presign + " did not answer with JSON. Check --api.");
     }
   }
 
-  private void put(String url, Path file) throws Setback {
+  private void put(String url, Path file) throws RemoteFailure {
     HttpRequest request;
     try {
       request =
@@ -103,7 +103,7 @@ public final class Stage {
               .PUT(HttpRequest.BodyPublishers.ofFile(file))
               .build();
     } catch (IllegalArgumentException e) {
-      throw new Setback(Outlook.FINAL, "the API's url is missing, or is no HTTP URL.");
+      throw new RemoteFailure(Outlook.FINAL, "the API's url is missing, or is no HTTP URL.");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -114,7 +114,7 @@ public final class Stage {
       String reason =
           String.join(
               ": ", STORE_ERROR.matcher(response.body()).results().map(it -> it.group(1)).toList());
-      throw new Setback(
+      throw new RemoteFailure(
           EXPIRED.matcher(response.body()).find() ? Outlook.UNAVAILABLE : outlookOf(status),
           "%s answered %d %s",
           request.uri().getHost(),
@@ -123,7 +123,7 @@ public final class Stage {
     }
   }
 
-  private HttpResponse<String> send(HttpRequest request) throws Setback {
+  private HttpResponse<String> send(HttpRequest request) throws RemoteFailure {
     String server = request.uri().getAuthority();
     try {
       HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
@@ -131,13 +131,13 @@ public final class Stage {
       return response;
     } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
       // A server that has never answered is more likely misspelled than restarting.
-      throw new Setback(
+      throw new RemoteFailure(
           reached.contains(server) ? Outlook.UNAVAILABLE : Outlook.FINAL,
           "there is no connection to %s (%s).",
           server,
           DocbergException.rootCause(e));
     } catch (IOException e) {
-      throw new Setback(
+      throw new RemoteFailure(
           Outlook.UNANSWERED, "%s did not answer (%s).", server, DocbergException.rootCause(e));
     } catch (InterruptedException e) {
       throw DocbergException.cancelled(e);

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.json.Normalizer;
-import io.docberg.json.RecordSink;
+import io.docberg.json.frame.RecordSink;
+import io.docberg.json.normalize.Normalizer;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,14 +1,13 @@
 package io.docberg.records.changes;
 
-import io.docberg.error.Message;
-import io.docberg.json.Document;
+import io.docberg.error.Warnings;
 import io.docberg.json.JsonText;
-import io.docberg.json.ValueFinder;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.ValueFinder;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The kinds of change log. */
@@ -18,7 +17,7 @@ public enum ChangeLog {
   DYNAMODB;
 
   /** A reader of this log's events, for one thread. */
-  public ChangeReader open(Wrappers wrappers, Consumer<Message> warnings) {
+  public ChangeReader open(Wrappers wrappers, Warnings warnings) {
     return switch (this) {
       case MONGO -> new MongoEvents(warnings);
       case DEBEZIUM -> new DebeziumEvents(wrappers);

@@ -1,7 +1,7 @@
 package io.docberg.records.changes;
 
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.normalize.Document;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -2,11 +2,12 @@ package io.docberg.records.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
+import io.docberg.records.changes.ChangeReader.ChangeEvent;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;

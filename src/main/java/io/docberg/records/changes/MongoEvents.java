@@ -1,15 +1,16 @@
 package io.docberg.records.changes;
 
 import io.docberg.error.Message;
-import io.docberg.json.Document;
+import io.docberg.error.Warnings;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
+import io.docberg.records.changes.ChangeReader.ChangeEvent;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads the events of a MongoDB change stream. */
@@ -35,10 +36,10 @@ final class MongoEvents implements ChangeReader {
           "clusterTime.$timestamp.i");
   private final Normalizer keys = new Normalizer(Wrappers.NONE);
   private final Normalizer documents = new Normalizer(Wrappers.NONE);
-  private final Consumer<Message> warnings;
+  private final Warnings warnings;
   private Optional<String> collection = Optional.empty();
 
-  MongoEvents(Consumer<Message> warnings) {
+  MongoEvents(Warnings warnings) {
     this.warnings = warnings;
   }
 
@@ -70,7 +71,7 @@ final class MongoEvents implements ChangeReader {
     if (document.isEmpty() && !operation.equals("delete")) {
       if (operation.equals("update")
           && JsonText.member(event.bytes(), 0, event.length(), FULL_DOCUMENT) != JsonText.ABSENT) {
-        warnings.accept(
+        warnings.warn(
             Message.of(
                 "An update has a null fullDocument, and counts as superseded. That is right if its document was deleted before the lookup; with post-images, it means that one had expired, and the row is out of date."));
         return Optional.empty();
@@ -95,7 +96,7 @@ final class MongoEvents implements ChangeReader {
     Optional<String> own = fields.text("ns");
     collection = collection.or(() -> own);
     if (own.isPresent() && !own.equals(collection)) {
-      warnings.accept(
+      warnings.warn(
           Message.of(
               "The events are of several collections, whose documents all go to this one table."));
     }

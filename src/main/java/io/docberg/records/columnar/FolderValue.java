@@ -1,7 +1,7 @@
 package io.docberg.records.columnar;
 
-import io.docberg.source.OpenRange;
 import io.docberg.source.SourceFile;
+import io.docberg.source.range.OpenRange;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.docberg.records.columnar;
 
 import io.docberg.error.DocbergException;
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;

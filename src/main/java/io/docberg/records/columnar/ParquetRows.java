@@ -1,6 +1,6 @@
 package io.docberg.records.columnar;
 
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.spark.version.MinorApi;
 import io.docberg.spark.version.ParquetSource;
 import java.io.IOException;

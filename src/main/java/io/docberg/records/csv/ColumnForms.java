@@ -1,6 +1,7 @@
 package io.docberg.records.csv;
 
 import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 import io.docberg.text.FormClues;
 import io.docberg.text.FormClues.Clue;
 import io.docberg.text.Notation;
@@ -13,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -25,7 +25,7 @@ public final class ColumnForms {
   private final CsvReader file;
   private final Notation given;
   private final IntPredicate isTyped;
-  private final Consumer<Message> notes;
+  private final Warnings notes;
   private final Notation[] notations;
 
   /** The columns in which a value such as 1.234 has been read as a fraction. */
@@ -40,8 +40,7 @@ public final class ColumnForms {
    * @param isTyped the fields that may be read as numbers or dates
    * @param notes told of each form that is taken
    */
-  public ColumnForms(
-      CsvReader file, Notation given, IntPredicate isTyped, Consumer<Message> notes) {
+  public ColumnForms(CsvReader file, Notation given, IntPredicate isTyped, Warnings notes) {
     this.file = file;
     this.given = given;
     this.isTyped = isTyped;
@@ -142,7 +141,7 @@ public final class ColumnForms {
     }
     taken.forEach(
         (form, names) ->
-            notes.accept(
+            notes.warn(
                 Message.of(
                     "Read %s as %s, as the file's values show.",
                     (names.size() == 1 ? "column " : "columns ") + String.join(", ", names),

@@ -1,7 +1,7 @@
 package io.docberg.records.csv;
 
 import com.google.common.base.Utf8;
-import io.docberg.source.Spool;
+import io.docberg.source.archive.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,7 @@
 package io.docberg.table.commit;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -42,7 +42,7 @@ public final class Committer implements AutoCloseable {
   private final TableName name;
   private final Optional<String> branch;
   private final TableDefinition definition;
-  private final Consumer<String> warnings;
+  private final Warnings warnings;
   private final CommitAttempt first;
   private final RunFiles run;
   private final boolean deadRunsRemain;
@@ -57,7 +57,7 @@ public final class Committer implements AutoCloseable {
       TableName name,
       Optional<String> branch,
       TableDefinition definition,
-      Consumer<String> warnings) {
+      Warnings warnings) {
     this.catalogs = catalogs;
     this.name = name;
     this.branch = branch;
@@ -162,7 +162,7 @@ public final class Committer implements AutoCloseable {
         DeadRuns.clear(catalogs, name, table(), warnings);
       }
     } catch (IOException | RuntimeException e) {
-      warnings.accept(DeadRuns.cannotClean(name, e));
+      warnings.warn(DeadRuns.cannotClean(name, e));
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -250,7 +250,7 @@ public final class Committer implements AutoCloseable {
           .forEach(manifest -> io.deleteFile(manifest.path()));
       io.deleteFile(snapshot.manifestListLocation());
     } catch (RuntimeException e) {
-      warnings.accept(DeadRuns.cannotClean(name, e));
+      warnings.warn(DeadRuns.cannotClean(name, e));
     }
   }
 
@@ -263,7 +263,7 @@ public final class Committer implements AutoCloseable {
       retired.forEach(table().io()::deleteFile);
       catalogs.refresh(name);
     } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
-      warnings.accept(
+      warnings.warn(
           "The commit to %s took place, but this session may not show it until REFRESH TABLE: %s"
               .formatted(name, DocbergException.rootCause(e)));
     }

@@ -1,6 +1,7 @@
 package io.docberg.table.commit;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
 import io.docberg.table.TableName;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.collections4.SetUtils;
@@ -46,15 +46,14 @@ public final class DeadRuns {
    *
    * @return false if some run could not be judged yet
    */
-  public static boolean clear(
-      Catalogs catalogs, TableName name, Table table, Consumer<String> warnings) {
+  public static boolean clear(Catalogs catalogs, TableName name, Table table, Warnings warnings) {
     if (!PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)) {
       return true;
     }
     boolean all = true;
     try {
       for (FileInfo lease : Folders.list(table.io(), table.location() + RunFiles.LEASES)) {
-        Optional<Lease.Pledge> pledge = Lease.ofDeadRun(table.io(), lease, Lease.LIFETIME);
+        Optional<Lease.CommitIntent> pledge = Lease.ofDeadRun(table.io(), lease, Lease.LIFETIME);
         if (pledge.isPresent()) {
           Optional<Set<String>> held = held(pledge.get(), catalogs, name);
           all &= held.isPresent();
@@ -65,7 +64,7 @@ public final class DeadRuns {
         }
       }
     } catch (IOException | RuntimeException e) {
-      warnings.accept(cannotClean(name, e));
+      warnings.warn(cannotClean(name, e));
     }
     return all;
   }
@@ -80,8 +79,8 @@ public final class DeadRuns {
    * its branch has moved on: until then the catalog may yet carry out the commit.
    */
   private static Optional<Set<String>> held(
-      Lease.Pledge pledge, Catalogs catalogs, TableName name) {
-    if (pledge.equals(Lease.Pledge.NONE)) {
+      Lease.CommitIntent pledge, Catalogs catalogs, TableName name) {
+    if (pledge.equals(Lease.CommitIntent.NONE)) {
       return Optional.of(Set.of());
     }
     // Looked up anew, since the run may have committed just before its death.

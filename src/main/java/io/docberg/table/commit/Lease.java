@@ -51,11 +51,11 @@ final class Lease implements Closeable {
    * @param table the UUID of the table that the run has asked to take its files
    * @param baseSnapshot the branch's head at the time, or 0
    */
-  record Pledge(int version, String table, String branch, long baseSnapshot) {
-    static final Pledge NONE = new Pledge(VERSION, "", "", 0);
+  record CommitIntent(int version, String table, String branch, long baseSnapshot) {
+    static final CommitIntent NONE = new CommitIntent(VERSION, "", "", 0);
 
-    static Pledge of(CommitAttempt attempt) {
-      return new Pledge(
+    static CommitIntent of(CommitAttempt attempt) {
+      return new CommitIntent(
           VERSION,
           attempt.table().uuid().toString(),
           attempt.branch(),
@@ -69,7 +69,7 @@ final class Lease implements Closeable {
   private final Optional<FileChannel> locked;
   private final ScheduledExecutorService renewals =
       ThreadUtils.newDaemonSingleThreadScheduledExecutor("docberg-lease");
-  private Pledge pledge = Pledge.NONE;
+  private CommitIntent pledge = CommitIntent.NONE;
   private Instant renewed = Instant.now();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The renewals end with their executor.
@@ -91,13 +91,13 @@ final class Lease implements Closeable {
    * What a lease says, if its run is dead. One that is empty, as in version 1, does not tell which
    * table may hold the run's files, so they are left to orphan removal.
    */
-  static Optional<Pledge> ofDeadRun(FileIO io, FileInfo lease, Duration lifetime)
+  static Optional<CommitIntent> ofDeadRun(FileIO io, FileInfo lease, Duration lifetime)
       throws IOException {
     if (!isAbandoned(lease, lifetime)) {
       return Optional.empty();
     }
     try (InputStream content = io.newInputFile(lease.location()).newStream()) {
-      return Optional.of(JSON.readValue(content, Pledge.class))
+      return Optional.of(JSON.readValue(content, CommitIntent.class))
           .filter(read -> read.version() == VERSION);
     } catch (JsonProcessingException | NotFoundException untold) {
       return Optional.empty();
@@ -105,7 +105,7 @@ final class Lease implements Closeable {
   }
 
   /** Records a commit that is about to be attempted; false if the run has lost its claim. */
-  synchronized boolean pledge(Pledge next) {
+  synchronized boolean pledge(CommitIntent next) {
     // A run that was silent for long gives up well before another could take it for dead.
     boolean silent = locked.isEmpty() && Instant.now().isAfter(renewed.plus(lifetime.dividedBy(2)));
     if (silent || !io.newInputFile(location).exists()) {

@@ -60,7 +60,7 @@ final class RunFiles implements Closeable {
         change.newFiles().stream()
             .filter(file -> file.contains(runId) && !listed.contains(Folders.nameOf(file)))
             .allMatch(file -> table.io().newInputFile(file).exists());
-    if (!whole || !lease.pledge(Lease.Pledge.of(attempt))) {
+    if (!whole || !lease.pledge(Lease.CommitIntent.of(attempt))) {
       throw DocbergException.other(
           null,
           "Cannot commit to %s: another load or an orphan removal has taken this run for dead, and may have deleted its files. Run it again.",

@@ -1,12 +1,12 @@
 package io.docberg.table.commit;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.table.Folders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -28,7 +28,7 @@ final class WriteRules {
 
   private WriteRules() {}
 
-  static void check(CommitAttempt attempt, Consumer<String> warnings) {
+  static void check(CommitAttempt attempt, Warnings warnings) {
     objection(attempt)
         .ifPresent(
             reason -> {
@@ -46,7 +46,7 @@ final class WriteRules {
       }
     }
     if (!unheeded.isEmpty()) {
-      warnings.accept(
+      warnings.warn(
           "%s is written without regard to %s. Iceberg's rewrite_data_files sorts and regroups rows afterwards."
               .formatted(attempt.name(), String.join(", ", unheeded)));
     }

@@ -8,8 +8,8 @@ import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
 import io.docberg.table.io.WaitingRows;
-import io.docberg.table.merge.ContenderScan.NumberedFile;
-import io.docberg.table.merge.Contest.Verdict;
+import io.docberg.table.merge.CandidateScan.NumberedFile;
+import io.docberg.table.merge.MergeResolver.Resolution;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -68,12 +68,12 @@ public final class Merge {
       return new MergeOutcome(change, 0, rowsDeleted, true);
     }
 
-    static MergeOutcome of(Change change, List<Verdict> verdicts) {
+    static MergeOutcome of(Change change, List<Resolution> resolutions) {
       return new MergeOutcome(
           change,
-          verdicts.stream().mapToLong(Verdict::superseded).sum(),
-          verdicts.stream().mapToLong(Verdict::deleted).sum(),
-          verdicts.stream().anyMatch(Verdict::ranked));
+          resolutions.stream().mapToLong(Resolution::superseded).sum(),
+          resolutions.stream().mapToLong(Resolution::deleted).sum(),
+          resolutions.stream().anyMatch(Resolution::ranked));
     }
   }
 
@@ -134,7 +134,7 @@ public final class Merge {
       staged.forEach(
           file ->
               incoming.add(
-                  new NumberedFile(Contender.FIRST_INCOMING + incoming.size(), file, null)));
+                  new NumberedFile(MergeCandidate.FIRST_INCOMING + incoming.size(), file, null)));
     }
     try {
       outcome = carryOut(judge(stored.advance(base)));
@@ -148,7 +148,7 @@ public final class Merge {
     }
   }
 
-  private MergeOutcome carryOut(List<Verdict> verdicts) {
+  private MergeOutcome carryOut(List<Resolution> resolutions) {
     Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
     contested.clear();
     List<DataFile> added =
@@ -156,11 +156,13 @@ public final class Merge {
             WaitingRows.writeAll(
                 spark,
                 factory,
-                verdicts.stream().flatMap(verdict -> verdict.waiting().stream()).toList()));
-    for (Verdict verdict : verdicts) {
-      added.addAll(verdict.written());
-      contested.addAll(verdict.contested());
-      verdict
+                resolutions.stream()
+                    .flatMap(resolution -> resolution.waiting().stream())
+                    .toList()));
+    for (Resolution resolution : resolutions) {
+      added.addAll(resolution.written());
+      contested.addAll(resolution.contested());
+      resolution
           .losers()
           .forEach(
               (file, lost) ->
@@ -181,7 +183,7 @@ public final class Merge {
     return MergeOutcome.of(
         Change.sum(
             List.of(Change.adding(added), RowDeletion.writeAll(spark, factory, deletions, copies))),
-        verdicts);
+        resolutions);
   }
 
   static Schema withAbsentColumn(Schema schema) {
@@ -192,10 +194,10 @@ public final class Merge {
                 ABSENT_COLUMN_ID, "_docberg_absent", Types.BinaryType.get())));
   }
 
-  private List<Verdict> judge(List<NumberedFile> unread) {
+  private List<Resolution> judge(List<NumberedFile> unread) {
     JavaPairRDD<Integer, byte[]> earlier = shuffled;
-    ContenderScan scan =
-        new ContenderScan(factory.table(), factory.schema(), rule, carriesRows(), stored.keys());
+    CandidateScan scan =
+        new CandidateScan(factory.table(), factory.schema(), rule, carriesRows(), stored.keys());
     long rows = rows(incoming);
     if (incomingKeys.isEmpty()
         && rows <= MOST_KEYS_IN_FILTER
@@ -233,14 +235,14 @@ public final class Merge {
           Stream.concat(stored.all().stream(), incoming.stream())
               .map(NumberedFile::number)
               .collect(Collectors.toSet());
-      current = current.filter(packed -> present.contains(Contender.of(packed).file()));
+      current = current.filter(packed -> present.contains(MergeCandidate.of(packed).file()));
     }
     DataFileFactory winners = factory;
     return Tasks.mapPartitions(
         current,
         carriesRows()
-            ? packed -> new Contest().decideAndWrite(packed, winners)
-            : packed -> new Contest().decide(packed),
+            ? packed -> new MergeResolver().decideAndWrite(packed, winners)
+            : packed -> new MergeResolver().decide(packed),
         new Tasks.Watcher<>() {});
   }
 
@@ -258,7 +260,7 @@ public final class Merge {
             incoming.coalesce(MOST_FILTER_TASKS),
             packed -> {
               BloomFilter part = BloomFilter.create(rows, 0.01);
-              packed.forEachRemaining(one -> part.putBinary(Contender.of(one).key()));
+              packed.forEachRemaining(one -> part.putBinary(MergeCandidate.of(one).key()));
               return part;
             },
             new Tasks.Watcher<>() {});
@@ -272,18 +274,18 @@ public final class Merge {
     return JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(all);
   }
 
-  static JavaRDD<byte[]> read(SparkSession spark, ContenderScan scan, List<NumberedFile> files) {
+  static JavaRDD<byte[]> read(SparkSession spark, CandidateScan scan, List<NumberedFile> files) {
     return Tasks.distribute(spark, Tasks.deal(spark, files))
         .flatMap(some -> scan.read(some, key -> true));
   }
 
   /** Brings equal keys into one partition, so that a union of two such is partitioned too. */
-  static JavaPairRDD<Integer, byte[]> shuffle(JavaRDD<byte[]> contenders, int tasks) {
-    return contenders
+  static JavaPairRDD<Integer, byte[]> shuffle(JavaRDD<byte[]> candidates, int tasks) {
+    return candidates
         .mapToPair(
             packed ->
                 new Tuple2<>(
-                    Math.floorMod(Arrays.hashCode(Contender.of(packed).key()), tasks), packed))
+                    Math.floorMod(Arrays.hashCode(MergeCandidate.of(packed).key()), tasks), packed))
         .partitionBy(new HashPartitioner(tasks));
   }
 

@@ -3,13 +3,13 @@ package io.docberg.table.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.Bytes;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
-import io.docberg.json.Normalizer;
-import io.docberg.json.ValueFinder;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.ValueFinder;
 import io.docberg.spark.version.VariantValues;
 import java.nio.ByteBuffer;
 import java.util.Objects;

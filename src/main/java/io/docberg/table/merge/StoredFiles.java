@@ -1,7 +1,7 @@
 package io.docberg.table.merge;
 
 import io.docberg.table.TableVersion;
-import io.docberg.table.merge.ContenderScan.NumberedFile;
+import io.docberg.table.merge.CandidateScan.NumberedFile;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

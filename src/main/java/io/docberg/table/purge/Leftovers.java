@@ -1,6 +1,7 @@
 package io.docberg.table.purge;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
 import io.docberg.table.TableName;
@@ -21,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,9 +52,9 @@ final class Leftovers {
   private final Catalogs catalogs;
   private final TableName name;
   private final FileOwnership ownership;
-  private final Consumer<String> warnings;
+  private final Warnings warnings;
 
-  Leftovers(Catalogs catalogs, TableName name, FileOwnership ownership, Consumer<String> warnings) {
+  Leftovers(Catalogs catalogs, TableName name, FileOwnership ownership, Warnings warnings) {
     this.catalogs = catalogs;
     this.name = name;
     this.ownership = ownership;
@@ -141,18 +141,18 @@ final class Leftovers {
 
   private void warnOfWhatIsLeft(Table table, boolean running, List<String> strangers) {
     if (!strangers.isEmpty()) {
-      warnings.accept(
+      warnings.warn(
           "The folder of %s has files that none of its writers made, such as %s. They were neither searched nor deleted."
               .formatted(name, Collections.min(strangers)));
     }
     if (running) {
-      warnings.accept(
+      warnings.warn(
           "Another run is writing to %s, so files that may be its own were not deleted. Run erase again once it has ended."
               .formatted(name));
     }
     if (!Folders.placeOf(Folders.ofData(table))
         .startsWith(Folders.placeOf(table.location()) + "/")) {
-      warnings.accept(
+      warnings.warn(
           "The data files of %s are in %s, which other tables may share, so orphans there were not deleted."
               .formatted(name, Folders.ofData(table)));
     }

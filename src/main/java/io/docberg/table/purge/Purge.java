@@ -1,6 +1,7 @@
 package io.docberg.table.purge;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
@@ -22,7 +23,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.stream.Streams;
@@ -63,16 +63,13 @@ public final class Purge {
   private final Catalogs catalogs;
   private final TableName name;
   private final Function<TableVersion, Hits> search;
-  private final Consumer<String> warnings;
+  private final Warnings warnings;
   private final Set<String> holders = new HashSet<>();
   private final Set<Long> earlier = new HashSet<>();
   private long liveRows;
 
   public Purge(
-      Catalogs catalogs,
-      TableName name,
-      Function<TableVersion, Hits> search,
-      Consumer<String> warnings) {
+      Catalogs catalogs, TableName name, Function<TableVersion, Hits> search, Warnings warnings) {
     this.catalogs = catalogs;
     this.name = name;
     this.search = search;

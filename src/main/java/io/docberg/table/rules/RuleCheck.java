@@ -4,7 +4,7 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
 import io.docberg.table.rules.TableRules.Identity;
 import io.docberg.table.rules.TableRules.Source;

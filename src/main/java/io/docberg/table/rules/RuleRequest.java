@@ -1,6 +1,6 @@
 package io.docberg.table.rules;
 
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
 import java.util.List;
 import java.util.Optional;

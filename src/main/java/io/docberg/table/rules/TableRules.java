@@ -1,8 +1,8 @@
 package io.docberg.table.rules;
 
 import io.docberg.error.DocbergException;
-import io.docberg.json.ReadSettings;
-import io.docberg.json.Wrappers;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
 import java.util.HashMap;
 import java.util.List;

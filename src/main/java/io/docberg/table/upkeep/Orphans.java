@@ -1,6 +1,7 @@
 package io.docberg.table.upkeep;
 
 import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
 import io.docberg.table.TableName;
@@ -14,7 +15,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.iceberg.ReachableFileUtil;
@@ -34,7 +34,7 @@ final class Orphans {
 
   /** Those from before a moment, and from before the start of every run that may yet commit. */
   static List<String> find(
-      Catalogs catalogs, TableName name, String ownRun, Instant moment, Consumer<String> warnings)
+      Catalogs catalogs, TableName name, String ownRun, Instant moment, Warnings warnings)
       throws IOException {
     Instant running = DeadRuns.aliveSince(catalogs.require(name), ownRun);
     // Looked at after the leases, so that it has the commit of every run that has just ended.
@@ -61,7 +61,7 @@ final class Orphans {
             .filter(file -> !own.contains(Folders.nameOf(file)) && isMetadataOfAnother(file, table))
             .findAny();
     if (foreign.isPresent()) {
-      warnings.accept(
+      warnings.warn(
           "No orphans of %s were removed: another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone."
               .formatted(name, foreign.get()));
       return List.of();
@@ -71,7 +71,7 @@ final class Orphans {
     List<String> strangers =
         orphans.stream().filter(file -> !others.isLeftByAWriter(file)).sorted().toList();
     if (!strangers.isEmpty()) {
-      warnings.accept(
+      warnings.warn(
           Message.of(
                   "The folder of %s has files that are no part of it and that none of its writers made, such as %s (%,d in all). They stay.",
                   name, strangers.get(0), strangers.size())

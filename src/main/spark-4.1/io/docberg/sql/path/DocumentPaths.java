@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import io.docberg.json.PathStep;
+import io.docberg.json.select.PathStep;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

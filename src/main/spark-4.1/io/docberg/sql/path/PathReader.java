@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.docberg.json.Bytes;
 import io.docberg.json.JsonText;
-import io.docberg.json.PathScanner;
-import io.docberg.json.PathStep;
+import io.docberg.json.select.PathScanner;
+import io.docberg.json.select.PathStep;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;

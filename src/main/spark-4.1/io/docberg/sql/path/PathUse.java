@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import io.docberg.json.PathStep;
+import io.docberg.json.select.PathStep;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads that go on past files that are damaged, have changed, or are not wanted. */
-class BadFilesTest {
+public class BadFilesTest {
   private static final String SKIP = "--damaged-files=skip";
 
   private Loads loads;
@@ -41,7 +41,7 @@ class BadFilesTest {
     loads = new Loads(folder);
   }
 
-  static byte[] gzipped(int firstId, int count) {
+  public static byte[] gzipped(int firstId, int count) {
     Random random = new Random(firstId);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream gzip = new GZIPOutputStream(bytes)) {
@@ -295,7 +295,7 @@ class BadFilesTest {
     assertThat(loads.run(zip, "--exclude=[").exited(2).err()).contains("expected a glob");
   }
 
-  static byte[] zipOf(String... names) {
+  public static byte[] zipOf(String... names) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       for (String name : names) {

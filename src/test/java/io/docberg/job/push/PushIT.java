@@ -321,7 +321,7 @@ class PushIT {
               throw new AssertionError("A push must not start Spark");
             },
             Configuration::new,
-            warnings::add);
+            warning -> warnings.add(warning.toString()));
     return Push.run(withoutSpark, PushCommand.request(arguments, QUICK));
   }
 

@@ -23,10 +23,10 @@ final class Flattened implements RowMaker.RowTaker {
   private record Row(FlatTable table, Object[] cells) {}
 
   Flattened(List<Portion> portions, int maxDepth) throws IOException {
-    this(portions, maxDepth, Precedent.NONE);
+    this(portions, maxDepth, PreviousSchema.NONE);
   }
 
-  Flattened(List<Portion> portions, int maxDepth, Precedent precedent) throws IOException {
+  Flattened(List<Portion> portions, int maxDepth, PreviousSchema precedent) throws IOException {
     Shape shape = precedent.skeleton();
     for (Portion portion : portions) {
       ShapeScanner scanner = new ShapeScanner(precedent.skeleton(), maxDepth);

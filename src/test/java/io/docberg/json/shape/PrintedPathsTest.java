@@ -3,13 +3,13 @@ package io.docberg.json.shape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.docberg.json.Document;
-import io.docberg.json.FieldMasker;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.ValueFinder;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.FieldMasker;
+import io.docberg.json.select.ValueFinder;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -6,12 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.job.load.Loads;
-import io.docberg.json.Document;
-import io.docberg.json.FieldMasker;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.FieldMasker;
 import io.docberg.table.rules.HashKey;
 import io.docberg.testing.Cli;
 import io.docberg.testing.EveryFile;

@@ -10,7 +10,7 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.rules.ErasedIds;
 import io.docberg.table.rules.StoredKeys;
-import io.docberg.table.upkeep.Upkeep;
+import io.docberg.table.upkeep.TableMaintenance;
 import io.docberg.testing.Cli;
 import io.docberg.testing.FaultyCatalog;
 import io.docberg.testing.OtherEngine;
@@ -110,7 +110,7 @@ class RefillTest {
       case "partitions" -> run("alter", "--partition-by=dt");
       default -> {
         loads.load(third);
-        new Upkeep(
+        new TableMaintenance(
                 new Catalogs(SharedSpark.session()),
                 TableName.parse(loads.table()),
                 Duration.ZERO,

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.json.Document;
-import io.docberg.json.Normalizer;
-import io.docberg.json.RecordSink;
-import io.docberg.json.Wrappers;
+import io.docberg.json.frame.RecordSink;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

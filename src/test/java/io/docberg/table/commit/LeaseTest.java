@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LeaseTest {
   private static final Duration LIFETIME = Duration.ofSeconds(2);
   private static final String LOCATION = "viewfs://remote/leases/run";
-  private static final Lease.Pledge PLEDGE = new Lease.Pledge(2, "uuid", "main", 7);
+  private static final Lease.CommitIntent PLEDGE = new Lease.CommitIntent(2, "uuid", "main", 7);
 
   @TempDir Path folder;
   private volatile boolean down;

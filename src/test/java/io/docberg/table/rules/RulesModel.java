@@ -61,7 +61,7 @@ final class RulesModel {
   }
 
   /** A command's exit status, and the reason that the model has for it. */
-  record Verdict(int status, String why) {}
+  record Expected(int status, String why) {}
 
   State state = new State();
   final Map<Long, State> snapshots = new HashMap<>();
@@ -88,7 +88,7 @@ final class RulesModel {
     return lastingMasks.isEmpty() ? state.rule("records-at") : lastingRecordsAt;
   }
 
-  Verdict load(Request request) {
+  Expected load(Request request) {
     String action = request.option("action");
     boolean whole = action.equals("overwrite") && request.option("where").isEmpty();
     State next = state.copy();
@@ -108,7 +108,7 @@ final class RulesModel {
         .forEach(masks::add);
     String misuse = misuse(request, next, masks, whole);
     if (!misuse.isEmpty()) {
-      return new Verdict(2, misuse);
+      return new Expected(2, misuse);
     }
 
     boolean onlyNew = action.equals("append") || !request.option("changes").isEmpty();
@@ -117,12 +117,12 @@ final class RulesModel {
     List<ModelFile> changed =
         taken.stream().filter(file -> onlyNew && state.files.containsKey(file.name())).toList();
     if (!changed.isEmpty() && request.option("changed-files").equals("fail")) {
-      return new Verdict(3, "a changed file");
+      return new Expected(3, "a changed file");
     }
     taken.removeIf(
         file -> changed.contains(file) && request.option("changed-files").equals("skip"));
     if (taken.isEmpty()) {
-      return new Verdict(0, "nothing new");
+      return new Expected(0, "nothing new");
     }
 
     boolean moved =
@@ -138,9 +138,9 @@ final class RulesModel {
                         && changed.stream().anyMatch(file -> file.name().equals(row.file())))
             : row -> row.doc() != null && row.doc().path("region").asText().equals("a");
     if (!request.option("where").isEmpty() && !incoming.stream().allMatch(replaced)) {
-      return new Verdict(3, "a record outside --where");
+      return new Expected(3, "a record outside --where");
     } else if (!unproven.isEmpty() && !request.options().containsKey("optional-masks")) {
-      return new Verdict(3, "a mask that matches nothing");
+      return new Expected(3, "a mask that matches nothing");
     }
     // From here on, the load keeps its rejects whatever becomes of it.
     if (masks.isEmpty()) {
@@ -156,7 +156,7 @@ final class RulesModel {
         && state.merged
         && incoming.stream()
             .anyMatch(row -> next.rows.stream().anyMatch(other -> other.id().equals(row.id())))) {
-      return new Verdict(3, "an id twice");
+      return new Expected(3, "an id twice");
     }
     if (action.equals("merge") || next.ranks()) {
       merge(next, incoming);
@@ -179,7 +179,7 @@ final class RulesModel {
     lastingMasks = masks;
     lastingRecordsAt = next.rule("records-at");
     state = next;
-    return new Verdict(0, "loaded");
+    return new Expected(0, "loaded");
   }
 
   /** Why the options cannot give a right result on this table; empty if they can. */

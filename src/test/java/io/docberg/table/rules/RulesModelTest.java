@@ -8,9 +8,9 @@ import com.google.common.collect.Streams;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.rules.RulesModel.Expected;
 import io.docberg.table.rules.RulesModel.Request;
 import io.docberg.table.rules.RulesModel.Row;
-import io.docberg.table.rules.RulesModel.Verdict;
 import io.docberg.testing.Cli;
 import io.docberg.testing.OtherEngine;
 import io.docberg.testing.SharedSpark;
@@ -269,7 +269,7 @@ class RulesModelTest {
 
   private void sql(String statement) {
     log.add(statement);
-    run("SQL", new Verdict(0, statement.split(" ")[0]), List.of("sql", statement));
+    run("SQL", new Expected(0, statement.split(" ")[0]), List.of("sql", statement));
   }
 
   private void alter() {
@@ -283,7 +283,7 @@ class RulesModelTest {
       model.columnsAgree = true;
     }
     log.add("alter " + options);
-    run("alter", new Verdict(0, String.join(", ", options.keySet())), words("alter", options));
+    run("alter", new Expected(0, String.join(", ", options.keySet())), words("alter", options));
   }
 
   private void erase() {
@@ -309,7 +309,7 @@ class RulesModelTest {
     log.add("erase " + options);
     run(
         "erase",
-        new Verdict(0, hashed ? "by a hashed field" : "by a clear field"),
+        new Expected(0, hashed ? "by a hashed field" : "by a clear field"),
         words("erase", options));
   }
 
@@ -318,10 +318,10 @@ class RulesModelTest {
     model.state.rows.removeIf(row -> row.doc() == null && age.equals("0s"));
     model.columnsAgree = true;
     log.add("maintain " + age);
-    run("maintain", new Verdict(0, age), words("maintain", Map.of("older-than", age)));
+    run("maintain", new Expected(0, age), words("maintain", Map.of("older-than", age)));
   }
 
-  private Cli run(String command, Verdict expected, List<Object> words) {
+  private Cli run(String command, Expected expected, List<Object> words) {
     Optional<String> before = metadataFile();
     Cli run = Cli.runJson(words.toArray());
     note(command + ", " + expected.status() + ": " + expected.why(), "");

@@ -4,8 +4,8 @@ import static io.docberg.spark.version.Scala.sequence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.docberg.json.PathScanner;
 import io.docberg.json.RandomJson;
+import io.docberg.json.select.PathScanner;
 import io.docberg.testing.SharedSpark;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.docberg.layout.typed.convert;
 
-import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 import io.docberg.records.csv.ColumnForms;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
@@ -8,7 +8,6 @@ import io.docberg.text.Notation;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.iceberg.types.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +37,7 @@ public final class CsvConverter {
    * Prepares to convert; {@code notes} hears of each form of numbers or dates that the file
    * settles.
    */
-  public CsvConverter(
-      CsvReader file, StructBuilder rows, Notation notation, Consumer<Message> notes) {
+  public CsvConverter(CsvReader file, StructBuilder rows, Notation notation, Warnings notes) {
     this.file = file;
     this.rows = rows;
     this.columns = new int[file.names().size()];

@@ -2,7 +2,7 @@ package io.docberg.layout.typed.convert;
 
 import io.docberg.error.DocbergException;
 import io.docberg.records.columnar.FolderValue;
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.text.Notation;
 import java.nio.charset.StandardCharsets;
 

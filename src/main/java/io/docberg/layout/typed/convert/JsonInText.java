@@ -1,11 +1,11 @@
 package io.docberg.layout.typed.convert;
 
 import io.docberg.error.Message;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
-import io.docberg.json.Normalizer;
-import io.docberg.json.Wrappers;
+import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.Wrappers;
 import java.util.Arrays;
 import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package io.docberg.layout.typed.convert;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.Message;
-import io.docberg.json.Document;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
+import io.docberg.json.normalize.Document;
 import io.docberg.spark.version.VariantValues;
 import io.docberg.text.NumberText;
 import org.apache.iceberg.types.Types;

@@ -1,7 +1,7 @@
 package io.docberg.layout.typed.infer;
 
 import io.docberg.records.columnar.FolderValue;
-import io.docberg.source.OpenRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;

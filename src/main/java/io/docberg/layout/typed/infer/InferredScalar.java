@@ -19,11 +19,11 @@ final class InferredScalar implements Serializable {
 
   private final ValueRange range = new ValueRange();
   private final Set<Type> declared = new HashSet<>();
-  private final Strays strays = new Strays();
+  private final Outliers strays = new Outliers();
   private boolean observed;
   private @Nullable Message doubt;
 
-  Strays strays() {
+  Outliers strays() {
     return strays;
   }
 

@@ -1,7 +1,7 @@
 package io.docberg.layout.typed.infer;
 
-import io.docberg.json.Document;
 import io.docberg.json.JsonText;
+import io.docberg.json.normalize.Document;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;

@@ -1,13 +1,13 @@
 package io.docberg.layout.typed.infer;
 
-import io.docberg.json.ReadSettings;
-import io.docberg.json.RejectSink;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.frame.RejectSink;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularInput;
 import io.docberg.records.csv.CsvDialect;
-import io.docberg.source.FileRange;
-import io.docberg.source.OpenRange;
 import io.docberg.source.Storage;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.OpenRange;
 import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.util.List;

@@ -4,16 +4,16 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.json.ReadSettings;
+import io.docberg.error.Warnings;
+import io.docberg.json.frame.ReadSettings;
 import io.docberg.records.csv.CsvDialect;
-import io.docberg.source.ReadPlan;
-import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
+import io.docberg.source.range.ReadPlan;
+import io.docberg.source.range.StandardInput;
 import io.docberg.spark.Tasks;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
@@ -22,11 +22,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Finds the schema that holds every record of a source. This takes a pass over the source. */
 public record TypedSchema(
-    SparkSession spark,
-    Storage storage,
-    ReadSettings settings,
-    CsvDialect csv,
-    Consumer<String> warnings) {
+    SparkSession spark, Storage storage, ReadSettings settings, CsvDialect csv, Warnings warnings) {
 
   /** The columns of a new table. */
   public Schema infer(ReadPlan plan) {
@@ -53,7 +49,7 @@ public record TypedSchema(
     if (doubt.isPresent()) {
       throw DocbergException.data("%s", doubt.get());
     }
-    records.strays().forEach(warning -> warnings.accept(warning.toString()));
+    records.strays().forEach(warning -> warnings.warn(warning.toString()));
     AtomicInteger lastId = new AtomicInteger(table.highestFieldId());
     Types.StructType columns = records.type(lastId::incrementAndGet).asStructType();
     try {

@@ -1,0 +1,301 @@
+package io.docberg.ingest;
+
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.ingest.TaskReport.RangeReport;
+import io.docberg.ingest.TaskReport.Sample;
+import io.docberg.source.SourceFile;
+import io.docberg.table.Action;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
+import io.docberg.table.ledger.Ledger;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.collections4.SetUtils;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * The damaged files that a load goes on without. Each has a row in the rejects table with no record
+ * number, which is also what spares later loads the reading of that version.
+ */
+final class DamagedFileLog {
+  private static final int MOST_NAMED = 5;
+
+  private final Catalogs catalogs;
+  private final TableName table;
+  private final ReadListener listener;
+
+  /** The files that this load found damaged, and why. */
+  private final Map<SourceFile, Message> found = new LinkedHashMap<>();
+
+  private List<SourceFile> noted = List.of();
+
+  DamagedFileLog(Catalogs catalogs, TableName table, ReadListener listener) {
+    this.catalogs = catalogs;
+    this.table = table;
+    this.listener = listener;
+  }
+
+  /** Looks up which of some files earlier loads found damaged. */
+  void recall(List<SourceFile> files) {
+    Set<List<String>> versions = read(RejectsTable.require(catalogs, table).map(TableVersion::new));
+    noted = files.stream().filter(file -> versions.contains(keyOf(file))).toList();
+  }
+
+  List<SourceFile> without(List<SourceFile> files) {
+    Set<SourceFile> known = SetUtils.union(Set.copyOf(noted), found.keySet());
+    return known.isEmpty() ? files : files.stream().filter(file -> !known.contains(file)).toList();
+  }
+
+  /** Notes the files that a failure blames, and tells whether any of them is news. */
+  boolean note(DocbergException failure, List<SourceFile> files) {
+    Map<String, Message> blamed = new HashMap<>();
+    Stream.concat(Stream.of(failure), Stream.of(failure.getSuppressed()))
+        .flatMap(thrown -> DocbergException.find(thrown).stream())
+        .forEach(
+            damage ->
+                damage.damagedName().stream()
+                    .flatMap(name -> SourceFile.holdersOf(name).stream())
+                    .forEach(holder -> blamed.putIfAbsent(holder, damage.message())));
+    int before = found.size();
+    files.forEach(file -> found.computeIfAbsent(file, any -> blamed.get(file.displayName())));
+    return found.size() > before;
+  }
+
+  /**
+   * Fails, in a way that {@link #note} takes, if files were read to their end and are damaged all
+   * the same: those with no good record and, if the load has too many rejects, those that have too
+   * many by themselves.
+   */
+  static void blameRejects(Tally tally, IngestRequest request) {
+    if (tally.rejected() == 0) {
+      return;
+    }
+    List<RangeReport> ranges = tally.all(TaskReport::ranges);
+    Map<SourceFile, List<RangeReport>> byFile = new LinkedHashMap<>();
+    for (int index = 0; index < ranges.size(); index++) {
+      byFile
+          .computeIfAbsent(tally.origins().get(index).file(), any -> new ArrayList<>())
+          .add(ranges.get(index));
+    }
+    Map<SourceFile, Message> examples = new HashMap<>();
+    for (Sample reject : tally.all(TaskReport::firstRejects)) {
+      examples.putIfAbsent(
+          tally.origins().get(reject.range()).file(), Message.of(" (%s)", reject.reason()));
+    }
+    boolean tooMany = request.rejectLimit().apply(tally.rejected(), tally.records()).isPresent();
+    List<DocbergException> damage = new ArrayList<>();
+    byFile.forEach(
+        (file, own) -> {
+          long records = own.stream().mapToLong(RangeReport::records).sum();
+          long rejected = own.stream().mapToLong(RangeReport::rejected).sum();
+          if ((tooMany || rejected == records)
+              && request.rejectLimit().apply(rejected, records).isPresent()) {
+            damage.add(
+                overLimit(file, rejected, records, examples.getOrDefault(file, Message.EMPTY)));
+          }
+        });
+    if (!damage.isEmpty()) {
+      damage.stream().skip(1).forEach(damage.get(0)::addSuppressed);
+      throw damage.get(0);
+    }
+  }
+
+  private static DocbergException overLimit(
+      SourceFile file, long rejected, long records, Message example) {
+    return DocbergException.damagedFile(
+        file.displayName(),
+        rejected == records
+            ? Message.of("no record is good%s", example)
+            : Message.of(
+                "%,d of its %,d records are bad%s, which is more than %s allows",
+                rejected, records, example, option("max-rejects")),
+        Message.of("Correct or replace it."));
+  }
+
+  /**
+   * Refuses an overwrite that would delete rows for which a damaged file gives none in return:
+   * those that it gave before or, if all rows go, those of a file that it may have come in the
+   * place of.
+   */
+  void refuseLosingRows(IngestRequest request, Ledger ledger) {
+    List<SourceFile> damaged = ListUtils.union(List.copyOf(found.keySet()), noted);
+    if (request.action() != Action.OVERWRITE || damaged.isEmpty()) {
+      return;
+    }
+    // A file that gave only rejects is in the ledger too, and is not among these.
+    List<SourceFile> needed = FileChoice.changed(damaged, ledger);
+    if (!needed.isEmpty()) {
+      throw overwriteRefusal(needed, "the overwrite would delete the rows that it gave before");
+    } else if (request.replacesAll()
+        && ledger.fileCount()
+            > ledger.find(request.files().stream().map(SourceFile::uri).toList()).size()) {
+      throw overwriteRefusal(
+          damaged, "it may stand for one of the files whose rows the overwrite would delete");
+    }
+  }
+
+  private DocbergException overwriteRefusal(List<SourceFile> damaged, String loss) {
+    SourceFile first = damaged.get(0);
+    return DocbergException.data(
+        "Cannot overwrite %s: %s is damaged, and %s. Correct the file, or leave it out with %s if those rows may go.\n%s",
+        table,
+        first.displayName(),
+        loss,
+        option("exclude"),
+        found.getOrDefault(first, Message.of("The reason is in %s.", RejectsTable.nameFor(table))));
+  }
+
+  /** The URIs of the files that this load found damaged. */
+  List<String> uris() {
+    return found.keySet().stream().map(SourceFile::uri).toList();
+  }
+
+  void warn() {
+    found.values().stream()
+        .limit(MOST_NAMED)
+        .forEach(why -> listener.warn(Message.of("Left out a damaged file. %s", why)));
+    if (found.size() > MOST_NAMED) {
+      listener.warn(Message.of("Left out %,d more damaged files.", found.size() - MOST_NAMED));
+    }
+    if (!noted.isEmpty()) {
+      listener.warn(
+          Message.of(
+              "Left out what was damaged before and has not changed: %s. The reasons are in %s.",
+              FileChoice.describe(noted), RejectsTable.nameFor(table)));
+    }
+  }
+
+  /**
+   * Commits the notes. That follows the load's own commit, so that a file is never passed over as
+   * known before a receipt has listed it.
+   */
+  void keep(String loadId, Optional<Table> loaded) {
+    if (found.isEmpty()) {
+      return;
+    }
+    TableName name = RejectsTable.nameFor(table);
+    try {
+      RejectsTable.require(catalogs, table);
+      TableDefinition definition =
+          loaded.map(RejectsTable::definition).orElseGet(RejectsTable::definition);
+      Committer.untilDone(
+          name,
+          () -> {
+            try (Committer rejects =
+                new Committer(catalogs, name, Optional.empty(), definition, listener)) {
+              return Optional.of(name).filter(done -> commit(rejects, loadId));
+            }
+          });
+    } catch (RuntimeException e) {
+      listener.warn(
+          Message.of(
+              "The damaged files may not be listed in %s, so the next load may try them again: %s",
+              name, DocbergException.rootCause(e)));
+    }
+  }
+
+  /** Gives false if the table has changed meanwhile. */
+  private boolean commit(Committer rejects, String loadId) {
+    AtomicBoolean needless = new AtomicBoolean();
+    Optional<Long> snapshot =
+        rejects.commit(
+            attempt -> {
+              Set<List<String>> versions = read(attempt.base());
+              List<SourceFile> news =
+                  found.keySet().stream().filter(file -> !versions.contains(keyOf(file))).toList();
+              needless.set(news.isEmpty());
+              return Optional.of(news)
+                  .filter(files -> !files.isEmpty())
+                  .map(
+                      files ->
+                          new Proposal(write(files, rejects.files(), loadId), false, Map.of()));
+            });
+    return snapshot.isPresent() || needless.get();
+  }
+
+  private Change write(List<SourceFile> files, DataFileFactory factory, String loadId) {
+    List<List<String>> notes =
+        files.stream()
+            .map(file -> ListUtils.union(keyOf(file), List.of(String.valueOf(found.get(file)))))
+            .toList();
+    return Change.ofEach(
+        catalogs.spark(),
+        List.of(notes),
+        all -> {
+          try (TableWriter writer = new TableWriter(factory)) {
+            for (List<String> note : all) {
+              writer.write(
+                  RejectsTable.row(
+                      factory.schema(),
+                      UTF8String.fromString(loadId),
+                      UTF8String.fromString(note.get(0)),
+                      null,
+                      null,
+                      UTF8String.fromString(note.get(2)),
+                      null,
+                      UTF8String.fromString(note.get(1))));
+            }
+            return Change.adding(writer.finish());
+          }
+        });
+  }
+
+  private static Set<List<String>> read(Optional<TableVersion> rejects) {
+    Set<List<String>> versions = new HashSet<>();
+    Schema stored = rejects.map(version -> version.table().schema()).orElseGet(Schema::new);
+    if (stored.findField("source_version") == null) {
+      return versions;
+    }
+    TableReader reader =
+        new TableReader(
+            rejects.orElseThrow().table(),
+            new Schema(
+                Stream.of("source_file", "source_version", "record_number")
+                    .map(stored::findField)
+                    .toList()));
+    for (FileScanTask file : rejects.get().files(Expressions.isNull("record_number"))) {
+      try (CloseableIterable<InternalRow> rows = reader.read(file)) {
+        for (InternalRow row : rows) {
+          if (!row.isNullAt(0) && !row.isNullAt(1) && row.isNullAt(2)) {
+            versions.add(List.of(row.getString(0), row.getString(1)));
+          }
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return versions;
+  }
+
+  private static List<String> keyOf(SourceFile file) {
+    return List.of(file.uri(), RejectsTable.versionOf(FileChoice.of(file)));
+  }
+}

@@ -1,0 +1,139 @@
+package io.docberg.ingest;
+
+import io.docberg.ingest.Tally.Origin;
+import io.docberg.json.frame.RejectSink;
+import io.docberg.source.SourceFile;
+import io.docberg.spark.Tasks;
+import io.docberg.table.Catalogs;
+import io.docberg.table.LoadedFile;
+import io.docberg.table.TableName;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
+import io.docberg.table.io.DataFileFactory;
+import io.docberg.table.io.TableReader;
+import io.docberg.table.io.TableWriter;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.table.rules.TableRules;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Numbers a load's rejects within their files, and commits them to the rejects table. */
+final class RejectWriter {
+  private RejectWriter() {}
+
+  /** Commits a load's rejects in place of all earlier ones of the same versions of its files. */
+  static void keep(
+      SparkSession spark,
+      ReadListener listener,
+      Committer load,
+      String loadId,
+      Tally tally,
+      Ledger ledger,
+      TableRules rules) {
+    Catalogs catalogs = new Catalogs(spark);
+    TableName name = RejectsTable.nameFor(load.name());
+    if (tally.rejected() > 0) {
+      RejectsTable.require(catalogs, load.name());
+    } else if (catalogs.find(name).filter(RejectsTable::fits).isEmpty()) {
+      return;
+    }
+    ErasedRejects erased = ErasedRejects.of(catalogs.find(name), tally, ledger, rules);
+    TableDefinition definition = RejectsTable.definition(load.table());
+    Committer.untilDone(
+        name,
+        () -> {
+          try (Committer rejects =
+              new Committer(catalogs, name, Optional.empty(), definition, listener)) {
+            Change news = write(spark, load.table(), loadId, tally, erased, rejects.files());
+            return Optional.of(name).filter(done -> commit(rejects, news, tally, ledger));
+          } catch (Committer.UnknownOutcome e) {
+            throw e.explain(name, "Run it again: it keeps no reject twice.");
+          }
+        });
+  }
+
+  /** Gives false if the files no longer fit the table. */
+  private static boolean commit(Committer rejects, Change news, Tally tally, Ledger ledger) {
+    List<LoadedFile> files =
+        FileChoice.recorded(tally.origins().stream().map(Origin::file).distinct().toList());
+    AtomicBoolean needless = new AtomicBoolean();
+    Optional<Long> snapshot =
+        rejects.commit(
+            attempt -> {
+              Change earlier =
+                  attempt
+                      .base()
+                      .map(
+                          base ->
+                              RejectsTable.deleteEarlier(
+                                  attempt.catalogs().spark(), base, rejects.files(), files, ledger))
+                      .orElse(Change.NONE);
+              Change change = Change.sum(List.of(earlier, news));
+              needless.set(change.equals(Change.NONE));
+              return needless.get()
+                  ? Optional.empty()
+                  : Optional.of(new Proposal(change, false, Map.of()));
+            });
+    return snapshot.isPresent() || needless.get();
+  }
+
+  private static Change write(
+      SparkSession spark,
+      Table loaded,
+      String loadId,
+      Tally tally,
+      ErasedRejects erased,
+      DataFileFactory factory) {
+    TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
+    List<Origin> origins = tally.origins();
+    return Change.sum(
+        Tasks.map(
+            spark,
+            Tasks.deal(spark, tally.all(TaskReport::rejectFiles)),
+            some -> {
+              try (TableWriter writer = new TableWriter(factory)) {
+                for (DataFile file : some) {
+                  try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
+                    for (InternalRow reject : rejects) {
+                      writer.write(numbered(reject, origins, loadId, erased, factory.schema()));
+                    }
+                  }
+                }
+                return Change.adding(writer.finish());
+              }
+            }));
+  }
+
+  private static InternalRow numbered(
+      InternalRow reject, List<Origin> origins, String loadId, ErasedRejects erased, Schema table) {
+    Origin origin = origins.get(reject.getInt(0));
+    long offset = reject.getLong(2);
+    // Each load's standard input is a file of its own, so its rejects replace no others.
+    Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();
+    String source =
+        SourceFile.nameOf(file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5));
+    long record = origin.records() + reject.getLong(1);
+    boolean withheld = erased.mayBe(origin.file(), source, record);
+    return RejectsTable.row(
+        table,
+        UTF8String.fromString(loadId),
+        UTF8String.fromString(source),
+        record,
+        offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
+        withheld ? ErasedRejects.REASON : reject.getUTF8String(3),
+        // The rejects of a table with masked fields have no bytes.
+        withheld || reject.getBinary(4).length == 0 ? null : reject.getBinary(4),
+        file.map(RejectsTable::versionOf).map(UTF8String::fromString).orElse(null));
+  }
+}

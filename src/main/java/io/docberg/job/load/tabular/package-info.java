@@ -1,2 +1,0 @@
-/** A load's options for CSV. May use: records, text. */
-package io.docberg.job.load.tabular;

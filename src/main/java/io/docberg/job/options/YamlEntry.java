@@ -1,0 +1,106 @@
+package io.docberg.job.options;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.job.query.TextFile;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * One key of a YAML file with its value. Values stay text, as they were typed, and each failure
+ * names its line but quotes none of it.
+ */
+record YamlEntry(String file, String key, int line, Node value) {
+  private static final int MOST_ALIASES = 10_000;
+
+  /** The entries at the top of a file. */
+  static List<YamlEntry> read(String file) {
+    LoaderOptions options = new LoaderOptions();
+    options.setMaxAliasesForCollections(MOST_ALIASES);
+    try {
+      Node root = new Yaml(options).compose(new StringReader(TextFile.read(file)));
+      return root == null ? List.of() : new YamlEntry(file, "the file", 1, root).entries();
+    } catch (MarkedYAMLException malformed) {
+      throw refusal(
+          file,
+          malformed.getProblemMark().getLine() + 1,
+          Message.of("it is not valid YAML (%s).", malformed.getProblem()));
+    } catch (YAMLException unreadable) {
+      throw DocbergException.usage("Cannot read %s: %s.", file, unreadable.getMessage());
+    }
+  }
+
+  boolean hasEntries() {
+    return value instanceof MappingNode;
+  }
+
+  /** Those below this one, with any that a merge key brings in. */
+  List<YamlEntry> entries() {
+    if (value.getTag().equals(Tag.NULL)) {
+      return List.of();
+    } else if (!(value instanceof MappingNode) || value.isTwoStepsConstruction()) {
+      throw refusal("%s must hold lines of the form 'name: value'.", key);
+    }
+    Map<String, YamlEntry> own = new LinkedHashMap<>();
+    List<YamlEntry> merged = new ArrayList<>();
+    for (NodeTuple pair : ((MappingNode) value).getValue()) {
+      int at = pair.getKeyNode().getStartMark().getLine() + 1;
+      YamlEntry entry = new YamlEntry(file, textOf(pair.getKeyNode()), at, pair.getValueNode());
+      if (pair.getKeyNode().getTag().equals(Tag.MERGE)) {
+        entry.items().forEach(item -> merged.addAll(new YamlEntry(file, "<<", at, item).entries()));
+      } else if (own.putIfAbsent(entry.key, entry) != null) {
+        throw entry.refusal("%s is given twice.", entry.key);
+      }
+    }
+    merged.forEach(entry -> own.putIfAbsent(entry.key, entry));
+    return List.copyOf(own.values());
+  }
+
+  /** The value, or each of a list. */
+  List<String> texts() {
+    return items().stream().map(this::textOf).toList();
+  }
+
+  private List<Node> items() {
+    return value instanceof SequenceNode list ? list.getValue() : List.of(value);
+  }
+
+  private String textOf(Node node) {
+    if (node instanceof ScalarNode scalar && !scalar.getValue().isEmpty()) {
+      return scalar.getValue().replaceFirst("\n+$", "");
+    }
+    throw refusal("%s needs a value, or a list of values.", key);
+  }
+
+  DocbergException unknownAmong(Collection<String> known) {
+    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+    String nearest =
+        Collections.min(known, Comparator.comparing(other -> distance.apply(key, other)));
+    return refusal("the key %s is unknown. Did you mean %s?", key, nearest);
+  }
+
+  DocbergException refusal(String format, Object... arguments) {
+    return refusal(file, line, Message.of(format, arguments));
+  }
+
+  private static DocbergException refusal(String file, int line, Message reason) {
+    return DocbergException.usage("Cannot use %s, line %s: %s", file, String.valueOf(line), reason);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads the options file. May use: nothing. */
+package io.docberg.job.options;

@@ -1,0 +1,87 @@
+package io.docberg.job.watch;
+
+import io.docberg.ingest.IngestRequest;
+import io.docberg.job.command.JobContext;
+import io.docberg.job.command.Result;
+import io.docberg.job.ingest.Receipt;
+import io.docberg.job.load.LoadRequest;
+import io.docberg.source.SourceFile;
+import io.docberg.source.list.Listing;
+import io.docberg.table.Action;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.iceberg.Snapshot;
+
+/**
+ * The files that a watcher is done with for one table, which spares a round the table's record.
+ * They count only while the table is as the watcher left it, so a rollback is followed.
+ */
+final class DoneFiles {
+  private final LoadRequest request;
+  private final TableName table;
+  private final Map<String, SourceFile> done = new HashMap<>();
+  private Optional<Long> snapshot = Optional.empty();
+
+  /** What the watcher has committed since it saw {@link #snapshot}. */
+  private Optional<Long> committed = Optional.empty();
+
+  DoneFiles(LoadRequest request, TableName table) {
+    this.request = request;
+    this.table = table;
+  }
+
+  /** Forgets the files if another has committed. Tells whether any are left. */
+  boolean stillHold(JobContext context) {
+    Catalogs catalogs = new Catalogs(context.spark());
+    Optional<Snapshot> head =
+        catalogs
+            .find(table)
+            .flatMap(
+                found ->
+                    catalogs.version(found, request.branch()).snapshotId().map(found::snapshot));
+    Optional<Long> now = head.map(Snapshot::snapshotId);
+    // Another may also have come between the last look and the watcher's own commit.
+    boolean untouched =
+        committed.isEmpty()
+            ? now.equals(snapshot)
+            : now.equals(committed) && head.map(Snapshot::parentId).equals(snapshot);
+    if (!untouched) {
+      done.clear();
+    }
+    snapshot = now;
+    committed = Optional.empty();
+    return !done.isEmpty();
+  }
+
+  /** The load that these files call for, if any. They need not be in order. */
+  Optional<IngestRequest> news(List<SourceFile> listed) {
+    List<SourceFile> fresh =
+        listed.stream().filter(file -> !file.isSameAs(done.get(file.uri()))).toList();
+    int known = listed.size() - fresh.size();
+    boolean someWent = known < done.size();
+    if (request.action() == Action.OVERWRITE && (someWent || !fresh.isEmpty())) {
+      done.clear();
+      return Optional.of(request.into(table, Listing.inOrder(listed), 0));
+    } else if (someWent) {
+      done.keySet().retainAll(listed.stream().map(SourceFile::uri).collect(Collectors.toSet()));
+    }
+    return fresh.isEmpty()
+        ? Optional.empty()
+        : Optional.of(request.into(table, Listing.inOrder(fresh), known));
+  }
+
+  /** Notes a load that has succeeded, and hands its receipt on if it has anything to tell. */
+  void add(IngestRequest load, Receipt receipt, Consumer<Result> results) {
+    load.files().forEach(file -> done.put(file.uri(), file));
+    committed = receipt.snapshotId();
+    if (receipt.snapshotId().isPresent() || !receipt.filesDamaged().isEmpty()) {
+      results.accept(receipt);
+    }
+  }
+}

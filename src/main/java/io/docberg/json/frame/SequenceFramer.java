@@ -1,0 +1,249 @@
+package io.docberg.json.frame;
+
+import static io.docberg.error.Message.option;
+import static io.docberg.json.Window.END;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.Window;
+import io.docberg.json.normalize.Normalizer;
+import io.docberg.json.normalize.RawRecord;
+import io.docberg.json.normalize.ValueBounds;
+import io.docberg.json.normalize.Wrappers;
+import java.io.IOException;
+
+/**
+ * Reads values that follow one another: one a line, several on a line, or pretty-printed. A bad
+ * record takes the rest of its line, and those later lines that read as its continuation.
+ *
+ * <p>No decision looks past a closing bracket that is followed by a line with an opening one. That
+ * is where files are cut into ranges, so a range gives the same records as the whole file does.
+ */
+final class SequenceFramer {
+  private static final Message JUNK = Message.of("invalid JSON: other text follows the value");
+  private static final int LONGEST_GAP = 1 << 20;
+
+  /** What begins each record of an RFC 7464 sequence. */
+  private static final int RECORD_SEPARATOR = 0x1e;
+
+  private final Reading reading;
+  private final Window window;
+  private final boolean linesOnly;
+  private int indent;
+  private long values;
+  private boolean lastValueIsArray;
+
+  /** The offset up to which the current line is known to hold only values. */
+  private long checkedTo;
+
+  SequenceFramer(Reading reading) {
+    this.reading = reading;
+    this.window = reading.window();
+    this.linesOnly = reading.settings().framing() == Framing.LINES;
+  }
+
+  /** Reads a file from its start. */
+  void readWholeFile() throws IOException {
+    boolean opensWithText = !ValueBounds.isOpener(passGap());
+    read();
+    if (opensWithText && values == 1 && lastValueIsArray && !linesOnly) {
+      // As under a banner or a comment. One reject is allowed, so all records would become one row.
+      throw DocbergException.data(
+              "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use %s if the array is one record.",
+              reading.file(), option("framing", "lines"))
+          .blaming(reading.file());
+    }
+  }
+
+  void read() throws IOException {
+    while (passGap() != END) {
+      readRecord();
+    }
+  }
+
+  private void readRecord() throws IOException {
+    int length;
+    try {
+      length = reading.readRecord();
+    } catch (InvalidRecord invalid) {
+      reject(0, invalid.reason());
+      return;
+    }
+    if (linesOnly && spansLines(length == Normalizer.TOO_LARGE ? reading.limit() : length)) {
+      reject(0, Message.of("invalid JSON: the record ends early"));
+    } else if (length == Normalizer.TOO_LARGE) {
+      readOversize();
+    } else if (window.peek(length) == '\n' || isFollowedByValues(length)) {
+      count(window.peek(0));
+      reading.deliver(length);
+    } else {
+      reject(length, JUNK);
+    }
+  }
+
+  private void readOversize() throws IOException {
+    if (reading.oversize().isEmpty()) {
+      reject(0, RawRecord.tooLarge(reading.limit()));
+      return;
+    }
+    OversizeHandler handler = reading.oversize().get();
+    long offset = window.offset();
+    int first = window.peek(0);
+    RawRecord head = reading.head();
+    Message reason = JUNK;
+    try {
+      handler.consume(window);
+      if (isFollowedByValues(0)) {
+        count(first);
+        handler.accept();
+        return;
+      }
+    } catch (InvalidRecord invalid) {
+      reason = invalid.reason();
+    }
+
+    passRest(head, false);
+    reading.sink().reject(offset, reason, head.toArray());
+  }
+
+  private void count(int firstByte) {
+    values++;
+    lastValueIsArray = firstByte == '[';
+  }
+
+  /**
+   * Passes white space, record separators, and the byte order marks of files that were joined end
+   * to end.
+   */
+  private int passGap() throws IOException {
+    while (true) {
+      int next = window.peek(0);
+      if (Window.isWhiteSpace(next)) {
+        indent = next == '\n' ? 0 : indent + 1;
+        window.skip(1);
+      } else if (next == RECORD_SEPARATOR) {
+        window.skip(1);
+      } else if (next == 0xef && window.peek(1) == 0xbb && window.peek(2) == 0xbf) {
+        window.skip(3);
+      } else {
+        return next;
+      }
+    }
+  }
+
+  private boolean spansLines(int length) throws IOException {
+    return lineLength(0, length) < length;
+  }
+
+  /** Whether the line goes on, after so many bytes, with nothing or with further values. */
+  private boolean isFollowedByValues(int length) throws IOException {
+    int ahead = length;
+    while (window.peek(ahead) != '\n'
+        && Window.isWhiteSpace(window.peek(ahead))
+        && ahead - length < LONGEST_GAP) {
+      ahead++;
+    }
+    int next = window.peek(ahead);
+    if (next == END
+        || next == RECORD_SEPARATOR
+        || Window.isWhiteSpace(next)
+        || ValueBounds.isOpener(next)) {
+      return true;
+    }
+    if (window.offset() + ahead < checkedTo) {
+      return true;
+    }
+    int end = lineLength(ahead, ahead + Math.min(LONGEST_GAP, reading.limit()));
+    Window rest = new Window(window.copy(ahead, end));
+    Normalizer checker = new Normalizer(Wrappers.NONE);
+    try {
+      while (rest.skipWhiteSpace() != END) {
+        rest.skip(checker.read(rest, end, 0));
+      }
+    } catch (InvalidRecord junk) {
+      return false;
+    }
+    checkedTo = window.offset() + end;
+    return true;
+  }
+
+  /** How far ahead the line break after {@code from} lies, but at most {@code most}. */
+  private int lineLength(int from, int most) throws IOException {
+    int ahead = from;
+    while (ahead < most && window.peek(ahead) != '\n' && window.peek(ahead) != END) {
+      ahead++;
+    }
+    return ahead;
+  }
+
+  /** Rejects the record at the window's position, whose first bytes may be a whole value. */
+  private void reject(int valueLength, Message reason) throws IOException {
+    long offset = window.offset();
+    boolean opens = ValueBounds.isOpener(window.peek(0));
+    RawRecord raw = RawRecord.bounded(reading.file(), reading.limit());
+    raw.take(window, valueLength);
+    if (valueLength > 0 || !opens) {
+      passLine(raw);
+    } else {
+      passRest(raw, true);
+    }
+    byte[] bytes = raw.toArray();
+    Message explained = raw.isCut() ? RawRecord.tooLarge(reading.limit()) : explain(bytes, reason);
+    reading.sink().reject(offset, explained, bytes);
+  }
+
+  /** What is wrong with the rejected bytes themselves, since the first attempt saw later lines. */
+  private Message explain(byte[] raw, Message firstReason) {
+    try {
+      reading.normalizer().read(raw);
+      return firstReason;
+    } catch (InvalidRecord invalid) {
+      return invalid.reason();
+    }
+  }
+
+  private void passRest(RawRecord raw, boolean fromStart) throws IOException {
+    passLine(raw);
+    // A line that ends in a closing bracket is a whole record gone wrong, not a pretty one's start.
+    if (linesOnly || (fromStart && !raw.isCut() && ValueBounds.isCloser(raw.lastToken()))) {
+      return;
+    }
+    for (int gap = continuationGap(); gap > 0; gap = continuationGap()) {
+      boolean last = ValueBounds.isCloser(window.peek(gap)) && column(gap) <= indent;
+      raw.take(window, gap);
+      passLine(raw);
+      if (last && (raw.isCut() || raw.lastToken() != ',')) {
+        return;
+      }
+    }
+  }
+
+  /** The white space before the next line's first token if that continues a record, else 0. */
+  private int continuationGap() throws IOException {
+    int gap = window.whiteSpaceEnd(0, LONGEST_GAP);
+    int next = window.peek(gap);
+    boolean inside = next == '"' || next == ',' || ValueBounds.isCloser(next);
+    return next != END && (inside || column(gap) > indent) ? gap : 0;
+  }
+
+  private int column(int ahead) throws IOException {
+    int column = 0;
+    while (column < ahead && window.peek(ahead - column - 1) != '\n') {
+      column++;
+    }
+    return column;
+  }
+
+  /** Passes the rest of the line, but not its line break. */
+  private void passLine(RawRecord raw) throws IOException {
+    while (true) {
+      int length = lineLength(0, LONGEST_GAP);
+      boolean crlf = length > 0 && window.peek(length - 1) == '\r' && window.peek(length) == '\n';
+      raw.take(window, crlf ? length - 1 : length);
+      if (length < LONGEST_GAP) {
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Turns one JSON value into its normal form. May use: text. */
+package io.docberg.json.normalize;

@@ -1,0 +1,109 @@
+package io.docberg.json.select;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.docberg.json.JsonText;
+import io.docberg.json.normalize.Document;
+import java.util.List;
+
+/**
+ * Finds the values at several paths of a normalized document. It checks nothing, enters only what a
+ * path leads into, and stops at the last value that is wanted. Not for two threads.
+ */
+public final class PathFinder {
+  private static final int DONE = -1;
+
+  private final PathNode root = new PathNode();
+  private final PathNode elsewhere = new PathNode();
+  private final PathNode[] ends;
+  private final int wanted;
+  private long scan;
+  private int missing;
+
+  public PathFinder(List<List<PathStep>> paths) {
+    this.ends =
+        paths.stream()
+            .map(path -> root.add(path.stream().map(PathFinder::spelled).toList()))
+            .toArray(PathNode[]::new);
+    this.wanted = root.size() - 1;
+  }
+
+  /** Goes straight to the top-level members, if the normalizer has noted where they are. */
+  public void find(Document document) {
+    byte[] json = document.bytes();
+    if (!document.isOrdinary() || document.keys == 0) {
+      find(json, document.length());
+      return;
+    }
+    scan++;
+    missing = wanted;
+    for (int key = 0; key < document.keys && missing > 0; key++) {
+      int at = document.keyStarts[key];
+      int value = JsonText.stringEnd(json, at) + 1;
+      PathNode next = root.member(json, at + 1, value - 2, elsewhere);
+      if (next != elsewhere) {
+        int others = missing - next.size();
+        // Counting only this member's places ends the walk at the last of them.
+        missing = next.size();
+        reach(json, value, document.length(), next);
+        missing = others;
+      }
+    }
+  }
+
+  public void find(byte[] json, int length) {
+    scan++;
+    missing = wanted;
+    if (missing > 0) {
+      enter(json, 0, length, root);
+    }
+  }
+
+  /**
+   * Where the value at a path starts, or {@link JsonText#ABSENT} if there is none or it is null.
+   */
+  public int start(byte[] json, int path) {
+    return JsonText.unlessNull(json, ends[path].scan == scan ? ends[path].start : JsonText.ABSENT);
+  }
+
+  private int reach(byte[] json, int start, int length, PathNode place) {
+    place.scan = scan;
+    place.start = start;
+    return --missing == 0 ? DONE : enter(json, start, length, place);
+  }
+
+  /** Gives the index after a value, or DONE once every place has been seen. */
+  private int enter(byte[] json, int start, int length, PathNode place) {
+    boolean isObject = json[start] == '{';
+    if (!isObject && json[start] != '[') {
+      return JsonText.valueEnd(json, start, length);
+    }
+    int at = start + 1;
+    for (int index = 0; json[at] != '}' && json[at] != ']'; index++) {
+      int value = isObject ? JsonText.stringEnd(json, at) + 1 : at;
+      PathNode next =
+          isObject
+              ? place.member(json, at + 1, value - 2, elsewhere)
+              : place.element(index, elsewhere);
+      if (next == elsewhere) {
+        at = JsonText.valueEnd(json, value, length);
+      } else {
+        at = reach(json, value, length, next);
+        if (at == DONE) {
+          return DONE;
+        }
+      }
+      at += json[at] == ',' ? 1 : 0;
+    }
+    return at + 1;
+  }
+
+  /** A step with its key escaped as normalized JSON has it. */
+  static PathStep spelled(PathStep step) {
+    if (!(step instanceof PathStep.Member member)) {
+      return step;
+    }
+    byte[] quoted = JsonText.quote(member.key());
+    return new PathStep.Member(new String(quoted, 1, quoted.length - 2, UTF_8));
+  }
+}

@@ -1,0 +1,63 @@
+package io.docberg.layout.typed.infer;
+
+import io.docberg.error.Message;
+import java.io.Serializable;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the words among a CSV column's numbers or dates, to tell when a few of them make it text.
+ */
+final class Outliers implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** With so many more words than values, a column is text in its own right. */
+  private static final int PATIENCE = 200;
+
+  private long values;
+  private long words;
+  private boolean givenUp;
+  private boolean wordsDiffer;
+  private String firstWord = "";
+  private @Nullable Message warning;
+
+  boolean mayBeFew() {
+    return !givenUp && words <= values + PATIENCE;
+  }
+
+  void addValue() {
+    values++;
+  }
+
+  void addWord(String word, Supplier<Message> warningOfIt) {
+    if (words++ == 0) {
+      firstWord = word;
+      warning = warningOfIt.get();
+    }
+    wordsDiffer |= !word.equals(firstWord);
+  }
+
+  /** Notes a value that is meant to be no number, such as a postal code. */
+  void giveUp() {
+    givenUp = true;
+  }
+
+  void merge(Outliers other) {
+    wordsDiffer |=
+        other.wordsDiffer || (words > 0 && other.words > 0 && !firstWord.equals(other.firstWord));
+    if (words == 0) {
+      firstWord = other.firstWord;
+      warning = other.warning;
+    }
+    values += other.values;
+    words += other.words;
+    givenUp |= other.givenUp;
+  }
+
+  /** The warning, if the words are no more than the values, or are all one word such as n/a. */
+  Optional<Message> warning() {
+    return Optional.ofNullable(warning)
+        .filter(said -> !givenUp && values > 0 && (words <= values || !wordsDiffer));
+  }
+}

@@ -1,0 +1,77 @@
+package io.docberg.source.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The entries of a zip archive, streamed in their stored order. */
+final class ZipEntries implements Archive {
+  private static final int BUFFER_SIZE = 64 << 10;
+
+  private final String name;
+  private final ZipEnding stored;
+  private final ZipArchiveInputStream archive;
+  private final CheckedInputStream content;
+  private @Nullable ZipArchiveEntry current;
+
+  ZipEntries(InputStream stored, String name) {
+    this.name = name;
+    this.stored = new ZipEnding(stored);
+    this.archive =
+        new ZipArchiveInputStream(
+            new BufferedInputStream(this.stored, BUFFER_SIZE), UTF_8.name(), true, true);
+    this.content = new CheckedInputStream(archive, new CRC32());
+  }
+
+  @Override
+  public Optional<Packed> next() throws IOException {
+    for (ZipArchiveEntry entry = advance(); entry != null; entry = advance()) {
+      UnsupportedFormats.refuseOfficePart(name, entry.getName());
+      if (!archive.canReadEntryData(entry)) {
+        throw DocbergException.damagedFile(
+            name,
+            entry.getGeneralPurposeBit().usesEncryption()
+                ? "it is a zip archive with a password"
+                : "it is a zip archive whose compression method, number "
+                    + entry.getMethod()
+                    + ", docberg does not read",
+            Message.of("Unpack it, and load the folder."));
+      } else if (!entry.isDirectory()) {
+        return Optional.of(new Packed(entry.getName(), EntryKind.FILE, entry.getSize(), content));
+      }
+    }
+    stored.requireComplete();
+    return Optional.empty();
+  }
+
+  /** The library checks no CRC, and may learn an entry's only as it moves on to the next. */
+  private @Nullable ZipArchiveEntry advance() throws IOException {
+    ZipArchiveEntry previous = current;
+    if (previous != null) {
+      content.transferTo(OutputStream.nullOutputStream());
+    }
+    current = archive.getNextEntry();
+    if (previous != null && previous.getCrc() != content.getChecksum().getValue()) {
+      throw new ZipException("the checksum of " + previous.getName() + " does not match");
+    }
+    content.getChecksum().reset();
+    return current;
+  }
+
+  @Override
+  public void close() throws IOException {
+    archive.close();
+  }
+}

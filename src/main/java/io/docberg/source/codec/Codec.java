@@ -1,0 +1,118 @@
+package io.docberg.source.codec;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import io.docberg.source.FileFormat;
+import io.docberg.source.FileHeader;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.tukaani.xz.XZInputStream;
+import org.xerial.snappy.SnappyFramedInputStream;
+
+/**
+ * The compression of a stream, told by its first bytes. Only where a codec has no magic number does
+ * the name's suffix tell, and then only of bytes that are not text.
+ */
+public enum Codec {
+  GZIP("gzip", "1f8b(08|$)", "", GzipStream::new),
+  // The second is a skippable frame, with which pzstd begins.
+  ZSTD(
+      "zstd",
+      "28b52ffd|5.2a4d18",
+      "",
+      (in, size) -> new ZstdInputStreamNoFinalizer(in).setLongMax(Codec.LARGEST_ZSTD_WINDOW_LOG)),
+  // "BZh" alone could begin a CSV header, so a block's own magic number must follow.
+  BZIP2(
+      "bzip2",
+      "425a683[1-9](314159265359|177245385090)",
+      "",
+      (in, size) -> new BZip2CompressorInputStream(new BufferedInputStream(in, size), true)),
+  XZ("xz", "fd377a585a00", "", (in, size) -> new XZInputStream(new BufferedInputStream(in, size))),
+  // lz4-java cannot read linked blocks, which liblz4 writes by default.
+  LZ4(
+      "LZ4",
+      "04224d18",
+      "",
+      (in, size) -> new FramedLZ4CompressorInputStream(new BufferedInputStream(in, size), true)),
+  SNAPPY(
+      "snappy",
+      "ff060000734e61507059",
+      "",
+      (in, size) -> new SnappyFramedInputStream(new BufferedInputStream(in, size))),
+  JAVA_SNAPPY("snappy", "82534e4150505900", "", BlockStream::javaSnappy),
+  DEFLATE("deflate", "78(01|9c|da)", "deflate|zlib|zz", DeflateStream::new),
+  HADOOP_SNAPPY("snappy", "(?!)", "snappy|sz", BlockStream::hadoopSnappy),
+  HADOOP_LZ4("LZ4", "(?!)", "lz4", BlockStream::hadoopLz4);
+
+  private static final int LARGEST_ZSTD_WINDOW_LOG = 31;
+  private static final List<Codec> ALL = List.of(values());
+
+  @FunctionalInterface
+  private interface Decompressor {
+    InputStream open(InputStream stored, int bufferSize) throws IOException;
+  }
+
+  private final String label;
+  private final Pattern magic;
+  private final Pattern tellingSuffix;
+
+  @SuppressWarnings("ImmutableEnumChecker") // No decoder captures anything.
+  private final Decompressor decoder;
+
+  Codec(String label, String magic, String tellingSuffix, Decompressor decoder) {
+    this.label = label;
+    this.magic = Pattern.compile(magic);
+    this.tellingSuffix = Pattern.compile(tellingSuffix);
+    this.decoder = decoder;
+  }
+
+  /** The codec whose magic number begins a stream that may as well be in {@code format}. */
+  public static Optional<Codec> shownBy(FileHeader head, FileFormat format) {
+    for (Codec codec : ALL) {
+      if (head.shows(codec.magic)) {
+        return Optional.of(codec)
+            .filter(shown -> format != FileFormat.BSON || !shown.isChance(head));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The codec that a suffix stands for where no magic number says otherwise. */
+  public static Optional<Codec> toldBy(String suffix) {
+    return ALL.stream().filter(codec -> codec.tellingSuffix.matcher(suffix).matches()).findFirst();
+  }
+
+  /**
+   * BSON begins with a length: 376 looks like deflate and 559,903 like gzip, but neither inflates.
+   */
+  private boolean isChance(FileHeader head) {
+    byte[] bytes = head.bytes();
+    if (!(this == GZIP || this == DEFLATE) || bytes.length < 5 || bytes[3] != 0 || bytes[4] == 0) {
+      return false;
+    }
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try (InputStream trial = decode(new ByteArrayInputStream(bytes), FileHeader.LENGTH)) {
+      trial.transferTo(text);
+      return false;
+    } catch (IOException failure) {
+      return !(failure instanceof EOFException) || text.size() == 0;
+    }
+  }
+
+  /** The decompressed bytes of every member or frame. */
+  public InputStream decode(InputStream stored, int bufferSize) throws IOException {
+    return decoder.open(stored, bufferSize);
+  }
+
+  public String label() {
+    return label;
+  }
+}

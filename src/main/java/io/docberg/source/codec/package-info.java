@@ -1,0 +1,2 @@
+/** Decompresses streams, and finds where a gzip stream can be entered. May use: nothing. */
+package io.docberg.source.codec;

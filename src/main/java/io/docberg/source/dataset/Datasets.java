@@ -1,0 +1,335 @@
+package io.docberg.source.dataset;
+
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
+import io.docberg.source.FileFilter;
+import io.docberg.source.FileFormat;
+import io.docberg.source.FileHeader;
+import io.docberg.source.FileName;
+import io.docberg.source.FileTree;
+import io.docberg.source.LocalTree;
+import io.docberg.source.NaturalOrder;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
+import io.docberg.source.StoredBytes;
+import io.docberg.source.archive.Container;
+import io.docberg.source.archive.Unpacked;
+import io.docberg.source.list.Listing;
+import io.docberg.source.list.Listing.Match;
+import io.docberg.source.range.ArchiveCopy;
+import io.docberg.source.range.FileRange;
+import io.docberg.source.range.FormatProbe;
+import io.docberg.source.range.RangePlanner;
+import java.io.IOException;
+import java.io.PushbackInputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Divides a whole export into datasets and names them. Closing it frees its copies of archives. */
+public final class Datasets implements AutoCloseable {
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]");
+  private static final String TABLE_SUFFIX = "_raw";
+
+  /** The file or sub-folder through which a file belongs to its dataset. */
+  private record DatasetSource(String uri, boolean isFolder, FileName name) {
+    /** Whether the two are numbered files of one series, such as a.000.json and a.001.json. */
+    boolean continues(DatasetSource other) {
+      return !isFolder
+          && !other.isFolder
+          && FileTree.parent(uri).equals(FileTree.parent(other.uri))
+          && name.stem().equals(other.name.stem())
+          && name.format() == other.name.format();
+    }
+  }
+
+  /** A dataset being gathered; its origins are kept by their numbering. */
+  private record Draft(
+      DatasetSource first, Map<String, DatasetSource> origins, Set<SourceFile> files) {
+    Draft(DatasetSource first) {
+      this(first, new HashMap<>(), new TreeSet<>(NaturalOrder.FILES));
+    }
+  }
+
+  private final Map<String, Draft> drafts = new TreeMap<>(NaturalOrder::compare);
+
+  private final List<ArchiveCopy> copies = new ArrayList<>();
+  private final Storage storage;
+  private final Optional<FileFormat> format;
+  private final boolean tasksRunHere;
+  private final Warnings warnings;
+  private Predicate<String> hasTable = name -> false;
+
+  /**
+   * Prepares to find datasets.
+   *
+   * @param format the format of every file, if the user overrides their extensions
+   * @param tasksRunHere whether tasks can read this process's temporary files
+   */
+  public Datasets(
+      Storage storage, Optional<FileFormat> format, boolean tasksRunHere, Warnings warnings) {
+    this.storage = storage;
+    this.format = format;
+    this.tasksRunHere = tasksRunHere;
+    this.warnings = warnings;
+  }
+
+  /** Tells which datasets have a table already, so that a zip goes on filling its own. */
+  public Datasets knowing(Predicate<String> hasTable) {
+    this.hasTable = hasTable;
+    return this;
+  }
+
+  /** The datasets of all files of the sources. */
+  public List<Dataset> find(List<String> sources) {
+    return find(
+        Listing.of(storage, sources, FileFilter.ALL, warnings),
+        failure -> {
+          throw failure;
+        });
+  }
+
+  /**
+   * The datasets of a listing, by name. Two that would share a name are refused.
+   *
+   * @param damaged hears of an archive of datasets that is damaged, and may throw that
+   */
+  public List<Dataset> find(Listing listing, Consumer<DocbergException> damaged) {
+    Set<SourceFile> divided = new HashSet<>();
+    for (Match match : listing.matches()) {
+      FileTree.Entry root = match.root();
+      for (SourceFile file : match.files()) {
+        try {
+          if (!holdsDatasets(root, file)) {
+            addWhole(root, file);
+          } else if (divided.add(file)) {
+            addMembers(file);
+          }
+        } catch (DocbergException failure) {
+          if (failure.damagedName().isEmpty()) {
+            throw failure;
+          }
+          damaged.accept(failure);
+        }
+      }
+    }
+    return finish();
+  }
+
+  private void addWhole(FileTree.Entry root, SourceFile file) {
+    if (file.isStandardInput()) {
+      throw DocbergException.usage(
+          "Cannot load standard input with %s: it is no archive, so it has no names. Use %s.",
+          option("namespace"), option("table"));
+    }
+    add(originOf(root, file), file);
+  }
+
+  /** The datasets that a listing's held-back files belong to, as far as their paths tell. */
+  public static Set<String> awaited(Listing listing) {
+    return listing.heldBack().stream()
+        .flatMap(match -> match.files().stream().map(file -> nameOf(originOf(match.root(), file))))
+        .collect(Collectors.toSet());
+  }
+
+  /** Whether a held-back file may be an archive of datasets, whose names its path does not tell. */
+  public static boolean awaitsArchive(Listing listing) {
+    return listing.heldBack().stream()
+        .anyMatch(
+            match -> match.files().stream().anyMatch(file -> mayHoldDatasets(match.root(), file)));
+  }
+
+  private static boolean mayHoldDatasets(FileTree.Entry root, SourceFile file) {
+    FileName name = FileName.parse(file.name());
+    // A sub-folder can have very many files without a suffix, which are not opened for this.
+    boolean isNear =
+        !root.isFolder()
+            || FileTree.parent(file.uri()).equals(FileTree.child(root.file().uri(), ""));
+    return isNear && (name.told().isEmpty() || name.isTar());
+  }
+
+  /**
+   * An archive is a folder: one that is a source holds datasets, and one inside a source is a
+   * dataset, unless it is a dump. One named like {@code users.json.zip} is just a compressed file.
+   */
+  private boolean holdsDatasets(FileTree.Entry root, SourceFile file) {
+    return mayHoldDatasets(root, file)
+        && FormatProbe.into(storage, file).stream()
+            .anyMatch(
+                glance ->
+                    !glance.member().isEmpty()
+                        && (!root.isFolder() || glance.format() == FileFormat.BSON));
+  }
+
+  private void addMembers(SourceFile archive) {
+    if (archive.isStandardInput() && !tasksRunHere) {
+      throw RangePlanner.standardInputOnCluster();
+    }
+    ArchiveCopy copy = new ArchiveCopy();
+    copies.add(copy);
+    List<Unpacked.Held> members;
+    try {
+      members = copy.read(storage, FileRange.whole(archive, format), tasksRunHere, warnings);
+    } catch (IOException failure) {
+      throw DocbergException.explain("read " + archive.displayName(), failure);
+    }
+    int top = topFolderLength(members);
+    Map<DatasetSource, List<String>> byOrigin = new LinkedHashMap<>();
+    for (Unpacked.Held member : members) {
+      // A dump's collections have the same names wherever its archive lies.
+      int inner = member.name().lastIndexOf(Unpacked.INSIDE);
+      int from =
+          member.place() == Unpacked.Rooting.COLLECTION && inner >= 0
+              ? inner + Unpacked.INSIDE.length()
+              : top;
+      String folder = archive.uri() + Unpacked.INSIDE + member.name().substring(0, from);
+      DatasetSource origin =
+          originOf(folder, member.name().substring(from).replace(Unpacked.INSIDE, "/"));
+      byOrigin.computeIfAbsent(origin, unused -> new ArrayList<>()).add(member.name());
+    }
+    // Numbered members are one dataset, which takes the archive once.
+    Map<String, List<String>> byName = new HashMap<>();
+    byOrigin.forEach(
+        (origin, names) ->
+            byName.computeIfAbsent(nameOf(origin), unused -> new ArrayList<>()).addAll(names));
+    DatasetSource whole = new DatasetSource(archive.uri(), false, FileName.parse(archive.name()));
+    if (isPlainZip(archive, members)
+        && isOneDataset(nameOf(whole), byName.keySet(), byOrigin.keySet())) {
+      add(whole, archive.taking(copy.select(members.stream().map(Unpacked.Held::name).toList())));
+      return;
+    }
+    Map<String, SourceFile> files = new HashMap<>();
+    byName.forEach((name, names) -> files.put(name, archive.taking(copy.select(names))));
+    byOrigin
+        .keySet()
+        .forEach(origin -> add(origin, Objects.requireNonNull(files.get(nameOf(origin)))));
+  }
+
+  /** Whether the members are parts of one series, or the archive's name has their table already. */
+  private boolean isOneDataset(String own, Set<String> names, Set<DatasetSource> origins) {
+    return origins.stream().map(Datasets::seriesOf).distinct().count() <= 1
+        || (!names.contains(own) && hasTable.test(own));
+  }
+
+  /** What {@code part-7} and {@code part-8}, or {@code region=eu} and {@code region=us}, share. */
+  private static String seriesOf(DatasetSource origin) {
+    return origin.name().stem().replaceAll("=.*|[0-9]+", "#");
+  }
+
+  /** Whether release 0.1.0 could read it, as one compressed file that gave its name to a table. */
+  private boolean isPlainZip(SourceFile archive, List<Unpacked.Held> members) {
+    boolean plain =
+        members.stream()
+            .allMatch(
+                member ->
+                    member.format() == format.orElse(FileFormat.JSON)
+                        && !member.name().contains(Unpacked.INSIDE)
+                        && !FileName.parse(member.name()).compressed());
+    if (!plain || archive.isStandardInput()) {
+      return false;
+    }
+    try (StoredBytes stored = StoredBytes.open(storage, archive, 0)) {
+      return Container.ZIP.isShownBy(
+          FileHeader.peek(new PushbackInputStream(stored, FileHeader.LENGTH)));
+    } catch (IOException failure) {
+      throw DocbergException.explain("read " + archive.displayName(), failure);
+    }
+  }
+
+  /** The length of the one folder, or inner archive, that holds every member, if there is one. */
+  private static int topFolderLength(List<Unpacked.Held> members) {
+    String first = members.isEmpty() ? "" : members.get(0).name();
+    String top = first.substring(0, first.indexOf('/') + 1);
+    boolean holdsAll =
+        members.stream()
+            .allMatch(
+                member ->
+                    member.name().startsWith(top)
+                        && (member.place() == Unpacked.Rooting.UNKNOWN
+                            || top.endsWith(Unpacked.INSIDE)));
+    return holdsAll ? top.length() : 0;
+  }
+
+  private static DatasetSource originOf(String folder, String below) {
+    FileName name = FileName.parse(below);
+    if (name.format() == FileFormat.BSON) {
+      // Each file of a dump is a collection, so logs.2024 and logs.2025 stay apart.
+      return new DatasetSource(
+          folder + below,
+          false,
+          new FileName(name.stem() + name.numbering(), "", name.told(), name.wrappings()));
+    }
+    int slash = below.indexOf('/');
+    String child = slash < 0 ? below : below.substring(0, slash);
+    return new DatasetSource(folder + child, slash >= 0, FileName.parse(child));
+  }
+
+  private static DatasetSource originOf(FileTree.Entry root, SourceFile file) {
+    if (!root.isFolder()) {
+      return new DatasetSource(file.uri(), false, FileName.parse(file.name()));
+    }
+    String folder = FileTree.child(root.file().uri(), "");
+    return originOf(folder, file.uri().substring(folder.length()));
+  }
+
+  private static String nameOf(DatasetSource origin) {
+    return PUNCTUATION.matcher(origin.name().stem().toLowerCase(Locale.ROOT)).replaceAll("_");
+  }
+
+  @Override
+  public void close() {
+    copies.forEach(ArchiveCopy::close);
+  }
+
+  private void add(DatasetSource origin, SourceFile file) {
+    String name = nameOf(origin);
+    Draft draft = drafts.computeIfAbsent(name, unused -> new Draft(origin));
+    DatasetSource sameNumber =
+        draft.origins().computeIfAbsent(origin.name().numbering(), unused -> origin);
+    if (!sameNumber.equals(origin)) {
+      throw collision(sameNumber, origin, name);
+    }
+    if (!origin.equals(draft.first()) && !origin.continues(draft.first())) {
+      throw collision(draft.first(), origin, name);
+    }
+    draft.files().add(file);
+  }
+
+  private List<Dataset> finish() {
+    List<Dataset> datasets = new ArrayList<>();
+    drafts.forEach(
+        (name, draft) -> {
+          // The table of x and the view of x_raw would both be x_raw.
+          Draft rival = drafts.get(name + TABLE_SUFFIX);
+          if (rival != null) {
+            throw collision(draft.first(), rival.first(), name + TABLE_SUFFIX);
+          }
+          datasets.add(new Dataset(name, List.copyOf(draft.files())));
+        });
+    return datasets;
+  }
+
+  private static DocbergException collision(DatasetSource one, DatasetSource other, String name) {
+    return DocbergException.usage(
+        "Cannot load both %s and %s: each would take the name %s. Rename one, or load it with %s.",
+        LocalTree.withoutScheme(one.uri()),
+        LocalTree.withoutScheme(other.uri()),
+        name,
+        option("table"));
+  }
+}

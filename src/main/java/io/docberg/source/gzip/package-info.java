@@ -1,2 +1,0 @@
-/** Reads one gzip file in several ranges. May use: nothing. */
-package io.docberg.source.gzip;

@@ -1,0 +1,140 @@
+package io.docberg.source.list;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.error.Warnings;
+import io.docberg.source.FileFilter;
+import io.docberg.source.FileTree.Entry;
+import io.docberg.source.NaturalOrder;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** The files that a user's sources stood for at one moment. */
+public final class Listing {
+  /** A file or folder that a source names or matches, with the data files that it stands for. */
+  public record Match(Entry root, List<SourceFile> files, boolean isNamedFile) {}
+
+  private final List<Match> matches;
+  private final List<Match> heldBack;
+
+  Listing(List<Match> matches) {
+    this(matches, List.of());
+  }
+
+  private Listing(List<Match> matches, List<Match> heldBack) {
+    this.matches = matches;
+    this.heldBack = heldBack;
+  }
+
+  /** Every data file of the sources, once, in natural order. Each source must match a file. */
+  public static List<SourceFile> list(Storage storage, List<String> sources, Warnings warnings) {
+    return of(storage, sources, FileFilter.ALL, warnings).files();
+  }
+
+  /**
+   * The same for files that a table is to take as they are, which may be in its own data folder.
+   */
+  public static List<SourceFile> listToRegister(Storage storage, String source, Warnings warnings) {
+    return new SourceSearch(storage, FileFilter.ALL)
+        .run(List.of(source), warnings, first -> {}, Listing::refuse)
+        .files();
+  }
+
+  /**
+   * The files that a filter leaves of the sources. {@code warnings} gets one line on those that
+   * were left out, even if no others are found.
+   */
+  public static Listing of(
+      Storage storage, List<String> sources, FileFilter filter, Warnings warnings) {
+    Listing found =
+        search(storage, sources, new SourceSearch(storage, filter), warnings, Listing::refuse);
+    if (found.matches.isEmpty()) {
+      throw DocbergException.usage(
+          "Cannot read %s: %s and %s leave no file.",
+          String.join(", ", sources), Message.option("include"), Message.option("exclude"));
+    }
+    return found;
+  }
+
+  /**
+   * The same for sources that are still being filled.
+   *
+   * @param whenEmpty gets a warning for each that is empty or missing
+   */
+  public static Listing soFar(
+      Storage storage,
+      List<String> sources,
+      FileFilter filter,
+      Warnings warnings,
+      Consumer<String> whenEmpty) {
+    return search(
+        storage,
+        sources,
+        new SourceSearch(storage, filter).whileFilling(),
+        warnings,
+        (source, reason) -> whenEmpty.accept("Waiting for " + source + ": " + reason + "."));
+  }
+
+  private static Listing search(
+      Storage storage,
+      List<String> sources,
+      SourceSearch search,
+      Warnings warnings,
+      BiConsumer<String, String> whenEmpty) {
+    return search.run(
+        sources, warnings, first -> TableFolders.refuseIcebergData(storage, first), whenEmpty);
+  }
+
+  private static void refuse(String source, String reason) {
+    throw DocbergException.usage("Cannot read %s: %s. Check the path.", source, reason);
+  }
+
+  /** Each file once, in natural order. */
+  public List<SourceFile> files() {
+    return inOrder(unordered());
+  }
+
+  /** Each of some files once, in natural order. */
+  public static List<SourceFile> inOrder(Collection<SourceFile> files) {
+    Set<SourceFile> sorted = new TreeSet<>(NaturalOrder.FILES);
+    sorted.addAll(files);
+    return List.copyOf(sorted);
+  }
+
+  /** The files as they were found, which spares their sorting. Two sources may share one. */
+  public List<SourceFile> unordered() {
+    return matches.stream().flatMap(match -> match.files().stream()).toList();
+  }
+
+  /** The listing without some files, which are there but are not to be read yet. */
+  public Listing holdingBack(Predicate<SourceFile> unready) {
+    return new Listing(only(unready.negate()), only(unready));
+  }
+
+  private List<Match> only(Predicate<SourceFile> wanted) {
+    return matches.stream()
+        .map(
+            match ->
+                new Match(
+                    match.root(),
+                    match.files().stream().filter(wanted).toList(),
+                    match.isNamedFile()))
+        .filter(match -> !match.files().isEmpty())
+        .toList();
+  }
+
+  public List<Match> heldBack() {
+    return heldBack;
+  }
+
+  public List<Match> matches() {
+    return matches;
+  }
+}

@@ -1,0 +1,114 @@
+package io.docberg.source.list;
+
+import io.docberg.error.DocbergException;
+import io.docberg.source.FileFormat;
+import io.docberg.source.FileTree;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Refuses the folder of a table, whose files also hold the rows that were deleted or replaced. */
+public final class TableFolders {
+  private static final Map<String, String> FORMAT_BY_LOG =
+      Map.of("_delta_log", "a Delta Lake", ".hoodie", "a Hudi");
+  private static final String ICEBERG = "an Iceberg";
+  private static final String ICEBERG_FOLDER = "metadata";
+  private static final Pattern ICEBERG_METADATA =
+      Pattern.compile("(v\\d+|\\d{5,}-[\\p{XDigit}-]{36})(\\.gz)?\\.metadata\\.json(\\.gz)?");
+
+  private TableFolders() {}
+
+  /** Fails if a file or folder of this name, found in a source, is a table's log. */
+  static void refuseLog(String source, String name) {
+    String format = FORMAT_BY_LOG.get(name);
+    if (format != null) {
+      throw refusal(source, format);
+    }
+  }
+
+  /** Fails if a path in a source belongs to a table's log or metadata. */
+  public static void refuse(String source, List<String> path) {
+    path.forEach(name -> refuseLog(source, name));
+    int last = path.size() - 1;
+    if (last > 0
+        && path.get(last - 1).equals(ICEBERG_FOLDER)
+        && ICEBERG_METADATA.matcher(path.get(last)).matches()) {
+      throw refusal(source, ICEBERG);
+    }
+  }
+
+  /**
+   * Fails if the files that a folder or a glob gave belong to a table. Only above Parquet, ORC and
+   * Avro files is a log looked for, and only above the first.
+   */
+  static void refuseAround(FileTree tree, String source, List<SourceFile> files)
+      throws IOException {
+    if (files.stream()
+            .anyMatch(
+                file ->
+                    file.uri().contains("/" + ICEBERG_FOLDER + "/")
+                        && ICEBERG_METADATA.matcher(file.name()).matches())
+        && !files.stream().allMatch(file -> ICEBERG_METADATA.matcher(file.name()).matches())) {
+      throw refusal(source, ICEBERG);
+    }
+    Optional<SourceFile> first =
+        files.stream().filter(file -> FileFormat.of(file).declaresTypes()).findFirst();
+    if (first.isEmpty()) {
+      return;
+    }
+    String folder = FileTree.parent(first.get().uri()).replaceFirst("(/[^/]+=[^/]*)*/$", "/");
+    for (String log : FORMAT_BY_LOG.keySet()) {
+      if (exists(tree, folder + log)) {
+        refuseLog(source, log);
+      }
+    }
+  }
+
+  /**
+   * Fails if the first of the files that a folder or a glob gave lies in an Iceberg table's data.
+   */
+  static void refuseIcebergData(Storage storage, Listing.Match match) {
+    Optional<SourceFile> first =
+        match.files().stream().filter(file -> FileFormat.of(file).declaresTypes()).findFirst();
+    if (first.isPresent()) {
+      String source = match.root().file().displayName();
+      try {
+        refuseIcebergData(
+            FileTree.of(storage, first.get().uri()), source, FileTree.parent(first.get().uri()));
+      } catch (IOException failure) {
+        throw DocbergException.explain("list " + source, failure);
+      }
+    }
+  }
+
+  private static void refuseIcebergData(FileTree tree, String source, String folder)
+      throws IOException {
+    // docberg's own tables have a folder for each load beneath data.
+    int data = folder.lastIndexOf("/data/");
+    String metadata = folder.substring(0, data + 1) + ICEBERG_FOLDER;
+    if (data >= 0
+        && exists(tree, metadata)
+        && !tree.children(metadata, ICEBERG_METADATA.asMatchPredicate()).isEmpty()) {
+      throw refusal(source, ICEBERG);
+    }
+  }
+
+  private static boolean exists(FileTree tree, String folder) throws IOException {
+    try {
+      return tree.find(folder).filter(FileTree.Entry::isFolder).isPresent();
+    } catch (AccessDeniedException outsideTheSource) {
+      return false;
+    }
+  }
+
+  private static DocbergException refusal(String source, String format) {
+    return DocbergException.usage(
+        "Cannot read %s: it holds the files of %s table, in which deleted and replaced rows remain. Query the table with an engine that reads it, write the result as Parquet, and load that."
+            .formatted(source, format));
+  }
+}

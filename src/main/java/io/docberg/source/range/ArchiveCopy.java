@@ -1,0 +1,69 @@
+package io.docberg.source.range;
+
+import io.docberg.error.Warnings;
+import io.docberg.source.Storage;
+import io.docberg.source.archive.MemberChoice;
+import io.docberg.source.archive.Spool;
+import io.docberg.source.archive.Unpacked;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The members of an archive that is divided into datasets. Tasks in this process read them from a
+ * copy, so that the archive is decompressed once; tasks elsewhere go through the archive
+ * themselves.
+ */
+public final class ArchiveCopy implements AutoCloseable {
+  private static final Map<String, ArchiveCopy> OPEN = new ConcurrentHashMap<>();
+
+  private final String id = UUID.randomUUID().toString();
+  private final Spool spool = new Spool();
+  private final List<Unpacked.Held> members = new ArrayList<>();
+
+  /** The members of a selection, if this process has a copy of them. */
+  static Optional<Stream<Unpacked.Held>> find(MemberChoice selection) {
+    return Optional.ofNullable(OPEN.get(selection.copy()))
+        .map(
+            copy ->
+                copy.members.stream()
+                    .filter(member -> selection.members().contains(member.name())));
+  }
+
+  /** Goes through an archive, and gives its members, whose content is empty unless it is kept. */
+  public List<Unpacked.Held> read(
+      Storage storage, FileRange archive, boolean keeps, Warnings warnings) throws IOException {
+    try (RangeInput input = archive.open(storage, bytes -> {})) {
+      for (Optional<Unpacked> member = input.nextMember();
+          member.isPresent();
+          member = input.nextMember()) {
+        members.add(
+            (keeps ? member.get() : member.get().with(InputStream.nullInputStream()))
+                .holdIn(spool));
+      }
+      input.leftOut().ifPresent(warnings::warn);
+    }
+    if (keeps) {
+      OPEN.put(id, this);
+    }
+    return members;
+  }
+
+  public MemberChoice select(Collection<String> names) {
+    return new MemberChoice(new TreeSet<>(names), id);
+  }
+
+  @Override
+  public void close() {
+    OPEN.remove(id);
+    spool.close();
+  }
+}

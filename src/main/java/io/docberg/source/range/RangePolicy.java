@@ -1,0 +1,40 @@
+package io.docberg.source.range;
+
+import io.docberg.source.FileFormat;
+import io.docberg.source.SourceFile;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * What a read allows the planner to do.
+ *
+ * @param rangeSize the stored bytes of a range, if the user forces them
+ * @param jsonCuts which JSON files may be read in several ranges
+ * @param format the format of every file, if the user overrides their extensions
+ * @param inPathOrder whether an archive's members must be read in the order of their paths, as a
+ *     folder's files are, which takes a temporary copy of them
+ */
+public record RangePolicy(
+    OptionalLong rangeSize, JsonCuts jsonCuts, Optional<FileFormat> format, boolean inPathOrder) {
+  public RangePolicy(OptionalLong rangeSize, JsonCuts jsonCuts, Optional<FileFormat> format) {
+    this(rangeSize, jsonCuts, format, false);
+  }
+
+  public RangePolicy inPathOrder(boolean needed) {
+    return new RangePolicy(rangeSize, jsonCuts, format, needed);
+  }
+
+  /** Which JSON files may be cut between records. */
+  public enum JsonCuts {
+    /** None: the reader needs each file from its first byte. */
+    NEVER,
+    /** Those that begin with an object; a leading bracket may open one array of all the records. */
+    OBJECTS,
+    /** Also those that begin with a bracket, because the file is known to hold lines. */
+    OBJECTS_AND_ARRAYS
+  }
+
+  FileFormat formatOf(SourceFile file) {
+    return format.orElseGet(() -> FileFormat.of(file));
+  }
+}

@@ -1,0 +1,105 @@
+package io.docberg.table.merge;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored or incoming row's claim to its key, in the form in which it is shuffled and sorted.
+ *
+ * <p>Files are numbered with the stored ones first and the incoming ones in source order, so of two
+ * rows of equal rank, the one with the higher file and position wins.
+ */
+record MergeCandidate(InternalRow fields) {
+  /** The number of the first incoming file. */
+  static final int FIRST_INCOMING = 1 << 30;
+
+  static final StructType TYPE =
+      new StructType()
+          .add("key", DataTypes.BinaryType)
+          .add("rank", DataTypes.BinaryType)
+          .add("file", DataTypes.IntegerType)
+          .add("position", DataTypes.LongType)
+          .add("row", DataTypes.BinaryType)
+          .add("absent", DataTypes.BinaryType)
+          .add("live", DataTypes.BooleanType);
+
+  /** Packs a claim; {@code row} and {@code absent} are empty where rows stay in their files. */
+  static byte[] pack(
+      RowKeys keys, InternalRow source, int file, long position, byte[] row, byte[] absent) {
+    byte[] key = keys.key(source);
+    UnsafeRowWriter writer = new UnsafeRowWriter(TYPE.size(), key.length + row.length + 64);
+    writer.reset();
+    writer.write(0, key);
+    writer.write(1, keys.rank(source));
+    writer.write(2, file);
+    writer.write(3, position);
+    writer.write(4, row);
+    writer.write(5, absent);
+    writer.write(6, keys.isLive(source));
+    return writer.getRow().getBytes();
+  }
+
+  static MergeCandidate of(byte[] packed) {
+    return new MergeCandidate(unpack(packed, TYPE.size()));
+  }
+
+  static UnsafeRow unpack(byte[] bytes, int fields) {
+    UnsafeRow row = new UnsafeRow(fields);
+    row.pointTo(bytes, bytes.length);
+    return row;
+  }
+
+  byte[] key() {
+    return fields.getBinary(0);
+  }
+
+  byte[] rank() {
+    return fields.getBinary(1);
+  }
+
+  int file() {
+    return fields.getInt(2);
+  }
+
+  long position() {
+    return fields.getLong(3);
+  }
+
+  /** Whether it is no tombstone. */
+  boolean isLive() {
+    return fields.getBoolean(6);
+  }
+
+  InternalRow row(int columns) {
+    return unpack(fields.getBinary(4), columns);
+  }
+
+  /** The columns that the record lacks. */
+  BitSet absent() {
+    return BitSet.valueOf(fields.getBinary(5));
+  }
+
+  boolean isSameRow(@Nullable MergeCandidate other) {
+    return other != null && file() == other.file() && position() == other.position();
+  }
+
+  /** Whether it wins by the ranks as they are or, where both spell one, by their numbers. */
+  boolean beats(MergeCandidate other, boolean asNumbers) {
+    byte[] own = asNumbers ? Rank.asNumber(rank()) : null;
+    byte[] others = own == null ? null : Rank.asNumber(other.rank());
+    int order =
+        own == null || others == null
+            ? Arrays.compareUnsigned(rank(), other.rank())
+            : Arrays.compareUnsigned(own, others);
+    if (order != 0) {
+      return order > 0;
+    }
+    return file() != other.file() ? file() > other.file() : position() > other.position();
+  }
+}

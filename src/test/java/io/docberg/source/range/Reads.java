@@ -1,0 +1,116 @@
+package io.docberg.source.range;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.DocbergException.Fault;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
+import io.docberg.source.list.Listing;
+import io.docberg.source.s3.S3Access;
+import io.docberg.testing.SharedSpark;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+
+/** Lists, plans and reads local files the way a load does. */
+public final class Reads {
+  public static final Storage STORAGE = new Storage(new Configuration(false), S3Access.NONE);
+
+  private Reads() {}
+
+  public static JavaSparkContext spark() {
+    return JavaSparkContext.fromSparkContext(SharedSpark.session().sparkContext());
+  }
+
+  public static List<SourceFile> list(Object... sources) {
+    return Listing.list(
+        STORAGE, Arrays.stream(sources).map(String::valueOf).toList(), warning -> {});
+  }
+
+  public static SourceFile write(Path path, byte[] content) throws IOException {
+    Files.createDirectories(path.getParent());
+    return list(Files.write(path, content)).get(0);
+  }
+
+  /** Makes files that each hold an empty object. */
+  public static void touch(Path folder, String... names) throws IOException {
+    for (String name : names) {
+      write(folder.resolve(name), "{}".getBytes(UTF_8));
+    }
+  }
+
+  public static RangePolicy splitSize(long bytes) {
+    return new RangePolicy(OptionalLong.of(bytes), RangePolicy.JsonCuts.OBJECTS, Optional.empty());
+  }
+
+  public static ReadPlan plan(SourceFile file, long splitSize) {
+    return RangePlanner.plan(spark(), STORAGE, List.of(file), splitSize(splitSize));
+  }
+
+  public static ReadPlan planOf(SourceFile file, List<Extent> extents, boolean readAhead) {
+    return new ReadPlan(
+        IntStream.range(0, extents.size())
+            .mapToObj(
+                index ->
+                    List.of(
+                        new FileRange(
+                            file, Optional.empty(), false, index, extents.get(index), readAhead)))
+            .toList());
+  }
+
+  public static List<byte[]> whole(SourceFile file) throws IOException {
+    return parts(planOf(file, List.of(Extent.whole(file)), false));
+  }
+
+  public static List<byte[]> parts(ReadPlan plan) throws IOException {
+    return parts(STORAGE, plan);
+  }
+
+  /** Every part of every split. The proofs are verified, and progress must add up to the splits. */
+  public static List<byte[]> parts(Storage storage, ReadPlan plan) throws IOException {
+    List<byte[]> parts = new ArrayList<>();
+    List<ReadProof> proofs = new ArrayList<>();
+    for (FileRange split : plan.ranges()) {
+      AtomicLong progress = new AtomicLong();
+      try (RangeInput input = split.open(storage, progress::addAndGet)) {
+        for (Optional<InputStream> part = input.nextPart();
+            part.isPresent();
+            part = input.nextPart()) {
+          parts.add(part.get().readAllBytes());
+        }
+        proofs.add(input.proof());
+      }
+      assertThat(progress).hasValue(split.length());
+    }
+    plan.verify(proofs);
+    return parts;
+  }
+
+  public static byte[] joined(List<byte[]> parts) {
+    ByteArrayOutputStream all = new ByteArrayOutputStream();
+    parts.forEach(all::writeBytes);
+    return all.toByteArray();
+  }
+
+  public static AbstractThrowableAssert<?, ?> assertFails(Fault fault, ThrowingCallable action) {
+    return assertThatThrownBy(action)
+        .isInstanceOfSatisfying(
+            DocbergException.class, failure -> assertThat(failure.fault()).isEqualTo(fault));
+  }
+}
