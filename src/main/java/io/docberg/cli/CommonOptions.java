@@ -5,7 +5,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
-import io.docberg.job.options.OptionsFile;
+import io.docberg.job.load.LoadOptions;
 import io.docberg.job.query.TextFile;
 import io.docberg.spark.SessionRequest;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class CommonOptions {
     Option<List<String>> settings =
         Option.repeated(CONF.name(), CONF.label(), CONF.help(), Function.identity());
     Arguments arguments =
-        OptionsFile.complete(
+        LoadOptions.withFile(
             given.arguments(), Option.all(ALL, List.of(settings), StorageOptions.ALL));
     for (Option<?> option : List.of(MASTER, CONF, PROPERTIES_FILE)) {
       if (arguments.has(MASTER) && arguments.has(option) && !given.arguments().has(option)) {

@@ -4,11 +4,14 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.ingest.TaskReport.RangeReport;
-import io.docberg.ingest.TaskReport.Sample;
+import io.docberg.error.Warnings;
+import io.docberg.ingest.read.Tally;
+import io.docberg.ingest.read.TaskReport;
+import io.docberg.ingest.read.TaskReport.Sample;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
+import io.docberg.table.Count;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.Committer;
@@ -50,32 +53,48 @@ final class DamagedFileLog {
 
   private final Catalogs catalogs;
   private final TableName table;
-  private final ReadListener listener;
+  private final Warnings warnings;
+  private final LoadPlan plan;
+  private final List<SourceFile> files;
 
   /** The files that this load found damaged, and why. */
   private final Map<SourceFile, Message> found = new LinkedHashMap<>();
 
   private List<SourceFile> noted = List.of();
 
-  DamagedFileLog(Catalogs catalogs, TableName table, ReadListener listener) {
+  DamagedFileLog(Catalogs catalogs, Warnings warnings, LoadPlan plan, LoadTarget target) {
     this.catalogs = catalogs;
-    this.table = table;
-    this.listener = listener;
+    this.table = target.table();
+    this.warnings = warnings;
+    this.plan = plan;
+    this.files = target.files();
   }
 
-  /** Looks up which of some files earlier loads found damaged. */
-  void recall(List<SourceFile> files) {
+  /** Standard input cannot be read again without its damage. */
+  private boolean skips() {
+    return plan.failures().damaged() == FailurePolicy.DamagedFiles.SKIP
+        && files.stream().noneMatch(SourceFile::isStandardInput);
+  }
+
+  /** Looks up which of the files earlier loads found damaged, if this one is to skip those. */
+  void recall() {
+    if (!skips() || !plan.writing().skipsLoaded()) {
+      return;
+    }
     Set<List<String>> versions = read(RejectsTable.require(catalogs, table).map(TableVersion::new));
     noted = files.stream().filter(file -> versions.contains(keyOf(file))).toList();
   }
 
-  List<SourceFile> without(List<SourceFile> files) {
+  List<SourceFile> intactFiles() {
     Set<SourceFile> known = SetUtils.union(Set.copyOf(noted), found.keySet());
     return known.isEmpty() ? files : files.stream().filter(file -> !known.contains(file)).toList();
   }
 
   /** Notes the files that a failure blames, and tells whether any of them is news. */
-  boolean note(DocbergException failure, List<SourceFile> files) {
+  boolean note(DocbergException failure) {
+    if (!skips()) {
+      return false;
+    }
     Map<String, Message> blamed = new HashMap<>();
     Stream.concat(Stream.of(failure), Stream.of(failure.getSuppressed()))
         .flatMap(thrown -> DocbergException.find(thrown).stream())
@@ -94,38 +113,32 @@ final class DamagedFileLog {
    * the same: those with no good record and, if the load has too many rejects, those that have too
    * many by themselves.
    */
-  static void blameRejects(Tally tally, IngestRequest request) {
-    if (tally.rejected() == 0) {
+  void blameRejects(Tally tally) {
+    if (!skips() || tally.rejected() == 0) {
       return;
-    }
-    List<RangeReport> ranges = tally.all(TaskReport::ranges);
-    Map<SourceFile, List<RangeReport>> byFile = new LinkedHashMap<>();
-    for (int index = 0; index < ranges.size(); index++) {
-      byFile
-          .computeIfAbsent(tally.origins().get(index).file(), any -> new ArrayList<>())
-          .add(ranges.get(index));
     }
     Map<SourceFile, Message> examples = new HashMap<>();
     for (Sample reject : tally.all(TaskReport::firstRejects)) {
       examples.putIfAbsent(
-          tally.origins().get(reject.range()).file(), Message.of(" (%s)", reject.reason()));
+          tally.origins().get(reject.record().range()).file(),
+          Message.of(" (%s)", reject.reason()));
     }
-    boolean tooMany = request.rejectLimit().apply(tally.rejected(), tally.records()).isPresent();
+    boolean tooMany =
+        plan.failures().maxRejects().excess(tally.rejected(), tally.records()).isPresent();
     List<DocbergException> damage = new ArrayList<>();
-    byFile.forEach(
-        (file, own) -> {
-          long records = own.stream().mapToLong(RangeReport::records).sum();
-          long rejected = own.stream().mapToLong(RangeReport::rejected).sum();
-          if ((tooMany || rejected == records)
-              && request.rejectLimit().apply(rejected, records).isPresent()) {
-            damage.add(
-                overLimit(file, rejected, records, examples.getOrDefault(file, Message.EMPTY)));
-          }
-        });
-    if (!damage.isEmpty()) {
-      damage.stream().skip(1).forEach(damage.get(0)::addSuppressed);
-      throw damage.get(0);
-    }
+    tally
+        .byFile()
+        .forEach(
+            (file, own) -> {
+              long records = own.get(Count.RECORDS_READ);
+              long rejected = own.get(Count.REJECTED);
+              if ((tooMany || rejected == records)
+                  && plan.failures().maxRejects().excess(rejected, records).isPresent()) {
+                damage.add(
+                    overLimit(file, rejected, records, examples.getOrDefault(file, Message.EMPTY)));
+              }
+            });
+    Tally.throwAll(damage);
   }
 
   private static DocbergException overLimit(
@@ -145,18 +158,17 @@ final class DamagedFileLog {
    * those that it gave before or, if all rows go, those of a file that it may have come in the
    * place of.
    */
-  void refuseLosingRows(IngestRequest request, Ledger ledger) {
+  void refuseLosingRows(Ledger ledger) {
     List<SourceFile> damaged = ListUtils.union(List.copyOf(found.keySet()), noted);
-    if (request.action() != Action.OVERWRITE || damaged.isEmpty()) {
+    if (plan.action() != Action.OVERWRITE || damaged.isEmpty()) {
       return;
     }
     // A file that gave only rejects is in the ledger too, and is not among these.
     List<SourceFile> needed = FileChoice.changed(damaged, ledger);
     if (!needed.isEmpty()) {
       throw overwriteRefusal(needed, "the overwrite would delete the rows that it gave before");
-    } else if (request.replacesAll()
-        && ledger.fileCount()
-            > ledger.find(request.files().stream().map(SourceFile::uri).toList()).size()) {
+    } else if (plan.writing().replacesAll()
+        && ledger.fileCount() > ledger.find(files.stream().map(SourceFile::uri).toList()).size()) {
       throw overwriteRefusal(
           damaged, "it may stand for one of the files whose rows the overwrite would delete");
     }
@@ -181,12 +193,12 @@ final class DamagedFileLog {
   void warn() {
     found.values().stream()
         .limit(MOST_NAMED)
-        .forEach(why -> listener.warn(Message.of("Left out a damaged file. %s", why)));
+        .forEach(why -> warnings.warn(Message.of("Left out a damaged file. %s", why)));
     if (found.size() > MOST_NAMED) {
-      listener.warn(Message.of("Left out %,d more damaged files.", found.size() - MOST_NAMED));
+      warnings.warn(Message.of("Left out %,d more damaged files.", found.size() - MOST_NAMED));
     }
     if (!noted.isEmpty()) {
-      listener.warn(
+      warnings.warn(
           Message.of(
               "Left out what was damaged before and has not changed: %s. The reasons are in %s.",
               FileChoice.describe(noted), RejectsTable.nameFor(table)));
@@ -210,12 +222,12 @@ final class DamagedFileLog {
           name,
           () -> {
             try (Committer rejects =
-                new Committer(catalogs, name, Optional.empty(), definition, listener)) {
+                new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
               return Optional.of(name).filter(done -> commit(rejects, loadId));
             }
           });
     } catch (RuntimeException e) {
-      listener.warn(
+      warnings.warn(
           Message.of(
               "The damaged files may not be listed in %s, so the next load may try them again: %s",
               name, DocbergException.rootCause(e)));

@@ -2,6 +2,8 @@ package io.docberg.ingest;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.ingest.read.Tally;
+import io.docberg.ingest.read.TaskReport;
 import io.docberg.json.shape.FlattenSql.SourceKind;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.document.DocumentTable;

@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
@@ -26,7 +27,7 @@ final class EarlierRejects {
       TableName table,
       CheckedRules checked,
       Optional<TableVersion> base,
-      ReadListener listener) {
+      Warnings warnings) {
     boolean first = checked.had().masks().isEmpty();
     boolean unseen =
         base.filter(stored -> TableRules.predateVersions(stored.metadata().properties()))
@@ -45,7 +46,7 @@ final class EarlierRejects {
             "UPDATE %s SET raw = NULL, reason = regexp_replace(reason, '(?s) ?[:\\\\x27\"(].*', ': [withheld]') WHERE %s"
                 .formatted(name.sql(), first ? "true" : "raw IS NOT NULL"));
     try {
-      new TableMaintenance(catalogs, name, Duration.ZERO, listener).run();
+      new TableMaintenance(catalogs, name, Duration.ZERO, warnings).run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

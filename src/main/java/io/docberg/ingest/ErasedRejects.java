@@ -1,5 +1,6 @@
 package io.docberg.ingest;
 
+import io.docberg.ingest.read.Tally;
 import io.docberg.source.SourceFile;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.TableReader;

@@ -1,12 +1,21 @@
 package io.docberg.ingest;
 
-import java.io.Serializable;
 
-/** What a load does when its source is not as it was. */
-public record FailurePolicy(ChangedFiles changed, DamagedFiles damaged, OnDrift drift)
-    implements Serializable {
-  public static final FailurePolicy USUAL =
-      new FailurePolicy(ChangedFiles.FAIL, DamagedFiles.FAIL, OnDrift.IGNORE);
+/**
+ * What a load does when its source is not as it should be.
+ *
+ * @param allowsEmpty whether an overwrite may leave the table without rows
+ */
+public record FailurePolicy(
+    RejectLimit maxRejects,
+    boolean allowsEmpty,
+    ChangedFiles changed,
+    DamagedFiles damaged,
+    OnDrift drift) {
+  /** The same, for an overwrite that can cost no row. */
+  public FailurePolicy allowingEmpty() {
+    return new FailurePolicy(maxRejects, true, changed, damaged, drift);
+  }
 
   /** For a file that an append has loaded, and finds in another version. */
   public enum ChangedFiles {

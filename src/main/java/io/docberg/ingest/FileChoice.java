@@ -5,20 +5,58 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.source.SourceFile;
+import io.docberg.table.Action;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.ledger.Ledger;
+import io.docberg.table.rules.CheckedRules;
+import io.docberg.table.rules.TableKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.collections4.ListUtils;
 
-/** Compares listed files with those in a table's record. */
-public final class FileChoice {
+/**
+ * Which of a source's files a load reads, given those in its table's record.
+ *
+ * @param files in their order
+ * @param replaced those of them whose earlier rows are to go
+ * @param passedOver the files that have changed and are not read
+ */
+public record FileChoice(
+    List<SourceFile> files, List<SourceFile> replaced, List<SourceFile> passedOver) {
   /** Precedes the version of a file that was read, and has never given the table a row. */
   private static final String REJECTED = "rejected:";
 
-  private FileChoice() {}
+  /** Chooses among the files that are not known to be damaged. */
+  static FileChoice among(
+      List<SourceFile> intact, LoadPlan plan, Ledger ledger, CheckedRules checked) {
+    LoadPlan.Writing writing = plan.writing();
+    List<SourceFile> fresh = writing.skipsLoaded() ? unloaded(intact, ledger) : intact;
+    if (writing.action() == Action.OVERWRITE) {
+      // Leaving a file out of an overwrite would drop its rows, so it is all of them or none.
+      boolean current =
+          fresh.isEmpty()
+              && (!writing.replacesAll()
+                  || (checked.rules().agreeWith(checked.had())
+                      && ledger.fileCount() == intact.size()));
+      return new FileChoice(current ? fresh : intact, List.of(), List.of());
+    }
+    List<SourceFile> changed =
+        writing.action() == Action.APPEND && writing.skipsLoaded()
+            ? changed(fresh, ledger)
+            : List.of();
+    if (changed.isEmpty()) {
+      return new FileChoice(fresh, List.of(), List.of());
+    }
+    return switch (plan.failures().changed()) {
+      case FAIL -> throw refusal(changed.get(0), checked.kind() != TableKind.CHUNKS);
+      case SKIP ->
+          new FileChoice(ListUtils.removeAll(fresh, Set.copyOf(changed)), List.of(), changed);
+      case REPLACE -> new FileChoice(fresh, changed, List.of());
+    };
+  }
 
   /** The files that the ledger lacks in this version, in their order. */
   static List<SourceFile> unloaded(List<SourceFile> files, Ledger ledger) {
@@ -67,7 +105,7 @@ public final class FileChoice {
     return files.stream().filter(file -> !file.isStandardInput()).map(FileChoice::of).toList();
   }
 
-  static DocbergException refusal(SourceFile changed, boolean isLoad) {
+  private static DocbergException refusal(SourceFile changed, boolean isLoad) {
     return DocbergException.data(
         "Cannot append %s: it was loaded before and has changed since. Use %s%s to replace the table's rows, or %s to add them again.%s",
         changed.displayName(),

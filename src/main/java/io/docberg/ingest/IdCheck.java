@@ -117,7 +117,7 @@ final class IdCheck {
       return;
     }
     long twice =
-        rows.rehearse(
+        rows.countMerge(
                 spark,
                 new MergeRule(keys, List.of(), "", false, false),
                 Optional.of(base),

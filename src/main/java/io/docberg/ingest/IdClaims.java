@@ -246,7 +246,7 @@ record IdClaims(DocumentSource source, MergeRule rule) implements Serializable {
   /** A clash in standard input fails its load, so it does not matter which record would win. */
   private JavaPairRDD<String, byte[]> written(SparkSession spark, Incoming rows) {
     Optional<TableReader> readers =
-        rows.written().map(written -> readerOf(written.factory().table()));
+        rows.written().map(written -> readerOf(written.committer().files().table()));
     TableReader reader = readers.orElse(null);
     return claims(
         spark,

@@ -1,14 +1,26 @@
 package io.docberg.ingest;
 
+import io.docberg.error.Warnings;
+import io.docberg.ingest.read.ReadListener;
+import io.docberg.ingest.read.ReadStage;
+import io.docberg.ingest.read.TableOutput;
+import io.docberg.ingest.read.Tally;
+import io.docberg.ingest.read.TaskOutput;
 import io.docberg.source.range.ReadPlan;
+import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
 import io.docberg.table.io.TableReader;
+import io.docberg.table.io.WaitingRows;
 import io.docberg.table.merge.Merge;
 import io.docberg.table.merge.MergeDryRun;
 import io.docberg.table.merge.MergeRule;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
@@ -17,12 +29,73 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
- * The rows of a load that has been read, for a check that must see them once more.
+ * The rows that a load has read.
  *
  * @param written nothing in a dry run
  */
-record Incoming(ReadStage stage, ReadPlan plan, Optional<WrittenRows> written) {
-  record WrittenRows(DataFileFactory factory, List<DataFile> files) {}
+record Incoming(ReadStage stage, ReadPlan plan, Tally tally, Optional<WrittenRows> written) {
+  /** Files that no table has yet. Those of the rejects are scratch files. */
+  record WrittenRows(
+      Committer committer, Optional<Merge> merge, List<DataFile> files, List<DataFile> rejects) {}
+
+  /** Runs the stage into a committer's files or, without one, into an output that keeps nothing. */
+  static Incoming read(
+      SparkSession spark,
+      ReadStage stage,
+      ReadPlan plan,
+      Optional<Committer> committer,
+      boolean replacesAll,
+      ReadListener listener,
+      TableName table) {
+    Optional<Merge> merge =
+        committer.flatMap(
+            own ->
+                Optional.ofNullable(stage.merge())
+                    .map(rule -> new Merge(spark, own, rule, replacesAll)));
+    DataFileFactory files =
+        merge.map(Merge::staging).or(() -> committer.map(Committer::files)).orElse(null);
+    boolean marksAbsent = merge.filter(Merge::carriesRows).isPresent();
+    boolean spareCore = plan.hasSpareCore();
+    ReadStage.Read<TableOutput.TaskFiles> read =
+        stage.run(
+            spark,
+            plan,
+            listener,
+            table.toString(),
+            task ->
+                files == null
+                    ? TaskOutput.to(row -> {})
+                    : new TableOutput(files, marksAbsent, spareCore));
+    List<WaitingRows> waiting = new ArrayList<>();
+    List<DataFile> rows = new ArrayList<>();
+    List<DataFile> rejects = new ArrayList<>();
+    for (TableOutput.TaskFiles task : read.files()) {
+      waiting.addAll(task.waiting());
+      rows.addAll(task.rows());
+      rejects.addAll(task.rejects());
+    }
+    committer.ifPresent(own -> rows.addAll(WaitingRows.writeAll(spark, own.files(), waiting)));
+    return new Incoming(
+        stage,
+        plan,
+        read.tally(),
+        committer.map(own -> new WrittenRows(own, merge, rows, rejects)));
+  }
+
+  boolean isMerged() {
+    return stage.merge() != null;
+  }
+
+  /** What their merge into some rows comes to. A dry run only counts. */
+  Merge.MergeOutcome merge(SparkSession spark, Optional<TableVersion> base, Warnings warnings) {
+    if (written.isPresent()) {
+      return written.get().merge().orElseThrow().run(base, written.get().files());
+    } else if (isStandardInput()) {
+      warnings.warn("A dry run of standard input does not count superseded records.");
+      return Merge.MergeOutcome.of(Change.NONE, 0);
+    }
+    return countMerge(spark, Objects.requireNonNull(stage.merge()), base, List.of());
+  }
 
   /** Whether the source cannot be read again. */
   boolean isStandardInput() {
@@ -30,7 +103,7 @@ record Incoming(ReadStage stage, ReadPlan plan, Optional<WrittenRows> written) {
   }
 
   /** What a merge of them would count, leaving aside the stored rows that are {@code gone}. */
-  Merge.MergeOutcome rehearse(
+  Merge.MergeOutcome countMerge(
       SparkSession spark, MergeRule rule, Optional<TableVersion> base, List<RowDeletion> gone) {
     if (written.isEmpty()) {
       return MergeDryRun.run(
@@ -43,7 +116,7 @@ record Incoming(ReadStage stage, ReadPlan plan, Optional<WrittenRows> written) {
           stage::feed);
     }
     Schema keys = stage.schema().select(rule.keyColumns());
-    TableReader reader = new TableReader(written.get().factory().table(), keys);
+    TableReader reader = new TableReader(written.get().committer().files().table(), keys);
     return MergeDryRun.run(
         spark,
         rule,

@@ -1,6 +1,9 @@
 package io.docberg.ingest;
 
-import io.docberg.ingest.Tally.Origin;
+import io.docberg.error.Warnings;
+import io.docberg.ingest.read.TableOutput;
+import io.docberg.ingest.read.Tally;
+import io.docberg.ingest.read.Tally.Origin;
 import io.docberg.json.frame.RejectSink;
 import io.docberg.source.SourceFile;
 import io.docberg.spark.Tasks;
@@ -22,7 +25,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -34,14 +36,14 @@ final class RejectWriter {
 
   /** Commits a load's rejects in place of all earlier ones of the same versions of its files. */
   static void keep(
-      SparkSession spark,
-      ReadListener listener,
-      Committer load,
+      Catalogs catalogs,
+      Warnings warnings,
+      Incoming.WrittenRows written,
       String loadId,
       Tally tally,
       Ledger ledger,
       TableRules rules) {
-    Catalogs catalogs = new Catalogs(spark);
+    Committer load = written.committer();
     TableName name = RejectsTable.nameFor(load.name());
     if (tally.rejected() > 0) {
       RejectsTable.require(catalogs, load.name());
@@ -54,8 +56,8 @@ final class RejectWriter {
         name,
         () -> {
           try (Committer rejects =
-              new Committer(catalogs, name, Optional.empty(), definition, listener)) {
-            Change news = write(spark, load.table(), loadId, tally, erased, rejects.files());
+              new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
+            Change news = write(catalogs.spark(), written, loadId, tally, erased, rejects.files());
             return Optional.of(name).filter(done -> commit(rejects, news, tally, ledger));
           } catch (Committer.UnknownOutcome e) {
             throw e.explain(name, "Run it again: it keeps no reject twice.");
@@ -90,17 +92,17 @@ final class RejectWriter {
 
   private static Change write(
       SparkSession spark,
-      Table loaded,
+      Incoming.WrittenRows written,
       String loadId,
       Tally tally,
       ErasedRejects erased,
       DataFileFactory factory) {
-    TableReader pending = new TableReader(loaded, TaskSink.PENDING_REJECTS);
+    TableReader pending = new TableReader(written.committer().table(), TableOutput.PENDING_REJECTS);
     List<Origin> origins = tally.origins();
     return Change.sum(
         Tasks.map(
             spark,
-            Tasks.deal(spark, tally.all(TaskReport::rejectFiles)),
+            Tasks.deal(spark, written.rejects()),
             some -> {
               try (TableWriter writer = new TableWriter(factory)) {
                 for (DataFile file : some) {

@@ -32,11 +32,6 @@ public interface Layout {
   /** Makes rows for a table with these columns and properties. */
   RowSource rows(Schema schema, Map<String, String> properties);
 
-  /** Whether the job has the merge action at all. */
-  default boolean offersMerge() {
-    return true;
-  }
-
   /** How rows of this schema are merged. Asked only for a merge. */
   default MergeRule mergeRule(Schema schema) {
     throw new UnsupportedOperationException("This layout does not merge");

@@ -55,7 +55,7 @@ public final class Tasks {
   }
 
   public static <I, O> List<O> map(
-      SparkSession spark, List<I> inputs, Work<I, O> work, Watcher<O> watcher) {
+      SparkSession spark, List<I> inputs, Work<I, O> work, Watcher<? super O> watcher) {
     if (inputs.isEmpty()) {
       return List.of();
     }
@@ -85,7 +85,7 @@ public final class Tasks {
 
   /** Runs one task for each partition. An interrupt cancels them. */
   public static <T, O> List<O> mapPartitions(
-      JavaRDD<T> partitions, Work<Iterator<T>, O> work, Watcher<O> watcher) {
+      JavaRDD<T> partitions, Work<Iterator<T>, O> work, Watcher<? super O> watcher) {
     int count = partitions.getNumPartitions();
     BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     SimpleFutureAction<BoxedUnit> job =

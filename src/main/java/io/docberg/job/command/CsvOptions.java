@@ -1,5 +1,6 @@
 package io.docberg.job.command;
 
+import io.docberg.records.csv.CsvDialect;
 import io.docberg.text.Notation;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -10,7 +11,6 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
-import java.util.Optional;
 
 /** The options for CSV sources. */
 public final class CsvOptions {
@@ -39,12 +39,16 @@ public final class CsvOptions {
 
   private CsvOptions() {}
 
-  public static CsvSettings from(Arguments arguments) {
-    return new CsvSettings(
-        arguments.find(DELIMITER),
-        arguments.find(SKIP_ROWS),
-        arguments.find(DATE_FORMAT),
-        arguments.has(DECIMAL_COMMA) ? arguments.find(DECIMAL_COMMA) : Optional.empty());
+  /** Whatever is absent is told from the file, or asked for where the file leaves it open. */
+  public static CsvDialect from(Arguments arguments) {
+    Notation.Comma comma =
+        !arguments.has(DECIMAL_COMMA)
+            ? Notation.Comma.UNSETTLED
+            : arguments.get(DECIMAL_COMMA) ? Notation.Comma.DECIMAL : Notation.Comma.GROUPING;
+    return new CsvDialect(
+        arguments.find(DELIMITER).orElse(null),
+        arguments.find(SKIP_ROWS).orElse(null),
+        new Notation(true, comma, arguments.find(DATE_FORMAT).orElse("")));
   }
 
   private static char delimiter(String text) {

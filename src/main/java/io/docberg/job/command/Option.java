@@ -17,6 +17,7 @@ import java.util.stream.Stream;
  * @param label what stands for the value in help, such as {@code SIZE}; empty for a flag
  * @param defaultText the default, as a user would type it
  * @param parser throws {@link IllegalArgumentException} with what it expected, such as "a size"
+ * @param isRepeated whether it may be given many times. Its text then has a line for each value.
  * @param secret whether the value must stay off command lines and out of every message
  */
 public record Option<T>(
@@ -25,11 +26,12 @@ public record Option<T>(
     String help,
     Optional<String> defaultText,
     Function<String, T> parser,
+    boolean isRepeated,
     boolean secret) {
 
   public static <T> Option<T> of(
       String name, String label, String help, Function<String, T> parser) {
-    return new Option<>(name, label, help, Optional.empty(), parser, false);
+    return new Option<>(name, label, help, Optional.empty(), parser, false, false);
   }
 
   public static Option<String> text(String name, String label, String help) {
@@ -38,7 +40,7 @@ public record Option<T>(
 
   /** An option that only SQL and the Java API take. */
   public static Option<String> secretText(String name, String help) {
-    return new Option<>(name, "SECRET", help, Optional.empty(), Function.identity(), true);
+    return new Option<>(name, "SECRET", help, Optional.empty(), Function.identity(), false, true);
   }
 
   public static Option<Boolean> flag(String name, String help) {
@@ -73,11 +75,17 @@ public record Option<T>(
     return of(name, label, help, Values::paths);
   }
 
-  /** An option that may be given many times. Its text has a line for each value. */
+  /** An option that may be given many times. */
   public static <T> Option<List<T>> repeated(
       String name, String label, String help, Function<String, T> parser) {
-    return of(
-        name, label + "...", help, text -> Stream.of(text.split("\n", -1)).map(parser).toList());
+    return new Option<>(
+        name,
+        label + "...",
+        help,
+        Optional.empty(),
+        text -> Stream.of(text.split("\n", -1)).map(parser).toList(),
+        true,
+        false);
   }
 
   /** One of an enum's constants, in any letter case. */
@@ -104,15 +112,11 @@ public record Option<T>(
 
   /** This option with a default. */
   public Option<T> orElse(String text) {
-    return new Option<>(name, label, help, Optional.of(text), parser, secret);
+    return new Option<>(name, label, help, Optional.of(text), parser, isRepeated, secret);
   }
 
   public boolean isFlag() {
     return label.isEmpty();
-  }
-
-  public boolean isRepeated() {
-    return label.matches(".*\\w\\.\\.\\.");
   }
 
   /** The text of a list of values. */

@@ -1,5 +1,6 @@
 package io.docberg.job.command;
 
+import io.docberg.ingest.RejectLimit;
 import io.docberg.json.frame.Framing;
 import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.normalize.Wrappers;

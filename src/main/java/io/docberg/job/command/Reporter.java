@@ -1,6 +1,6 @@
 package io.docberg.job.command;
 
-import io.docberg.ingest.ReadListener;
+import io.docberg.ingest.read.ReadListener;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 

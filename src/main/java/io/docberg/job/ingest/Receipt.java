@@ -2,12 +2,13 @@ package io.docberg.job.ingest;
 
 import com.google.common.collect.ImmutableMap;
 import io.docberg.error.Message;
-import io.docberg.ingest.LoadCounts;
+import io.docberg.ingest.LoadReport;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.DeclaredResult;
 import io.docberg.job.command.Fields;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.table.Action;
+import io.docberg.table.Count;
 import io.docberg.table.TableName;
 import java.util.List;
 import java.util.Map;
@@ -15,31 +16,8 @@ import java.util.Optional;
 
 /**
  * The account of one load: {@code recordsRead = rowsWritten + rejected + superseded + filtered}.
- *
- * @param misfits by column beside the document, the values that it could not hold
- * @param rowsDeleted the live rows that the load removed or replaced
- * @param filesDamaged the URIs of the files that the load found damaged, and went on without
- * @param drift the paths and kinds of value that the table had not had, if the load looked
- * @param filtered the records that the table's rules kept out, such as those of erased documents
- * @param snapshotId absent where nothing was committed: in a dry run, or with every file skipped
  */
-public record Receipt(
-    TableName table,
-    Action action,
-    String loadId,
-    Optional<Long> snapshotId,
-    long filesLoaded,
-    long filesSkipped,
-    long recordsRead,
-    long rejected,
-    long superseded,
-    double seconds,
-    Map<String, Long> misfits,
-    long rowsDeleted,
-    List<String> filesDamaged,
-    List<PathKinds.Drift> drift,
-    long filtered)
-    implements DeclaredResult {
+public record Receipt(TableName table, Action action, LoadReport report) implements DeclaredResult {
   public static final Fields<Receipt> FIELDS =
       new Fields<Receipt>()
           .text("table", Receipt::table)
@@ -66,68 +44,82 @@ public record Receipt(
           .count("rows_deleted", Receipt::rowsDeleted)
           .shownIfAny("Rows deleted")
           .structure("files_damaged", Receipt::filesDamaged)
-          .line("Damaged files", receipt -> sizeIfAny(receipt.filesDamaged))
+          .line("Damaged files", receipt -> sizeIfAny(receipt.filesDamaged()))
           .structure("drift", Receipt::driftAsFields)
-          .line("Drift", receipt -> sizeIfAny(receipt.drift))
+          .line("Drift", receipt -> sizeIfAny(receipt.drift()))
           .count("filtered", Receipt::filtered)
           .shownIfAny("Filtered");
 
-  public static Receipt of(
-      TableName table, Action action, LoadCounts counts, Optional<Long> snapshotId) {
-    return new Receipt(
-        table,
-        action,
-        counts.loadId(),
-        snapshotId,
-        counts.filesLoaded(),
-        counts.filesSkipped(),
-        counts.records(),
-        counts.rejected(),
-        counts.superseded(),
-        counts.seconds(),
-        counts.misfits(),
-        counts.rowsDeleted(),
-        counts.filesDamaged(),
-        counts.drift(),
-        counts.filtered());
+  public String loadId() {
+    return report.loadId();
+  }
+
+  /** Absent where nothing was committed: in a dry run, or with every file skipped. */
+  public Optional<Long> snapshotId() {
+    return report.snapshotId();
+  }
+
+  public long filesLoaded() {
+    return report.counts().get(Count.FILES_LOADED);
+  }
+
+  public long filesSkipped() {
+    return report.counts().get(Count.FILES_SKIPPED);
+  }
+
+  public long recordsRead() {
+    return report.counts().get(Count.RECORDS_READ);
+  }
+
+  public long rejected() {
+    return report.counts().get(Count.REJECTED);
+  }
+
+  public long superseded() {
+    return report.counts().get(Count.SUPERSEDED);
+  }
+
+  public long filtered() {
+    return report.counts().get(Count.FILTERED);
+  }
+
+  public long rowsDeleted() {
+    return report.counts().get(Count.ROWS_DELETED);
   }
 
   public long rowsWritten() {
-    return recordsRead - rejected - superseded - filtered;
+    return recordsRead() - rejected() - superseded() - filtered();
   }
 
-  public Receipt committedAs(long snapshot) {
-    return new Receipt(
-        table,
-        action,
-        loadId,
-        Optional.of(snapshot),
-        filesLoaded,
-        filesSkipped,
-        recordsRead,
-        rejected,
-        superseded,
-        seconds,
-        misfits,
-        rowsDeleted,
-        filesDamaged,
-        drift,
-        filtered);
+  public double seconds() {
+    return report.seconds();
+  }
+
+  public Map<String, Long> misfits() {
+    return report.counts().byName(Count.MISFITS);
+  }
+
+  public List<String> filesDamaged() {
+    return report.filesDamaged();
+  }
+
+  public List<PathKinds.Drift> drift() {
+    return report.drift();
   }
 
   public String snapshotInWords() {
-    return snapshotId.map(String::valueOf).orElse("none, as nothing was written");
+    return snapshotId().map(String::valueOf).orElse("none, as nothing was written");
   }
 
   private String rejectsInWords() {
     return FIELDS.fill("${rejected}", this)
-        + (rejected > 0 && snapshotId.isPresent()
+        + (rejected() > 0 && snapshotId().isPresent()
             ? ", kept in " + RejectsTable.nameFor(table)
             : "");
   }
 
   private List<Map<String, String>> driftAsFields() {
-    return drift.stream()
+    return drift().stream()
         .<Map<String, String>>map(news -> ImmutableMap.of("path", news.path(), "type", news.type()))
         .toList();
   }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * longer glob, then the earlier.
  */
 public final class DatasetOptions {
-  public static final List<Option<?>> MASKS =
+  private static final List<Option<?>> MASKS =
       List.of(FollowingOptions.DROP_FIELDS, FollowingOptions.HASH_FIELDS);
 
   private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[[^]]*]|\\{[^}]*}");
@@ -61,7 +61,7 @@ public final class DatasetOptions {
   }
 
   /** For each entry, the request of a dataset that it is meant for. */
-  public List<LoadRequest> requests() {
+  List<LoadRequest> requests() {
     return requests;
   }
 

@@ -1,16 +1,11 @@
 package io.docberg.job.load;
 
-import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
-import io.docberg.job.command.ReadOptions;
-import io.docberg.job.command.ReadingRules;
 import io.docberg.json.path.JsonPath;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.table.rules.DeleteMarker;
 import io.docberg.table.rules.Named;
-import io.docberg.table.rules.RuleRequest;
 import java.util.List;
-import java.util.Optional;
 
 /** The options of a load that follows a source that changes, or masks some of its fields. */
 public final class FollowingOptions {
@@ -50,30 +45,6 @@ public final class FollowingOptions {
       List.of(CHANGES, DELETE_WHEN, WHERE, DROP_FIELDS, HASH_FIELDS, OPTIONAL_MASKS);
 
   private FollowingOptions() {}
-
-  static Following from(Arguments arguments) {
-    Optional<ChangeLog> log = arguments.find(CHANGES);
-    RuleRequest reading = ReadingRules.from(arguments);
-    return new Following(
-        log,
-        arguments.find(WHERE),
-        new RuleRequest(
-            reading.recordsAt(),
-            reading.wrappers(),
-            log.map(ChangeLog::toString),
-            arguments.find(ReadOptions.ID_FIELDS).orElse(List.of()).stream()
-                .map(JsonPath::parse)
-                .toList(),
-            arguments.find(LoadOptions.ID_COLUMNS).orElse(List.of()),
-            arguments
-                .find(LoadOptions.ORDER_BY)
-                .map(text -> Named.parse(text, String::strip))
-                .orElse(Named.nothing()),
-            arguments.find(DELETE_WHEN).orElse(Named.nothing()),
-            arguments.find(DROP_FIELDS),
-            arguments.find(HASH_FIELDS),
-            arguments.get(OPTIONAL_MASKS)));
-  }
 
   private static Option<List<JsonPath>> masks(String name, String help) {
     Option<List<JsonPath>> paths = Option.paths(name, "PATH,...", help);

@@ -4,12 +4,14 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.FailurePolicy;
+import io.docberg.ingest.LoadPlan;
 import io.docberg.job.command.JobContext;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.document.DocumentLayout;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.typed.TypedLayout;
+import io.docberg.records.changes.ChangeLog;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.range.FormatProbe;
@@ -25,29 +27,31 @@ import io.docberg.table.rules.TableRules;
 import io.docberg.transform.DocumentSource;
 import io.docberg.transform.Transform;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Table;
 
 /** Decides between documents and columns, from the table, the files and what the user said. */
-record LayoutChoice(JobContext context, Storage storage, LoadRequest request, TableName table)
+record LayoutChoice(
+    JobContext context, Storage storage, LoadPlan plan, TableShape shape, TableName table)
     implements Layout.Chooser {
 
   @Override
   public Layout choose(Optional<Table> existing, Ledger ledger, List<SourceFile> files) {
-    Mapping mapping = request.mapping();
+
     Optional<DocumentTable> stored = existing.flatMap(DocumentTable::of);
     if (stored.isEmpty() && TableRules.areOfDocuments(ledger.settings())) {
       throw DocbergException.usage(
           "Cannot load %s: it was made as a document table, and no longer has the text columns id and doc. Give them their names back, or load a new table.",
           table);
     }
-    Mapping.Kind kind =
+    TableShape.Kind kind =
         existing.isEmpty()
-            ? mapping.layout().orElseGet(() -> kindOf(files))
-            : stored.isPresent() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
-    if (mapping.layout().orElse(kind) != kind) {
+            ? shape.layout().orElseGet(() -> kindOf(files))
+            : stored.isPresent() ? TableShape.Kind.DOCUMENTS : TableShape.Kind.COLUMNS;
+    if (shape.layout().orElse(kind) != kind) {
       throw refusal(
           "layout",
           stored.isPresent() ? "it is a document table" : "its columns are not just id and doc");
@@ -55,20 +59,20 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
     CheckedRules checked =
         RuleCheck.run(
             ledger.target(
-                table, kind == Mapping.Kind.DOCUMENTS ? TableKind.DOCUMENTS : TableKind.TYPED),
-            request.write(),
-            request.following().rules(),
+                table, kind == TableShape.Kind.DOCUMENTS ? TableKind.DOCUMENTS : TableKind.TYPED),
+            plan.writing().write(),
+            plan.rules(),
             HashKey.of(context.spark()));
-    existing.ifPresent(request.tableOptions()::requireIn);
-    if (request.unattended().failurePolicy().changed() == FailurePolicy.ChangedFiles.REPLACE
-        && request.action() == Action.APPEND) {
+    existing.ifPresent(shape.options()::requireIn);
+    if (plan.failures().changed() == FailurePolicy.ChangedFiles.REPLACE
+        && plan.action() == Action.APPEND) {
       requireReplaceable(existing, checked.rules());
     }
-    if (kind == Mapping.Kind.COLUMNS) {
+    if (kind == TableShape.Kind.COLUMNS) {
       return columns(existing, checked);
     }
-    DocType type = stored.map(DocType::of).or(mapping::docType).orElse(DocType.STRING);
-    if (mapping.docType().orElse(type) != type) {
+    DocType type = stored.map(DocType::of).or(shape::docType).orElse(DocType.STRING);
+    if (shape.docType().orElse(type) != type) {
       throw refusal("doc-type", "its doc is a " + type);
     }
     if (type == DocType.VARIANT) {
@@ -80,12 +84,15 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
           "Cannot load %s: its column %s is required, and no load fills it. Let it be null."
               .formatted(table, unfilled.get()));
     }
-    boolean merges = request.action() == Action.MERGE || checked.rules().ranksRows();
+    boolean merges = plan.writing().merges(checked.rules());
     DocumentSource source =
         new DocumentSource(
-            checked.rules().reading(request.reading()),
-            request.csv().dialect(),
-            new Transform(checked, request.following().changes(), merges),
+            checked.rules().reading(plan.parsing().settings()),
+            plan.parsing().csv(),
+            new Transform(
+                checked,
+                plan.rules().log().map(name -> ChangeLog.valueOf(name.toUpperCase(Locale.ROOT))),
+                merges),
             Map.of());
     return new DocumentLayout(
         context.spark(),
@@ -93,7 +100,7 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
         storage,
         existing,
         type == DocType.VARIANT,
-        request.tableOptions(),
+        shape.options(),
         source,
         checked);
   }
@@ -101,7 +108,7 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
   private void requireReplaceable(Optional<Table> existing, TableRules rules) {
     if (!existing
         .map(found -> Lineage.isIn(found.properties()))
-        .or(request.tableOptions()::lineage)
+        .or(shape.options()::lineage)
         .orElse(false)) {
       throw DocbergException.usage(
           "Cannot use %s for %s: without %s, it is not known which rows a file gave.%s",
@@ -120,13 +127,13 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
   }
 
   private Layout columns(Optional<Table> existing, CheckedRules checked) {
-    if (request.unattended().failurePolicy().drift() != FailurePolicy.OnDrift.IGNORE) {
+    if (plan.failures().drift() != FailurePolicy.OnDrift.IGNORE) {
       throw DocbergException.usage(
           "Cannot use %s for %s: it is a typed table, which tells of new columns by itself. Give it %s.",
           option("on-drift"), table, option("on-drift", "ignore"));
     }
-    Mapping mapping = request.mapping();
-    if (mapping.docType().isPresent() || request.tableOptions().columns().isPresent()) {
+
+    if (shape.docType().isPresent() || shape.options().columns().isPresent()) {
       throw DocbergException.usage(
           "Cannot use %s or %s for %s: it is a typed table. Leave them out, or make a new table with %s.",
           option("doc-type"), option("columns"), table, option("layout", "documents"));
@@ -136,16 +143,16 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
         context.reporter(),
         storage,
         existing,
-        checked.rules().reading(request.reading()),
-        request.csv().dialect(),
-        mapping.addColumns(),
+        checked.rules().reading(plan.parsing().settings()),
+        plan.parsing().csv(),
+        shape.addColumns(),
         checked,
-        request.tableOptions());
+        shape.options());
   }
 
-  private Mapping.Kind kindOf(List<SourceFile> files) {
+  private TableShape.Kind kindOf(List<SourceFile> files) {
     Map<Boolean, List<FormatProbe>> byKind =
-        FormatProbe.at(storage, files, request.format()).stream()
+        FormatProbe.at(storage, files, plan.parsing().format()).stream()
             .collect(Collectors.partitioningBy(file -> file.format().holdsDocuments()));
     List<FormatProbe> documents = byKind.getOrDefault(true, List.of());
     List<FormatProbe> tabular = byKind.getOrDefault(false, List.of());
@@ -154,7 +161,7 @@ record LayoutChoice(JobContext context, Storage storage, LoadRequest request, Ta
           "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with %s.",
           table, documents.get(0).name(), tabular.get(0).name(), option("layout"));
     }
-    return tabular.isEmpty() ? Mapping.Kind.DOCUMENTS : Mapping.Kind.COLUMNS;
+    return tabular.isEmpty() ? TableShape.Kind.DOCUMENTS : TableShape.Kind.COLUMNS;
   }
 
   private DocbergException refusal(String option, String reason) {

@@ -3,13 +3,14 @@ package io.docberg.job.load;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
-import io.docberg.ingest.IngestRequest;
 import io.docberg.ingest.Ingestion;
+import io.docberg.ingest.LoadPlan;
+import io.docberg.ingest.LoadTarget;
+import io.docberg.job.command.DistinctWarnings;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.Storage;
-import io.docberg.source.list.Listing;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -32,39 +33,46 @@ public final class Load {
   public static LoadResult run(
       JobContext context, LoadRequest request, TableName table, Optional<TableName> view) {
     requireApart(table, view);
-    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      Listing listing =
-          Listing.of(storage, request.sources(), request.unattended().filter(), context.reporter());
-      return run(context, storage, request, request.into(table, listing.files(), 0), view);
+    LoadPlan.Sources sources = request.plan().sources();
+    try (Storage storage = new Storage(context.hadoop().get(), sources.s3())) {
+      return run(
+          context,
+          storage,
+          request,
+          new LoadTarget(table, sources.list(storage, context.reporter()).files(), 0),
+          view);
     }
   }
 
-  public static void requireApart(TableName table, Optional<TableName> view) {
+  static void requireApart(TableName table, Optional<TableName> view) {
     if (view.equals(Optional.of(table))) {
       throw DocbergException.usage(
           "Cannot use %s: that is the table's name.", option("view", table));
     }
   }
 
-  public static LoadResult run(
+  static LoadResult run(
       JobContext caller,
       Storage storage,
       LoadRequest request,
-      IngestRequest ingest,
+      LoadTarget target,
       Optional<TableName> view) {
     // The reading may start over, after another writer or a damaged file.
     JobContext context = DistinctWarnings.in(caller);
-    TableName table = ingest.table();
+    TableName table = target.table();
+    LoadPlan plan = request.plan();
     Ingestion.Outcome outcome =
         new Ingestion(
                 context.spark(),
                 context.reporter(),
                 storage,
-                ingest,
-                new LayoutChoice(context, storage, request, table))
+                plan,
+                target,
+                new LayoutChoice(context, storage, plan, request.shape(), table),
+                report -> new Receipt(table, plan.action(), report).fields())
             .run();
-    Receipt receipt = Receipt.of(table, request.action(), outcome.counts(), outcome.snapshotId());
-    if (outcome.table().isEmpty() || request.dryRun()) {
+    Receipt receipt = new Receipt(table, plan.action(), outcome.report());
+    if (outcome.table().isEmpty() || plan.writing().dryRun()) {
       return new LoadResult(receipt, Optional.empty(), Optional.empty(), outcome.refusal());
     }
     Table loaded = outcome.table().orElseThrow();
@@ -72,7 +80,7 @@ public final class Load {
     // view.
     boolean expected =
         (view.isPresent() && !view.equals(DocumentTable.usualView(table)))
-            || outcome
+            || receipt
                 .snapshotId()
                 .map(loaded::snapshot)
                 .filter(first -> first.parentId() == null)
@@ -87,7 +95,7 @@ public final class Load {
           .forEach(other -> addView(context, other, table, loaded, true));
     }
     String from =
-        request
+        plan.writing()
             .branch()
             .map(
                 branch ->

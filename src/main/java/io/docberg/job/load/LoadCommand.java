@@ -8,8 +8,6 @@ import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.Result;
-import io.docberg.job.options.OptionsFile;
-import io.docberg.job.watch.Arrivals;
 import io.docberg.job.watch.Watch;
 import io.docberg.table.TableName;
 import java.util.List;
@@ -38,7 +36,7 @@ public final class LoadCommand {
   private LoadCommand() {}
 
   private static void run(JobContext context, Arguments given, Consumer<Result> results) {
-    Arguments arguments = OptionsFile.complete(given);
+    Arguments arguments = LoadOptions.withFile(given, List.of());
     if (arguments.operands().isEmpty()) {
       throw DocbergException.usage(
           "Cannot load: no SOURCE is given. Name a file, a folder or a glob, or list sources in %s.",
@@ -58,7 +56,7 @@ public final class LoadCommand {
           table.isPresent()
               ? new Arrivals.IntoTable(request, table.get(), view, results)
               : new Arrivals.IntoNamespace(request, arguments.get(LoadOptions.NAMESPACE), results);
-      new Watch(context, request, arguments.get(UnattendedOptions.WATCH), arrivals).run();
+      new Watch(context, request.plans(), arguments.get(UnattendedOptions.WATCH), arrivals).run();
     } else if (table.isPresent()) {
       LoadResult result = Load.run(context, request, table.get(), view);
       results.accept(result);

@@ -1,11 +1,13 @@
 package io.docberg.job.load;
 
+import io.docberg.job.command.Arguments;
 import io.docberg.job.command.CsvOptions;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.command.Values;
 import io.docberg.job.ingest.FileSelection;
+import io.docberg.job.options.OptionsFile;
 import io.docberg.source.FileFormat;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
@@ -30,10 +32,10 @@ public final class LoadOptions {
           "file-format",
           FileFormat.class,
           "By default what each file's extension tells, else JSON.");
-  public static final Option<Mapping.Kind> LAYOUT =
+  public static final Option<TableShape.Kind> LAYOUT =
       Option.choice(
           "layout",
-          Mapping.Kind.class,
+          TableShape.Kind.class,
           "The kind of a new table. By default documents for JSON and BSON, else columns.");
   public static final Option<List<String>> ID_COLUMNS =
       Option.names(
@@ -90,4 +92,12 @@ public final class LoadOptions {
           StorageOptions.ALL);
 
   private LoadOptions() {}
+
+  /**
+   * The given arguments over those of the options file that they name, for a door with these
+   * options of its own.
+   */
+  public static Arguments withFile(Arguments given, List<Option<?>> ofDoor) {
+    return OptionsFile.complete(given, ALL, ofDoor);
+  }
 }

@@ -5,7 +5,8 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.error.Message;
 import io.docberg.ingest.FailurePolicy;
-import io.docberg.ingest.IngestRequest;
+import io.docberg.ingest.LoadPlan;
+import io.docberg.ingest.LoadTarget;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
@@ -36,7 +37,6 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.collections4.CollectionUtils;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -55,7 +55,7 @@ public final class NamespaceLoad {
   /** The datasets that are not loaded although the others are. */
   private final Map<String, DocbergException> refusals = new HashMap<>();
 
-  public NamespaceLoad(
+  NamespaceLoad(
       JobContext context,
       Storage storage,
       LoadRequest request,
@@ -77,9 +77,8 @@ public final class NamespaceLoad {
       LoadRequest request,
       Function<String, TableName> namespace,
       Consumer<Result> results) {
-    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
-      Listing listing =
-          Listing.of(storage, request.sources(), request.unattended().filter(), context.reporter());
+    try (Storage storage = new Storage(context.hadoop().get(), request.plan().sources().s3())) {
+      Listing listing = request.plan().sources().list(storage, context.reporter());
       NamespaceLoad load = new NamespaceLoad(context, storage, request, namespace);
       load.divide(listing, false, results, datasets -> load.loadAndSum(datasets, results));
     }
@@ -90,11 +89,11 @@ public final class NamespaceLoad {
    *
    * @param watching whether a later round can load a dataset that has to wait
    */
-  public void divide(
+  void divide(
       Listing listing, boolean watching, Consumer<Result> results, Consumer<List<Dataset>> use) {
     boolean local = context.spark().sparkContext().isLocal();
     try (Datasets export =
-        new Datasets(storage, request.format(), local, context.reporter())
+        new Datasets(storage, request.plan().parsing().format(), local, context.reporter())
             .knowing(this::hasTable)) {
       List<String> damaged = new ArrayList<>();
       List<Dataset> datasets = export.find(listing, damage -> damaged.add(passOver(damage)));
@@ -104,7 +103,7 @@ public final class NamespaceLoad {
       if (datasets.isEmpty() && damaged.isEmpty()) {
         throw DocbergException.usage(
             "Cannot load %s: it holds no data file. Check the path.",
-            String.join(", ", request.sources()));
+            String.join(", ", request.plan().sources().paths()));
       }
       requireRoomForRejects(datasets);
       boolean moreMayCome = watching && (Datasets.awaitsArchive(listing) || !damaged.isEmpty());
@@ -114,7 +113,7 @@ public final class NamespaceLoad {
 
   /** An archive of datasets belongs to no table, so no rejects table can list it. */
   private String passOver(DocbergException damage) {
-    if (request.unattended().failurePolicy().damaged() == FailurePolicy.DamagedFiles.FAIL) {
+    if (request.plan().failures().damaged() == FailurePolicy.DamagedFiles.FAIL) {
       throw damage;
     } else if (overwritesAny() && !datasetsWithTables().isEmpty()) {
       throw damage.followedBy(
@@ -125,38 +124,35 @@ public final class NamespaceLoad {
   }
 
   private boolean overwritesAny() {
-    return Stream.concat(Stream.of(request), request.unattended().datasets().requests().stream())
-        .anyMatch(one -> one.action() == Action.OVERWRITE);
+    return request.plans().stream().anyMatch(one -> one.action() == Action.OVERWRITE);
   }
 
-  public LoadRequest requestFor(String dataset) {
-    return request.unattended().datasets().getOrDefault(dataset, request);
+  LoadRequest requestFor(String dataset) {
+    return request.datasets().getOrDefault(dataset, request);
   }
 
   private void loadAndSum(List<Dataset> datasets, Consumer<Result> results) {
     Summary summary = new Summary(datasets, results);
     loadAll(
-        datasets,
-        dataset -> requestFor(dataset.name()).into(tableOf(dataset), dataset.files(), 0),
-        summary::add);
-    if (request.action() == Action.OVERWRITE) {
+        datasets, dataset -> new LoadTarget(tableOf(dataset), dataset.files(), 0), summary::add);
+    if (request.plan().action() == Action.OVERWRITE) {
       warnOfGoneDatasets(datasets);
     }
-    requireNone(summary.finish(), datasets.size(), request.dryRun());
+    requireNone(summary.finish(), datasets.size(), request.plan().writing().dryRun());
   }
 
   private boolean hasTable(String dataset) {
     return new Catalogs(context.spark()).find(tableOf(new Dataset(dataset, List.of()))).isPresent();
   }
 
-  public TableName tableOf(Dataset dataset) {
+  TableName tableOf(Dataset dataset) {
     return namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
   }
 
   /** Loads several at a time, and hands over what became of each, in their order. */
-  public void loadAll(
+  void loadAll(
       List<Dataset> datasets,
-      Function<Dataset, IngestRequest> ingests,
+      Function<Dataset, LoadTarget> targets,
       Consumer<DatasetResult> results) {
     // One dataset plans or commits on the driver while another's tasks have the cores.
     int threads = Math.min(context.spark().sparkContext().defaultParallelism() + 1, MOST_AT_ONCE);
@@ -169,7 +165,7 @@ public final class NamespaceLoad {
               dataset ->
                   loads.put(
                       dataset.name(),
-                      pool.submit(() -> load(dataset.name(), ingests.apply(dataset)))));
+                      pool.submit(() -> load(dataset.name(), targets.apply(dataset)))));
       for (Dataset dataset : datasets) {
         results.accept(Objects.requireNonNull(loads.get(dataset.name())).get());
       }
@@ -183,9 +179,9 @@ public final class NamespaceLoad {
     }
   }
 
-  private DatasetResult load(String dataset, IngestRequest ingest) {
+  private DatasetResult load(String dataset, LoadTarget target) {
     LoadRequest own = requestFor(dataset);
-    TableName table = ingest.table();
+    TableName table = target.table();
     Optional<TableName> view = Optional.of(namespace.apply(dataset));
     if (refusals.containsKey(dataset)) {
       return new DatasetResult(
@@ -193,9 +189,15 @@ public final class NamespaceLoad {
     }
     try {
       // An empty collection is an empty table, unless that would cost rows.
-      boolean harmless = own.action() == Action.OVERWRITE && hasNoRows(context, own, table);
-      LoadResult result =
-          Load.run(context, storage, own, harmless ? ingest.allowingEmpty() : ingest, view);
+      LoadPlan plan = own.plan();
+      if (plan.action() == Action.OVERWRITE && hasNoRows(context, own, table)) {
+        own =
+            new LoadRequest(
+                plan.with(plan.writing(), plan.failures().allowingEmpty()),
+                own.shape(),
+                own.datasets());
+      }
+      LoadResult result = Load.run(context, storage, own, target, view);
       return new DatasetResult(dataset, table, Optional.of(result), result.refusal());
     } catch (DocbergException failure) {
       return new DatasetResult(dataset, table, Optional.empty(), Optional.of(failure));
@@ -210,7 +212,7 @@ public final class NamespaceLoad {
       List<Dataset> datasets, Set<String> awaited, boolean moreMayCome) {
     DatasetNameCheck check =
         new DatasetNameCheck(
-            request.unattended().datasets(),
+            request.datasets(),
             CollectionUtils.union(datasets.stream().map(Dataset::name).toList(), awaited),
             this::datasetsWithTables);
     List<Dataset> ready = new ArrayList<>();
@@ -262,7 +264,10 @@ public final class NamespaceLoad {
         .find(name)
         .map(
             table ->
-                catalogs.version(table, request.branch()).files(Expressions.alwaysTrue()).isEmpty())
+                catalogs
+                    .version(table, request.plan().writing().branch())
+                    .files(Expressions.alwaysTrue())
+                    .isEmpty())
         .orElse(true);
   }
 
@@ -294,7 +299,7 @@ public final class NamespaceLoad {
     }
   }
 
-  public static void requireNone(List<DocbergException> failures, int datasets, boolean dryRun) {
+  static void requireNone(List<DocbergException> failures, int datasets, boolean dryRun) {
     if (failures.isEmpty()) {
       return;
     }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reports an export's datasets as they are done: a line of a table for each. */
-public final class Summary {
+final class Summary {
 
   private static final String NAME = "Dataset";
   private static final List<String> COUNTS =
@@ -32,7 +32,7 @@ public final class Summary {
    *
    * @param load absent where the load failed; a dry run may have both this and a failure
    */
-  public record DatasetResult(
+  record DatasetResult(
       String dataset,
       TableName table,
       Optional<LoadResult> load,

@@ -1,10 +1,9 @@
 package io.docberg.job.load;
 
 import io.docberg.ingest.FailurePolicy;
-import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.Values;
-import io.docberg.source.FileFilter;
+import io.docberg.job.options.OptionsFile;
 import io.docberg.source.PathGlob;
 import java.time.Duration;
 import java.util.List;
@@ -43,26 +42,12 @@ public final class UnattendedOptions {
           "DURATION",
           "List the sources again at this interval, such as 1m, and load what is new, until stopped.",
           UnattendedOptions::interval);
-  public static final Option<String> OPTIONS_FILE =
-      Option.text(
-          "options-file",
-          "FILE",
-          "A local YAML file of sources, options, and options for single datasets.");
+  public static final Option<String> OPTIONS_FILE = OptionsFile.OPTION;
 
   static final List<Option<?>> ALL =
       List.of(INCLUDE, EXCLUDE, CHANGED_FILES, DAMAGED_FILES, ON_DRIFT, WATCH, OPTIONS_FILE);
 
   private UnattendedOptions() {}
-
-  static Unattended from(Arguments arguments) {
-
-    return new Unattended(
-        new FileFilter(
-            arguments.find(INCLUDE).orElse(List.of()), arguments.find(EXCLUDE).orElse(List.of())),
-        new FailurePolicy(
-            arguments.get(CHANGED_FILES), arguments.get(DAMAGED_FILES), arguments.get(ON_DRIFT)),
-        new DatasetOptions(arguments));
-  }
 
   private static Duration interval(String text) {
     Duration interval = Values.duration(text);

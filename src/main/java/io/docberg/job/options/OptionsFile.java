@@ -6,9 +6,6 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
-import io.docberg.job.load.DatasetOptions;
-import io.docberg.job.load.LoadOptions;
-import io.docberg.job.load.UnattendedOptions;
 import io.docberg.source.PathGlob;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -24,6 +21,12 @@ import org.apache.commons.lang3.BooleanUtils;
 
 /** Reads {@code --options-file} into the arguments of a load. */
 public final class OptionsFile {
+  public static final Option<String> OPTION =
+      Option.text(
+          "options-file",
+          "FILE",
+          "A local YAML file of sources, options, and options for single datasets.");
+
   private static final String SOURCES = "sources";
   private static final String DATASETS = "datasets";
   private static final Set<String> PATHS =
@@ -31,42 +34,39 @@ public final class OptionsFile {
   private static final Pattern NOT_RELATIVE = Pattern.compile("-$|/|[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   /** These hold for the whole source, before it is divided into datasets. */
-  private static final List<Option<?>> NOT_FOR_DATASETS =
-      Option.all(
-          List.of(LoadOptions.TABLE, LoadOptions.NAMESPACE, LoadOptions.VIEW, LoadOptions.DRY_RUN),
-          List.of(UnattendedOptions.INCLUDE, UnattendedOptions.EXCLUDE, UnattendedOptions.WATCH),
-          StorageOptions.ALL);
+  private static final Set<String> NOT_FOR_DATASETS =
+      Set.of("table", "namespace", "view", "dry-run", "include", "exclude", "watch");
 
   private final Path folder;
+  private final List<Option<?>> ofLoad;
   private final Map<String, Option<?>> known = new TreeMap<>();
 
-  private OptionsFile(Path folder, List<Option<?>> ofDoor) {
+  private OptionsFile(List<Option<?>> ofLoad, List<Option<?>> ofDoor, Path folder) {
     this.folder = folder;
-    Option.all(LoadOptions.ALL, ofDoor).forEach(option -> known.put(option.name(), option));
-    known.remove(UnattendedOptions.OPTIONS_FILE.name());
-  }
-
-  /** The given arguments over those of the file that they name, if they name one. */
-  public static Arguments complete(Arguments given) {
-    return complete(given, List.of());
+    this.ofLoad = ofLoad;
+    Option.all(ofLoad, ofDoor).forEach(option -> known.put(option.name(), option));
+    known.remove(OPTION.name());
   }
 
   /**
-   * The same for a door that has options of its own. Only if it names those for S3 among them may
-   * the file give these, since a server's keys must not follow it to another endpoint.
+   * The given arguments over those of the file that they name, if they name one. Only if the door
+   * has the options for S3 among its own may the file give these, since a server's keys must not
+   * follow it to another endpoint.
    */
-  public static Arguments complete(Arguments given, List<Option<?>> ofDoor) {
-    Optional<String> file = given.find(UnattendedOptions.OPTIONS_FILE);
+  public static Arguments complete(
+      Arguments given, List<Option<?>> ofLoad, List<Option<?>> ofDoor) {
+    Optional<String> file = given.find(OPTION);
     if (file.isEmpty()) {
       return given;
     }
     List<YamlEntry> entries = YamlEntry.read(file.get());
-    return new OptionsFile(Path.of(file.get()).resolveSibling(""), ofDoor)
-        .under(given.without(UnattendedOptions.OPTIONS_FILE), entries, ofDoor);
+    return new OptionsFile(ofLoad, ofDoor, Path.of(file.get()).resolveSibling(""))
+        .under(given.without(OPTION), entries, ofDoor);
   }
 
   private Arguments under(Arguments given, List<YamlEntry> entries, List<Option<?>> ofDoor) {
     Arguments common = Arguments.of();
+    List<Option<?>> masks = List.of(named("drop-fields"), named("hash-fields"));
     List<YamlEntry> datasets = List.of();
     for (YamlEntry entry : entries) {
       if (entry.key().equals(SOURCES)) {
@@ -81,13 +81,13 @@ public final class OptionsFile {
         common = set(common, option, entry);
       }
     }
-    if (given.has(LoadOptions.TABLE) || given.has(LoadOptions.NAMESPACE)) {
-      common = common.without(LoadOptions.TABLE).without(LoadOptions.NAMESPACE);
+    if (given.has(named("table")) || given.has(named("namespace"))) {
+      common = common.without(named("table")).without(named("namespace"));
     }
-    Arguments all = given.over(common).adding(DatasetOptions.MASKS, List.of(given, common));
+    Arguments all = given.over(common).adding(masks, List.of(given, common));
     Map<String, Arguments> byDataset = new LinkedHashMap<>();
     for (YamlEntry dataset : datasets) {
-      if (!all.has(LoadOptions.NAMESPACE)) {
+      if (!all.has(named("namespace"))) {
         throw dataset.refusal("options for datasets need %s.", option("namespace"));
       }
       try {
@@ -97,16 +97,22 @@ public final class OptionsFile {
             "%s is no dataset's name, and no glob such as users_*.", dataset.key());
       }
       Arguments own = optionsOf(dataset);
-      byDataset.put(dataset.key(), own.except(given).adding(DatasetOptions.MASKS, List.of(own)));
+      byDataset.put(dataset.key(), own.except(given).adding(masks, List.of(own)));
     }
     return all.withDatasets(byDataset);
+  }
+
+  private Option<?> named(String name) {
+    return Objects.requireNonNull(known.get(name));
   }
 
   private Arguments optionsOf(YamlEntry dataset) {
     Arguments own = Arguments.of();
     for (YamlEntry entry : dataset.entries()) {
       Option<?> option = optionOf(entry, List.of());
-      if (NOT_FOR_DATASETS.contains(option) || !LoadOptions.ALL.contains(option)) {
+      if (NOT_FOR_DATASETS.contains(option.name())
+          || StorageOptions.ALL.contains(option)
+          || !ofLoad.contains(option)) {
         throw entry.refusal("%s holds for all datasets or none. Move it to the top.", entry.key());
       }
       own = set(own, option, entry);

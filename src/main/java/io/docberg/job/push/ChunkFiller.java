@@ -2,7 +2,7 @@ package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.ingest.RejectSamples;
+import io.docberg.ingest.read.RejectSamples;
 import io.docberg.job.command.Reporter;
 import io.docberg.json.Bytes;
 import io.docberg.json.InvalidRecord;
@@ -159,7 +159,7 @@ final class ChunkFiller implements Closeable {
   /** A sent chunk cannot be taken back, so the limit is held against the run's records so far. */
   private void requireFewRejects(Checkpoint run) {
     Optional<String> objection =
-        request.input().maxRejects().objection(run.rejected(), run.records());
+        request.input().maxRejects().excess(run.rejected(), run.records()).map(Message::toString);
     if (objection.isPresent()) {
       throw DocbergException.data(
           "Cannot push to %s: %s\n%s", request.table(), objection.get(), describeRejects(run));

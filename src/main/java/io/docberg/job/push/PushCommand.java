@@ -1,10 +1,10 @@
 package io.docberg.job.push;
 
+import io.docberg.ingest.RejectLimit;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.command.ReadOptions;
-import io.docberg.job.command.RejectLimit;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.command.Values;
 import io.docberg.job.ingest.FileSelection;

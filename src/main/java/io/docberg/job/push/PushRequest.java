@@ -1,8 +1,8 @@
 package io.docberg.job.push;
 
 import io.docberg.error.DocbergException;
+import io.docberg.ingest.RejectLimit;
 import io.docberg.job.command.Arguments;
-import io.docberg.job.command.RejectLimit;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.json.frame.ReadSettings;
 import io.docberg.source.FileFormat;

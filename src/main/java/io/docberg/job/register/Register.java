@@ -2,7 +2,7 @@ package io.docberg.job.register;
 
 import io.docberg.error.DocbergException;
 import io.docberg.ingest.FileChoice;
-import io.docberg.ingest.LoadCounts;
+import io.docberg.ingest.LoadReport;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.ingest.StoredTable;
 import io.docberg.job.command.JobContext;
@@ -14,6 +14,8 @@ import io.docberg.source.list.Listing;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
+import io.docberg.table.Count;
+import io.docberg.table.Counts;
 import io.docberg.table.Folders;
 import io.docberg.table.LoadedFile;
 import io.docberg.table.commit.CommitAttempt;
@@ -92,7 +94,12 @@ public final class Register {
             catalogs, request.table(), request.branch(), definition, context.reporter())) {
       Optional<Long> snapshot = committer.commit(attempt -> propose(committer, attempt, listed));
       return snapshot.isPresent()
-          ? receipt.map(proposed -> proposed.committedAs(snapshot.get()))
+          ? receipt.map(
+              proposed ->
+                  new Receipt(
+                      proposed.table(),
+                      proposed.action(),
+                      proposed.report().committedAs(snapshot.get())))
           : receipt.filter(proposed -> proposed.filesLoaded() == 0);
     }
   }
@@ -160,22 +167,20 @@ public final class Register {
   }
 
   private Receipt receipt(List<SourceFile> listed, List<SourceFile> taken, List<DataFile> adopted) {
-    return Receipt.of(
+    Counts counts =
+        new Counts()
+            .add(Count.FILES_LOADED, taken.size())
+            .add(Count.FILES_SKIPPED, (long) listed.size() - taken.size())
+            .add(Count.RECORDS_READ, adopted.stream().mapToLong(DataFile::recordCount).sum());
+    return new Receipt(
         request.table(),
         Action.APPEND,
-        new LoadCounts(
+        new LoadReport(
             UUID.randomUUID().toString(),
-            taken.size(),
-            (long) listed.size() - taken.size(),
-            adopted.stream().mapToLong(DataFile::recordCount).sum(),
-            0,
-            0,
+            Optional.empty(),
+            counts,
             stopwatch.seconds(),
-            Map.of(),
-            0,
             List.of(),
-            List.of(),
-            0),
-        Optional.empty());
+            List.of()));
   }
 }

@@ -1,10 +1,10 @@
 package io.docberg.job.watch;
 
-import io.docberg.ingest.IngestRequest;
+import io.docberg.ingest.LoadPlan;
+import io.docberg.ingest.LoadTarget;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
-import io.docberg.job.load.LoadRequest;
 import io.docberg.source.SourceFile;
 import io.docberg.source.list.Listing;
 import io.docberg.table.Action;
@@ -22,8 +22,8 @@ import org.apache.iceberg.Snapshot;
  * The files that a watcher is done with for one table, which spares a round the table's record.
  * They count only while the table is as the watcher left it, so a rollback is followed.
  */
-final class DoneFiles {
-  private final LoadRequest request;
+public final class DoneFiles {
+  private final LoadPlan.Writing writing;
   private final TableName table;
   private final Map<String, SourceFile> done = new HashMap<>();
   private Optional<Long> snapshot = Optional.empty();
@@ -31,20 +31,20 @@ final class DoneFiles {
   /** What the watcher has committed since it saw {@link #snapshot}. */
   private Optional<Long> committed = Optional.empty();
 
-  DoneFiles(LoadRequest request, TableName table) {
-    this.request = request;
+  public DoneFiles(LoadPlan.Writing writing, TableName table) {
+    this.writing = writing;
     this.table = table;
   }
 
   /** Forgets the files if another has committed. Tells whether any are left. */
-  boolean stillHold(JobContext context) {
+  public boolean stillHold(JobContext context) {
     Catalogs catalogs = new Catalogs(context.spark());
     Optional<Snapshot> head =
         catalogs
             .find(table)
             .flatMap(
                 found ->
-                    catalogs.version(found, request.branch()).snapshotId().map(found::snapshot));
+                    catalogs.version(found, writing.branch()).snapshotId().map(found::snapshot));
     Optional<Long> now = head.map(Snapshot::snapshotId);
     // Another may also have come between the last look and the watcher's own commit.
     boolean untouched =
@@ -60,24 +60,24 @@ final class DoneFiles {
   }
 
   /** The load that these files call for, if any. They need not be in order. */
-  Optional<IngestRequest> news(List<SourceFile> listed) {
+  public Optional<LoadTarget> news(List<SourceFile> listed) {
     List<SourceFile> fresh =
         listed.stream().filter(file -> !file.isSameAs(done.get(file.uri()))).toList();
     int known = listed.size() - fresh.size();
     boolean someWent = known < done.size();
-    if (request.action() == Action.OVERWRITE && (someWent || !fresh.isEmpty())) {
+    if (writing.action() == Action.OVERWRITE && (someWent || !fresh.isEmpty())) {
       done.clear();
-      return Optional.of(request.into(table, Listing.inOrder(listed), 0));
+      return Optional.of(new LoadTarget(table, Listing.inOrder(listed), 0));
     } else if (someWent) {
       done.keySet().retainAll(listed.stream().map(SourceFile::uri).collect(Collectors.toSet()));
     }
     return fresh.isEmpty()
         ? Optional.empty()
-        : Optional.of(request.into(table, Listing.inOrder(fresh), known));
+        : Optional.of(new LoadTarget(table, Listing.inOrder(fresh), known));
   }
 
   /** Notes a load that has succeeded, and hands its receipt on if it has anything to tell. */
-  void add(IngestRequest load, Receipt receipt, Consumer<Result> results) {
+  public void add(LoadTarget load, Receipt receipt, Consumer<Result> results) {
     load.files().forEach(file -> done.put(file.uri(), file));
     committed = receipt.snapshotId();
     if (receipt.snapshotId().isPresent() || !receipt.filesDamaged().isEmpty()) {

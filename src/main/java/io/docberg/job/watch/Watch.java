@@ -4,11 +4,10 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.ingest.LoadPlan;
+import io.docberg.job.command.DistinctWarnings;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
-import io.docberg.job.ingest.FileSelection;
-import io.docberg.job.load.DistinctWarnings;
-import io.docberg.job.load.LoadRequest;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.list.Listing;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
@@ -30,6 +28,11 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
  * data's fault ends it; any other failure is an outage, which it sits out.
  */
 public final class Watch {
+  /** Takes what is new in a listing into its table or tables. */
+  public interface Loader {
+    void load(JobContext context, Storage storage, Listing listing);
+  }
+
   /** How long a round may go on after the signal to stop. Process managers kill after 30 s. */
   private static final Duration GRACE = Duration.ofSeconds(10);
 
@@ -37,37 +40,37 @@ public final class Watch {
 
   private final JobContext context;
   private final Reporter reporter;
-  private final LoadRequest request;
+  private final LoadPlan.Sources sources;
   private final Duration interval;
-  private final Arrivals arrivals;
-  private final QuietPeriod settling;
+  private final Loader loader;
+  private final QuietPeriod quiet;
   private final boolean overwrites;
   private final CountDownLatch stop;
   private boolean hurried;
   private Optional<Instant> complained = Optional.empty();
 
-  public Watch(JobContext context, LoadRequest request, Duration interval, Arrivals arrivals) {
+  /** Takes the load's own plan first, and then those for its datasets. */
+  public Watch(JobContext context, List<LoadPlan> all, Duration interval, Loader loader) {
     this.stop =
         context
             .reporter()
             .stopSignal()
             .orElseThrow(() -> refusal("only the command line shows receipts before the end"));
-    List<LoadRequest> all =
-        ListUtils.union(List.of(request), request.unattended().datasets().requests());
-    if (request.sources().contains(SourceFile.STANDARD_INPUT.uri())) {
+    this.sources = all.get(0).sources();
+    if (sources.paths().contains(SourceFile.STANDARD_INPUT.uri())) {
       throw refusal("standard input cannot be listed again");
-    } else if (request.dryRun()) {
+    } else if (all.get(0).writing().dryRun()) {
       throw refusal(
           Message.of("%s would find the same files new in each round", option("dry-run")));
-    } else if (all.stream().anyMatch(one -> one.files().equals(Optional.of(FileSelection.ALL)))) {
+    } else if (all.stream().anyMatch(one -> one.writing().takesAll().orElse(false))) {
       throw refusal(Message.of("%s would load each file in each round", option("files", "all")));
     }
     this.context = DistinctWarnings.in(context);
     this.reporter = context.reporter();
-    this.request = request;
+
     this.interval = interval;
-    this.arrivals = arrivals;
-    this.settling = new QuietPeriod(interval);
+    this.loader = loader;
+    this.quiet = new QuietPeriod(interval);
     this.overwrites = all.stream().anyMatch(one -> one.action() == Action.OVERWRITE);
   }
 
@@ -75,7 +78,7 @@ public final class Watch {
   public void run() {
     context.spark();
     Thread deadline = interruptAfterGrace(stop);
-    try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {
+    try (Storage storage = new Storage(context.hadoop().get(), sources.s3())) {
       Instant next = Instant.now();
       while (!stop.await(Duration.between(Instant.now(), next).toNanos(), TimeUnit.NANOSECONDS)) {
         next = tryRound(storage);
@@ -134,24 +137,19 @@ public final class Watch {
   private Instant round(Storage storage, Instant start) {
     List<String> empty = new ArrayList<>();
     Listing listing =
-        Listing.soFar(
-            storage,
-            request.sources(),
-            request.unattended().filter(),
-            context.reporter(),
-            empty::add);
+        Listing.soFar(storage, sources.paths(), sources.filter(), context.reporter(), empty::add);
     empty.forEach(context.reporter()::warn);
     if (overwrites && !empty.isEmpty()) {
       return start.plus(interval); // It would drop the rows of a source that is only unmounted.
     }
-    Map<SourceFile, Instant> waiting = settling.waiting(listing.unordered(), Instant.now());
+    Map<SourceFile, Instant> waiting = quiet.waiting(listing.unordered(), Instant.now());
     if (waiting.isEmpty()) {
-      arrivals.load(context, storage, listing);
+      loader.load(context, storage, listing);
       hurried = false;
       return start.plus(interval);
     } else if (!overwrites) {
       // An overwrite would drop the rows of a file that it left out.
-      arrivals.load(context, storage, listing.holdingBack(waiting::containsKey));
+      loader.load(context, storage, listing.holdingBack(waiting::containsKey));
     }
 
     // A file that never rests may bring forward only every other round.

@@ -24,22 +24,18 @@ public record RuleRequest(
     Optional<List<JsonPath>> dropFields,
     Optional<List<JsonPath>> hashFields,
     boolean optionalMasks) {
-  public static final RuleRequest NOTHING = ofReading(Named.nothing(), Optional.empty());
-
-  /** Of a command that has only these options. */
-  public static RuleRequest ofReading(Named<JsonPath> recordsAt, Optional<Wrappers> wrappers) {
-    return new RuleRequest(
-        recordsAt,
-        wrappers,
-        Optional.empty(),
-        List.of(),
-        List.of(),
-        Named.nothing(),
-        Named.nothing(),
-        Optional.empty(),
-        Optional.empty(),
-        false);
-  }
+  public static final RuleRequest NOTHING =
+      new RuleRequest(
+          Named.nothing(),
+          Optional.empty(),
+          Optional.empty(),
+          List.of(),
+          List.of(),
+          Named.nothing(),
+          Named.nothing(),
+          Optional.empty(),
+          Optional.empty(),
+          false);
 
   public boolean namesRank() {
     return orderBy.value().isPresent();

@@ -1,6 +1,7 @@
-package io.docberg.ingest;
+package io.docberg.ingest.read;
 
 import io.docberg.layout.Lineage;
+import io.docberg.source.range.ReadPlan;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -8,6 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -17,10 +19,13 @@ import org.apache.spark.unsafe.types.UTF8String;
  * @param positions of those columns in a row; -1 for one that a user has dropped
  * @param recordsBefore by a range's index, how many of its file's records precede it, if any do
  */
-record LineageStamp(
+public record LineageStamp(
     List<Integer> positions, UTF8String loadId, Long micros, Map<Integer, Long> recordsBefore)
     implements Serializable {
-  static LineageStamp of(Schema schema, String loadId, Map<Integer, Long> recordsBefore) {
+  /** For the rows that a stage makes of some ranges. */
+  public static LineageStamp of(SparkSession spark, ReadPlan plan, ReadStage stage, String loadId) {
+    Schema schema = stage.schema();
+    Map<Integer, Long> recordsBefore = RecordNumbers.before(spark, plan, stage);
     List<Integer> positions =
         Lineage.COLUMNS.stream()
             .map(

@@ -1,21 +1,20 @@
-package io.docberg.ingest;
+package io.docberg.ingest.read;
 
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.ReadPlan;
 import io.docberg.spark.Tasks;
+import io.docberg.table.Count;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.Function;
-import org.apache.spark.sql.SparkSession;
 
 /**
  * Follows a read on the driver. Tasks in the driver's own process, as in local mode, are seen as
  * they go, and tasks elsewhere when they end.
  */
-final class ReadProgress implements Tasks.Watcher<TaskReport> {
+final class ReadProgress implements Tasks.Watcher<ReadStage.TaskResult<?>>, AutoCloseable {
   /** Each task's bytes and records, in turn, by the id of their read. */
   private static final Map<String, AtomicLongArray> RUNNING = new ConcurrentHashMap<>();
 
@@ -32,30 +31,24 @@ final class ReadProgress implements Tasks.Watcher<TaskReport> {
     this.subject = subject;
     this.totalBytes = storedBytes(plan.ranges());
     this.counts = new AtomicLongArray(2 * plan.tasks().size());
-  }
-
-  ReadPlan plan() {
-    return plan;
-  }
-
-  /**
-   * Runs the plan's tasks. {@code reading} makes their work from the id that a {@link Meter} needs.
-   */
-  Tally follow(
-      SparkSession spark, Function<String, Tasks.Work<List<FileRange>, TaskReport>> reading) {
     RUNNING.put(id, counts);
-    try {
-      return new Tally(plan, Tasks.map(spark, plan.tasks(), reading.apply(id), this));
-    } finally {
-      RUNNING.remove(id);
-      reporter.finished(subject);
-    }
+  }
+
+  /** What a {@link Meter} needs to find this. */
+  String id() {
+    return id;
   }
 
   @Override
-  public void taskEnded(int index, TaskReport report) {
+  public void close() {
+    RUNNING.remove(id);
+    reporter.finished(subject);
+  }
+
+  @Override
+  public void taskEnded(int index, ReadStage.TaskResult<?> result) {
     counts.accumulateAndGet(2 * index, storedBytes(plan.tasks().get(index)), Math::max);
-    counts.set(2 * index + 1, report.records());
+    counts.set(2 * index + 1, result.report().counts().get(Count.RECORDS_READ));
   }
 
   @Override

@@ -1,12 +1,11 @@
-package io.docberg.job.watch;
+package io.docberg.job.load;
 
 import io.docberg.error.DocbergException;
-import io.docberg.ingest.IngestRequest;
+import io.docberg.ingest.LoadTarget;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
-import io.docberg.job.load.Load;
-import io.docberg.job.load.LoadRequest;
-import io.docberg.job.load.NamespaceLoad;
+import io.docberg.job.watch.DoneFiles;
+import io.docberg.job.watch.Watch;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.dataset.Dataset;
@@ -23,8 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Takes what is new in each of a watcher's listings into its table or tables. */
-public interface Arrivals {
-  void load(JobContext context, Storage storage, Listing listing);
+interface Arrivals extends Watch.Loader {
 
   /** All files go into one table. */
   final class IntoTable implements Arrivals {
@@ -33,13 +31,13 @@ public interface Arrivals {
     private final Consumer<Result> results;
     private final DoneFiles done;
 
-    public IntoTable(
+    IntoTable(
         LoadRequest request, TableName table, Optional<TableName> view, Consumer<Result> results) {
       Load.requireApart(table, view);
       this.request = request;
       this.view = view;
       this.results = results;
-      this.done = new DoneFiles(request, table);
+      this.done = new DoneFiles(request.plan().writing(), table);
     }
 
     @Override
@@ -68,7 +66,7 @@ public interface Arrivals {
 
     private boolean awaitedArchive;
 
-    public IntoNamespace(
+    IntoNamespace(
         LoadRequest request, Function<String, TableName> namespace, Consumer<Result> results) {
       this.request = request;
       this.namespace = namespace;
@@ -93,12 +91,13 @@ public interface Arrivals {
 
     private void loadNews(JobContext context, NamespaceLoad export, List<Dataset> datasets) {
       Map<String, DoneFiles> present = new HashMap<>();
-      Map<String, IngestRequest> news = new HashMap<>();
+      Map<String, LoadTarget> news = new HashMap<>();
       for (Dataset dataset : datasets) {
         DoneFiles done =
             byDataset.getOrDefault(
                 dataset.name(),
-                new DoneFiles(export.requestFor(dataset.name()), export.tableOf(dataset)));
+                new DoneFiles(
+                    export.requestFor(dataset.name()).plan().writing(), export.tableOf(dataset)));
         present.put(dataset.name(), done);
         done.stillHold(context);
         done.news(dataset.files()).ifPresent(load -> news.put(dataset.name(), load));

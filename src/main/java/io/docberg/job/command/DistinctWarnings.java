@@ -1,8 +1,6 @@
-package io.docberg.job.load;
+package io.docberg.job.command;
 
 import io.docberg.error.Message;
-import io.docberg.job.command.JobContext;
-import io.docberg.job.command.Reporter;
 import java.util.Map;
 import org.apache.commons.collections4.map.LRUMap;
 

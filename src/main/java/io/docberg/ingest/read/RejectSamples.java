@@ -1,4 +1,4 @@
-package io.docberg.ingest;
+package io.docberg.ingest.read;
 
 import io.docberg.error.Message;
 import io.docberg.json.frame.RejectSink;

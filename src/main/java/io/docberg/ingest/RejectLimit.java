@@ -1,4 +1,4 @@
-package io.docberg.job.command;
+package io.docberg.ingest;
 
 import static io.docberg.error.Message.option;
 
@@ -33,11 +33,6 @@ public record RejectLimit(long count, BigDecimal percent) {
   }
 
   /** Why a run with so many rejects among its records must fail, if it must. */
-  public Optional<String> objection(long rejected, long records) {
-    return excess(rejected, records).map(Message::toString);
-  }
-
-  /** The {@link #objection}, for any door to word. */
   public Optional<Message> excess(long rejected, long records) {
     if (rejected > 0 && rejected == records) {
       return Optional.of(Message.of("no record is good."));
@@ -47,7 +42,7 @@ public record RejectLimit(long count, BigDecimal percent) {
         ? Optional.empty()
         : Optional.of(
             Message.of(
-                "%,d of %,d records are bad, and the limit is %,d. Mend them, or raise %s.",
+                "%,d of %,d records are bad, and the limit is %,d. Fix them, or raise %s.",
                 rejected, records, allowed, option("max-rejects")));
   }
 

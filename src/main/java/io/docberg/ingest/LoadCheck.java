@@ -1,0 +1,226 @@
+package io.docberg.ingest;
+
+import static io.docberg.error.Message.option;
+
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.error.Warnings;
+import io.docberg.ingest.read.Tally;
+import io.docberg.layout.document.DocumentTable;
+import io.docberg.layout.document.MatchingRows;
+import io.docberg.table.Action;
+import io.docberg.table.Catalogs;
+import io.docberg.table.Count;
+import io.docberg.table.Counts;
+import io.docberg.table.TableName;
+import io.docberg.table.TableVersion;
+import io.docberg.table.io.Change;
+import io.docberg.table.ledger.Ledger;
+import io.docberg.table.merge.Merge;
+import io.docberg.table.merge.Overwrite;
+import io.docberg.table.merge.RowCondition;
+import io.docberg.table.rules.CheckedRules;
+import io.docberg.table.rules.IdKinds;
+import io.docberg.table.rules.TableRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * Holds the rows that a load has read against one state of its table: refuses them, or works out
+ * what they change. It is asked again whenever another writer has come first.
+ */
+final class LoadCheck {
+  /**
+   * What a load would commit.
+   *
+   * @param rules what the table is to remember
+   * @param warnings what to say once it has committed
+   * @param refusal why it would fail. Only a dry run gets this far with one.
+   */
+  record Decision(
+      Change change,
+      Counts counts,
+      CheckedRules rules,
+      DriftCheck.Finding drift,
+      List<Message> warnings,
+      Optional<DocbergException> refusal) {}
+
+  private final Catalogs catalogs;
+  private final Warnings warnings;
+  private final LoadPlan plan;
+  private final TableName table;
+  private final String loadId;
+  private final CheckedRules checked;
+  private final FileChoice choice;
+  private final Incoming rows;
+  private final IdCheck ids;
+  private final Tally tally;
+  private boolean rejectsAreKept;
+
+  LoadCheck(
+      Catalogs catalogs,
+      Warnings warnings,
+      LoadPlan plan,
+      TableName table,
+      String loadId,
+      CheckedRules checked,
+      FileChoice choice,
+      Incoming rows,
+      IdCheck ids) {
+    this.catalogs = catalogs;
+    this.warnings = warnings;
+    this.plan = plan;
+    this.table = table;
+    this.loadId = loadId;
+    this.checked = checked;
+    this.choice = choice;
+    this.rows = rows;
+    this.ids = ids;
+    this.tally = rows.tally();
+  }
+
+  /** Gives nothing if the files must be read again. */
+  Optional<Decision> decide(Optional<TableVersion> base, Ledger ledger) {
+    // The masks and the erased ids can change without a snapshot of this branch.
+    TableRules now =
+        TableRules.read(
+            base.map(version -> version.metadata().properties()).orElse(Map.of()),
+            ledger.settings());
+    if (!checked.holdFor(now)) {
+      return Optional.empty();
+    }
+    Optional<DocbergException> unmatched = refuse(unmatchedMask());
+    Optional<TableVersion> kept = base.filter(any -> !plan.writing().replacesAll());
+    IdKinds kinds = tally.observations().idKinds();
+    Optional<IdKinds> stored = ids.kindsOfRows(rows, kinds, kept, now);
+    if (!ids.areApart(rows, kinds, kept, stored)) {
+      return Optional.empty();
+    }
+    DriftCheck drift = new DriftCheck(catalogs.spark(), table, plan.failures().drift());
+    DriftCheck.Finding finding = drift.compare(tally, base, ledger);
+    Optional<DocbergException> refusal =
+        unmatched.or(this::badRecords).or(() -> drift.refusal(finding));
+    if (!rejectsAreKept && unmatched.isEmpty()) {
+      keepRejects(base, ledger, refusal.isEmpty());
+      rejectsAreKept = true;
+    }
+    refuse(refusal);
+
+    Merge.MergeOutcome outcome =
+        rows.isMerged() ? rows.merge(catalogs.spark(), kept, warnings) : replace(base, ledger);
+    long deleted =
+        base.filter(any -> kept.isEmpty())
+            .map(all -> Overwrite.liveRows(catalogs.spark(), all))
+            .orElse(outcome.rowsDeleted());
+    List<Message> afterwards = new ArrayList<>();
+    if (checked.rules().identity().orderBy().isPresent() && !outcome.ranked()) {
+      afterwards.add(
+          Message.of("No record has a value for %s, so all ranked lowest.", option("order-by")));
+    }
+    drift
+        .warning(finding)
+        .filter(any -> refusal.isEmpty())
+        .ifPresent(plan.writing().dryRun() ? warnings::warn : afterwards::add);
+    afterwards.addAll(checked.changes());
+    return Optional.of(
+        new Decision(
+            outcome.change(),
+            new Counts()
+                .add(tally.counts())
+                .add(Count.SUPERSEDED, outcome.superseded())
+                .add(Count.ROWS_DELETED, deleted),
+            checked.withIdKinds(stored.map(kinds::and)),
+            finding,
+            afterwards,
+            refusal));
+  }
+
+  /** A dry run goes on, so that it has a receipt to show. */
+  private Optional<DocbergException> refuse(Optional<DocbergException> refusal) {
+    if (refusal.isPresent() && !plan.writing().dryRun()) {
+      throw refusal.get();
+    }
+    return refusal;
+  }
+
+  /** Where no record is good, that is the better reason. */
+  private Optional<DocbergException> unmatchedMask() {
+    return tally
+        .observations()
+        .unmatched(checked)
+        .filter(any -> tally.rejected() == 0 || tally.rejected() < tally.records())
+        .map(why -> DocbergException.data("Cannot load %s: %s", table, why));
+  }
+
+  private Optional<DocbergException> badRecords() {
+    Optional<Message> reason =
+        plan.failures().maxRejects().excess(tally.rejected(), tally.records());
+    if (reason.isEmpty()
+        && tally.records() == 0
+        && plan.action() == Action.OVERWRITE
+        && !plan.failures().allowsEmpty()) {
+      reason =
+          Optional.of(
+              Message.of(
+                  "the source has no records, so the overwrite would %s. %s allows that.",
+                  plan.writing().replacesAll() ? "empty it" : "only delete rows",
+                  option("allow-empty")));
+    }
+    return reason.map(
+        why -> DocbergException.data("Cannot load %s: %s%s", table, why, tally.firstRejects()));
+  }
+
+  /** Commits the rejects, also of a load that is refused, and warns of what the read met. */
+  private void keepRejects(Optional<TableVersion> base, Ledger ledger, boolean loads) {
+    if (rows.written().isPresent()) {
+      if (loads) {
+        EarlierRejects.mask(catalogs, table, checked, base, warnings);
+      }
+      RejectWriter.keep(
+          catalogs, warnings, rows.written().get(), loadId, tally, ledger, checked.rules());
+    }
+    tally.warnings().forEach(warnings::warn);
+    if (!tally.counts().byName(Count.MISFITS).isEmpty()) {
+      warnings.warn(DocumentTable.describeMisfits(tally.counts().byName(Count.MISFITS)));
+    }
+    // A refusal shows the first rejects itself.
+    boolean refused = badRecords().isPresent();
+    if (tally.rejected() > 0) {
+      warnings.warn(
+          "%,d of %,d records were rejected%s%s",
+          tally.rejected(),
+          tally.records(),
+          rows.written().isPresent() ? "; they are kept in " + RejectsTable.nameFor(table) : "",
+          refused ? "." : Message.of(":%s", tally.firstRejects()));
+    }
+    if (!refused && !tally.whollyRejected().isEmpty()) {
+      warnings.warn(
+          "Nothing was loaded from %s, where no record is good. Fix or replace such a file, and run the load again.",
+          FileChoice.describe(tally.whollyRejected()));
+    }
+  }
+
+  /** Adds the rows, in place of those that match {@code --where} or that a changed file gave. */
+  private Merge.MergeOutcome replace(Optional<TableVersion> base, Ledger ledger) {
+    SparkSession spark = catalogs.spark();
+    RowCondition condition = rows.stage().condition();
+    Change added = Change.adding(rows.written().map(Incoming.WrittenRows::files).orElse(List.of()));
+    if (base.isEmpty() || (condition == null && choice.replaced().isEmpty())) {
+      return Merge.MergeOutcome.of(added, 0);
+    }
+    Overwrite.Found found =
+        condition == null
+            ? ChangedRows.find(spark, base.get(), choice.replaced())
+            : MatchingRows.find(spark, base.get(), condition);
+    if (ledger.hasMerge()) {
+      ids.requireOnce(rows, checked, base.get(), found);
+    }
+    Merge.MergeOutcome matching =
+        found.delete(spark, rows.written().map(written -> written.committer().files()));
+    return Merge.MergeOutcome.of(
+        Change.sum(List.of(matching.change(), added)), matching.rowsDeleted());
+  }
+}

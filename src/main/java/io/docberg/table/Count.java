@@ -1,0 +1,19 @@
+package io.docberg.table;
+
+/** What a load counts. */
+public enum Count {
+  FILES_LOADED,
+  FILES_SKIPPED,
+  RECORDS_READ,
+  REJECTED,
+  /** Records that lost a merge, and events that change no document. */
+  SUPERSEDED,
+  /** Records that the table's rules keep out. */
+  FILTERED,
+  /** Rows that were made, before any merge. A record that is split makes several. */
+  ROWS_MADE,
+  /** Stored rows that were removed or replaced, tombstones aside. */
+  ROWS_DELETED,
+  /** By column, the values that it could not hold. */
+  MISFITS
+}
