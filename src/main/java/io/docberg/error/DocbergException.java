@@ -121,7 +121,7 @@ public final class DocbergException extends RuntimeException {
   }
 
   /** The same failure, as that of a {@link #damagedFile}. */
-  public DocbergException blaming(String file) {
+  public DocbergException withDamagedFile(String file) {
     return new DocbergException(fault, message, getCause(), file);
   }
 

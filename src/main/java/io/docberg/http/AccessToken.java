@@ -37,7 +37,7 @@ final class AccessToken {
   }
 
   /** Whether the value of an {@code Authorization} header holds this token. */
-  boolean admits(String authorization) {
+  boolean matches(String authorization) {
     String[] words = authorization.strip().split(" +", 2);
     return words.length == 2
         && words[0].equalsIgnoreCase("Bearer")

@@ -39,7 +39,7 @@ final class Reply {
   private static final int PIECE_BYTES = 64 << 10;
 
   private final SocketChannel client;
-  private final Duration patience;
+  private final Duration timeout;
   private final Consumer<Result> log;
   private final String address;
   private final long started = System.nanoTime();
@@ -49,9 +49,9 @@ final class Reply {
   private boolean streaming;
   private long rows;
 
-  Reply(SocketChannel client, Duration patience, Consumer<Result> log) {
+  Reply(SocketChannel client, Duration timeout, Consumer<Result> log) {
     this.client = client;
-    this.patience = patience;
+    this.timeout = timeout;
     this.log = log;
     this.address = client.remoteAddress().getAddress().getHostAddress();
   }
@@ -61,7 +61,7 @@ final class Reply {
     logged = asksForSql;
   }
 
-  void inviteBody() {
+  void sendContinue() {
     client.writeAndFlush(new DefaultFullHttpResponse(HTTP_1_1, HttpResponseStatus.CONTINUE));
   }
 
@@ -69,7 +69,7 @@ final class Reply {
     client.closeFuture().addListener(closed -> action.run());
   }
 
-  void hangUp() {
+  void close() {
     client.close();
   }
 
@@ -87,7 +87,7 @@ final class Reply {
       HttpUtil.setTransferEncodingChunked(head, !version.equals(HttpVersion.HTTP_1_0));
       client.write(head);
     }
-    // In pieces, so that patience does not depend on the size of a row.
+    // In pieces, so that timeout does not depend on the size of a row.
     for (ByteBuf bytes = takeUnsent(); bytes.isReadable(); ) {
       ByteBuf piece = bytes.readRetainedSlice(Math.min(bytes.readableBytes(), PIECE_BYTES));
       if (!delivered(client.writeAndFlush(new DefaultHttpContent(piece)))) {
@@ -103,7 +103,7 @@ final class Reply {
   }
 
   /** Answers with one object. */
-  void tell(HttpResponseStatus status, Map<String, String> fields) {
+  void send(HttpResponseStatus status, Map<String, String> fields) {
     unsent.reset();
     rows = 0;
     append(ResultJson.of(fields) + "\n");
@@ -120,7 +120,7 @@ final class Reply {
       append(",\n" + ResultJson.of(Map.of("error", message)) + "\n");
       end(status, new DefaultHttpContent(takeUnsent()));
     } else {
-      tell(status, Map.of("error", message));
+      send(status, Map.of("error", message));
     }
   }
 
@@ -151,20 +151,21 @@ final class Reply {
   /** The client closes first: a close with its body still arriving would cost it the answer. */
   private void end(HttpResponseStatus status, Object last) {
     ChannelFuture sent = client.writeAndFlush(last).addListener(done -> client.shutdownOutput());
-    boolean heard = client.eventLoop().inEventLoop() || delivered(sent);
+    boolean received = client.eventLoop().inEventLoop() || delivered(sent);
     if (client.isOpen()) {
       var linger =
-          client.eventLoop().schedule(this::hangUp, patience.toMillis(), TimeUnit.MILLISECONDS);
+          client.eventLoop().schedule(this::close, timeout.toMillis(), TimeUnit.MILLISECONDS);
       whenClosed(() -> linger.cancel(false));
     }
     if (logged) {
       double seconds = Duration.ofNanos(System.nanoTime() - started).toMillis() / 1000.0;
-      log.accept(new LogLine(address, heard ? status.code() : LogLine.CLIENT_GONE, rows, seconds));
+      log.accept(
+          new LogLine(address, received ? status.code() : LogLine.CLIENT_GONE, rows, seconds));
     }
   }
 
   private boolean delivered(ChannelFuture write) {
-    if (write.awaitUninterruptibly(patience.toMillis()) && write.isSuccess()) {
+    if (write.awaitUninterruptibly(timeout.toMillis()) && write.isSuccess()) {
       return true;
     }
     client.close().awaitUninterruptibly();

@@ -38,35 +38,35 @@ final class RequestReader extends SimpleChannelInboundHandler<HttpObject> {
   private final AccessToken token;
   private final RunningRequests running;
   private final Reply reply;
-  private final Duration patience;
+  private final Duration timeout;
 
-  /** Null once the request is settled, after which whatever else arrives is dropped. */
+  /** Null once the request is read, after which whatever else arrives is dropped. */
   private @Nullable ByteArrayOutputStream body = new ByteArrayOutputStream();
 
   private @Nullable Future<?> deadline;
 
-  RequestReader(AccessToken token, RunningRequests running, Reply reply, Duration patience) {
+  RequestReader(AccessToken token, RunningRequests running, Reply reply, Duration timeout) {
     this.token = token;
     this.running = running;
     this.reply = reply;
-    this.patience = patience;
+    this.timeout = timeout;
   }
 
   @Override
   public void channelActive(ChannelHandlerContext connection) {
     Runnable late =
         () -> refuse(REQUEST_TIMEOUT, "Cannot read the request: it did not all arrive.");
-    deadline = connection.executor().schedule(late, patience.toMillis(), TimeUnit.MILLISECONDS);
+    deadline = connection.executor().schedule(late, timeout.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext connection) {
-    settle();
+    stopReading();
   }
 
   @Override
   public void exceptionCaught(ChannelHandlerContext connection, Throwable thrown) {
-    reply.hangUp();
+    reply.close();
   }
 
   @Override
@@ -85,7 +85,7 @@ final class RequestReader extends SimpleChannelInboundHandler<HttpObject> {
       if (form.size() > MAX_BODY) {
         refuseAsTooLarge();
       } else if (part instanceof LastHttpContent) {
-        settle();
+        stopReading();
         running.start(form.toByteArray(), reply);
       }
     }
@@ -95,13 +95,13 @@ final class RequestReader extends SimpleChannelInboundHandler<HttpObject> {
     String path = new QueryStringDecoder(head.uri()).rawPath();
     reply.answering(head.protocolVersion(), path.equals(EXECUTE));
     if (path.equals(HEALTH) && Set.of(HttpMethod.GET, HttpMethod.HEAD).contains(head.method())) {
-      settle();
-      running.tellHealth(reply);
+      stopReading();
+      running.reportHealth(reply);
     } else if (!path.equals(EXECUTE)) {
       refuse(
           NOT_FOUND,
           "Cannot answer: there are only POST %s and GET %s.".formatted(EXECUTE, HEALTH));
-    } else if (!token.admits(head.headers().get(HttpHeaderNames.AUTHORIZATION, ""))) {
+    } else if (!token.matches(head.headers().get(HttpHeaderNames.AUTHORIZATION, ""))) {
       refuse(
           UNAUTHORIZED,
           "Cannot run SQL: the token is missing or wrong. Send the header Authorization: Bearer TOKEN.");
@@ -110,7 +110,7 @@ final class RequestReader extends SimpleChannelInboundHandler<HttpObject> {
     } else if (HttpUtil.getContentLength(head, 0L) > MAX_BODY) {
       refuseAsTooLarge();
     } else if (HttpUtil.is100ContinueExpected(head)) {
-      reply.inviteBody();
+      reply.sendContinue();
     }
   }
 
@@ -121,11 +121,11 @@ final class RequestReader extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void refuse(HttpResponseStatus status, String message) {
-    settle();
+    stopReading();
     reply.fail(status, message);
   }
 
-  private void settle() {
+  private void stopReading() {
     body = null;
     if (deadline != null) {
       deadline.cancel(false);

@@ -60,11 +60,11 @@ final class RunningRequests implements AutoCloseable {
     }
   }
 
-  void tellHealth(Reply reply) {
+  void reportHealth(Reply reply) {
     if (spark.sparkContext().isStopped()) {
       reply.fail(SERVICE_UNAVAILABLE, "Cannot run SQL: Spark has stopped. Restart the server.");
     } else {
-      reply.tell(OK, Map.of("status", "ok"));
+      reply.send(OK, Map.of("status", "ok"));
     }
   }
 

@@ -50,12 +50,12 @@ final class SqlServer implements AutoCloseable {
                 new ChannelInitializer<SocketChannel>() {
                   @Override
                   protected void initChannel(SocketChannel client) {
-                    Reply reply = new Reply(client, limits.patience(), log);
+                    Reply reply = new Reply(client, limits.timeout(), log);
                     client
                         .pipeline()
                         .addLast(
                             new HttpServerCodec(),
-                            new RequestReader(token, requests, reply, limits.patience()));
+                            new RequestReader(token, requests, reply, limits.timeout()));
                   }
                 })
             .bind(address)

@@ -21,7 +21,8 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class ChangedRows {
   private ChangedRows() {}
 
-  static Overwrite.Found find(SparkSession spark, TableVersion table, List<SourceFile> changed) {
+  static Overwrite.MatchedRows find(
+      SparkSession spark, TableVersion table, List<SourceFile> changed) {
     Schema stored = table.table().schema();
     if (!Lineage.isIn(table.table().properties())
         || stored.findField(Lineage.SOURCE_FILE) == null) {

@@ -102,7 +102,7 @@ final class IdCheck {
 
   /** Refuses rows that replace others, if one has the id of a stored row that is not replaced. */
   void requireOnce(
-      Incoming rows, CheckedRules checked, TableVersion base, Overwrite.Found replaced) {
+      Incoming rows, CheckedRules checked, TableVersion base, Overwrite.MatchedRows replaced) {
     List<String> names =
         checked.kind() == TableKind.DOCUMENTS
             ? List.of(DocumentTable.ID)

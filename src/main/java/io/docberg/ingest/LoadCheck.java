@@ -211,7 +211,7 @@ final class LoadCheck {
     if (base.isEmpty() || (condition == null && choice.replaced().isEmpty())) {
       return Merge.MergeOutcome.of(added, 0);
     }
-    Overwrite.Found found =
+    Overwrite.MatchedRows found =
         condition == null
             ? ChangedRows.find(spark, base.get(), choice.replaced())
             : MatchingRows.find(spark, base.get(), condition);

@@ -90,7 +90,7 @@ public final class RejectsTable {
   }
 
   static TableDefinition definition(Table loaded) {
-    return definition().asSecretAs(loaded);
+    return definition().encryptedLike(loaded);
   }
 
   /** A row for a rejects table with these columns, from values in the order of {@link #SCHEMA}. */

@@ -39,7 +39,7 @@ public final class CsvWriter {
     this.escapeFormulas = escapeFormulas;
     for (int i = 0; i < fields.length; i++) {
       output.write(i == 0 ? "" : ",");
-      writeField(defused(fields[i].name()), quoteHeader);
+      writeField(escaped(fields[i].name()), quoteHeader);
     }
     output.write('\n');
   }
@@ -55,13 +55,13 @@ public final class CsvWriter {
         DataType type = fields[i].dataType();
         String text = ValueText.of(row.get(i, type), type);
         boolean free = type instanceof StringType || type instanceof BinaryType;
-        writeField(free ? defused(text) : text, false);
+        writeField(free ? escaped(text) : text, false);
       }
     }
     output.write('\n');
   }
 
-  private String defused(String text) {
+  private String escaped(String text) {
     boolean formula = escapeFormulas && (startsFormula(text) || startsFormula(text.stripLeading()));
     return formula ? "'" + text : text;
   }

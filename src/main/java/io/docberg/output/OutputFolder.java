@@ -122,7 +122,7 @@ public final class OutputFolder implements Closeable {
   }
 
   /** Refuses the folder if publishing would delete one of the files that the job reads. */
-  public void spare(Supplier<Stream<String>> inputs) {
+  public void protectInputs(Supplier<Stream<String>> inputs) {
     if (holdsFiles
         && inputs.get().map(file -> new Path(file).getParent()).distinct().anyMatch(this::holds)) {
       throw refusal("it holds the files that are to be read. Name another folder.");
@@ -134,7 +134,7 @@ public final class OutputFolder implements Closeable {
    *
    * @param holders given a test of folders, names a table that has files in one that passes
    */
-  public void spareTables(Function<Predicate<String>, Optional<String>> holders) {
+  public void protectTables(Function<Predicate<String>, Optional<String>> holders) {
     Optional<String> table =
         mayHoldDataFiles ? holders.apply(folder -> holds(new Path(folder))) : Optional.empty();
     if (table.isPresent()) {

@@ -53,7 +53,7 @@ public record TabularInput(ReadSettings settings, CsvDialect csv) {
       throw DocbergException.data(
               "Cannot read %s: its bytes are not text in the encoding given. Check %s.",
               name, option("encoding"))
-          .blaming(name);
+          .withDamagedFile(name);
     }
   }
 

@@ -3,7 +3,7 @@ package io.docberg.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
-import io.docberg.scan.FileDifference.Redeleted;
+import io.docberg.scan.FileDifference.ChangedDeletes;
 import io.docberg.scan.IdSet.IdBounds;
 import io.docberg.spark.Tasks;
 import io.docberg.table.io.TableReader;
@@ -96,7 +96,7 @@ public final class ChangedIds {
         compares
             ? List.of()
             : Stream.concat(difference.removed().stream(), difference.added().stream()).toList();
-    List<Gathered> gathered = gather(whole, difference.redeleted());
+    List<Gathered> gathered = gather(whole, difference.changedDeletes());
     List<long[]> unequal =
         compares
             ? new RowComparison(spark, table, columns)
@@ -123,11 +123,11 @@ public final class ChangedIds {
             : Optional.empty());
   }
 
-  private List<Gathered> gather(List<FileScanTask> whole, List<Redeleted> redeleted) {
+  private List<Gathered> gather(List<FileScanTask> whole, List<ChangedDeletes> changedDeletes) {
     Schema id = new Schema(columns.columns().get(0));
     TableReader ids = new TableReader(table, id);
     List<Tasks.Work<Gathered, Gathered>> readings = new ArrayList<>();
-    redeleted.forEach(file -> readings.add(into -> addRedeleted(file, ids, into)));
+    changedDeletes.forEach(file -> readings.add(into -> addChangedDeletes(file, ids, into)));
     TableSlices.of(spark, table, TableSlices.pieces(table, whole), id)
         .forEach(slice -> readings.add(into -> addAll(slice, into)));
     return Tasks.map(
@@ -142,7 +142,7 @@ public final class ChangedIds {
   }
 
   /** The rows that were deleted and, after a rollback, those that are back. */
-  private static Gathered addRedeleted(Redeleted file, TableReader ids, Gathered into)
+  private static Gathered addChangedDeletes(ChangedDeletes file, TableReader ids, Gathered into)
       throws IOException {
     Roaring64NavigableMap changed = ids.deletedPositions(file.before());
     changed.xor(ids.deletedPositions(file.after()));

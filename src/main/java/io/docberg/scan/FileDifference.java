@@ -22,10 +22,10 @@ import org.apache.iceberg.util.SnapshotUtil;
  * @param removed each with the deletes that it had
  */
 public record FileDifference(
-    List<FileScanTask> removed, List<FileScanTask> added, List<Redeleted> redeleted) {
+    List<FileScanTask> removed, List<FileScanTask> added, List<ChangedDeletes> changedDeletes) {
 
   /** A data file that stayed, with other deletes. */
-  record Redeleted(FileScanTask before, FileScanTask after) implements Serializable {}
+  record ChangedDeletes(FileScanTask before, FileScanTask after) implements Serializable {}
 
   /**
    * From a snapshot, or from no rows, to a version. Where the snapshots between them are still
@@ -62,7 +62,7 @@ public record FileDifference(
               if (before == null) {
                 added.add(after);
               } else if (!TableVersion.identityOf(before).equals(TableVersion.identityOf(after))) {
-                redeleted.add(new Redeleted(before, after));
+                changedDeletes.add(new ChangedDeletes(before, after));
               }
             });
     removed.addAll(earlier.values());

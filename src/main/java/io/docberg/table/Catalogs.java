@@ -1,6 +1,7 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Retry;
 import io.docberg.table.rules.StoredKeys;
 import java.util.HashMap;
 import java.util.List;
@@ -43,20 +44,18 @@ public record Catalogs(SparkSession spark) {
 
   public Optional<Table> findOrReserved(TableName name) {
     Catalog catalog = iceberg(name);
-    for (int tries = 1; ; tries++) {
-      catalog.invalidateTable(name.identifier());
-      try {
-        return Optional.of(catalog.loadTable(name.identifier()));
-      } catch (NoSuchTableException | NoSuchNamespaceException absent) {
-        return Optional.empty();
-      } catch (NotFoundException outdated) {
-        // Others may commit, and delete the metadata file, between the catalog's answer and its
-        // reading.
-        if (tries == 3) {
-          throw outdated;
-        }
-      }
-    }
+    // Others may commit, and delete the metadata file, between the catalog's answer and its
+    // reading.
+    return Retry.run(
+        Retry.immediately(3, NotFoundException.class::isInstance),
+        () -> {
+          catalog.invalidateTable(name.identifier());
+          try {
+            return Optional.of(catalog.loadTable(name.identifier()));
+          } catch (NoSuchTableException | NoSuchNamespaceException absent) {
+            return Optional.empty();
+          }
+        });
   }
 
   /** The branch that the user named or else that Spark's write-audit-publish settings choose. */

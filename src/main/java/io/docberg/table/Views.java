@@ -1,6 +1,7 @@
 package io.docberg.table;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Retry;
 import io.docberg.error.Warnings;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.spark.version.ViewDefinition;
@@ -27,7 +28,8 @@ import org.apache.spark.sql.connector.catalog.ViewCatalog;
 /** The view that stands for a loaded table, and shows a document table's {@code doc} as VARIANT. */
 public final class Views {
 
-  private static final Optional<Obstacle> NO_VIEWS = Obstacle.of("the catalog has no views", true);
+  private static final Optional<ViewFailure> NO_VIEWS =
+      ViewFailure.of("the catalog has no views", true);
 
   private static final Pattern TABLE =
       Pattern.compile(" FROM (`(?:[^`]|``)+`)(?: WHERE doc IS NOT NULL)?$");
@@ -60,11 +62,11 @@ public final class Views {
   /**
    * Why there is no view.
    *
-   * @param lasting whether this catalog or this Spark can have no such view at all
+   * @param permanent whether this catalog or this Spark can have no such view at all
    */
-  private record Obstacle(String reason, boolean lasting) {
-    private static Optional<Obstacle> of(String reason, boolean lasting) {
-      return Optional.of(new Obstacle(reason, lasting));
+  private record ViewFailure(String reason, boolean permanent) {
+    private static Optional<ViewFailure> of(String reason, boolean permanent) {
+      return Optional.of(new ViewFailure(reason, permanent));
     }
   }
 
@@ -108,7 +110,7 @@ public final class Views {
    */
   public static Optional<String> ensure(
       Catalogs catalogs, TableName view, TableName table, Selection selection) {
-    return attempt(catalogs, view, table, selection).map(Obstacle::reason);
+    return attempt(catalogs, view, table, selection).map(ViewFailure::reason);
   }
 
   /**
@@ -125,18 +127,18 @@ public final class Views {
       Selection selection,
       boolean expected,
       Warnings warnings) {
-    Optional<Obstacle> obstacle = attempt(catalogs, view, table, selection);
-    obstacle
-        .filter(found -> expected || !found.lasting())
+    Optional<ViewFailure> failure = attempt(catalogs, view, table, selection);
+    failure
+        .filter(found -> expected || !found.permanent())
         .ifPresent(
             found ->
                 warnings.warn(
                     "The view %s was not made: %s. Query the table itself: %s"
                         .formatted(view, found.reason(), selection.queryOf(table))));
-    return obstacle.isEmpty();
+    return failure.isEmpty();
   }
 
-  private static Optional<Obstacle> attempt(
+  private static Optional<ViewFailure> attempt(
       Catalogs catalogs, TableName view, TableName table, Selection selection) {
     StringJoiner selected = new StringJoiner(", ");
     List<Types.NestedField> shown = new ArrayList<>();
@@ -151,20 +153,18 @@ public final class Views {
     String sql =
         "SELECT " + selected + " FROM " + TableName.quote(table.name()) + selection.condition();
     try {
-      return define(catalogs, view, table, sql, columns);
+      // Another load may have made it meanwhile.
+      return Retry.run(
+          Retry.immediately(2, failure -> !(failure instanceof UnsupportedOperationException)),
+          () -> define(catalogs, view, table, sql, columns));
     } catch (UnsupportedOperationException e) {
       return NO_VIEWS;
-    } catch (AnalysisException | RuntimeException first) {
-      try {
-        // Another load may have made it meanwhile.
-        return define(catalogs, view, table, sql, columns);
-      } catch (AnalysisException | RuntimeException e) {
-        return Obstacle.of(DocbergException.rootCause(e), false);
-      }
+    } catch (AnalysisException | RuntimeException e) {
+      return ViewFailure.of(DocbergException.rootCause(e), false);
     }
   }
 
-  private static Optional<Obstacle> define(
+  private static Optional<ViewFailure> define(
       Catalogs catalogs, TableName view, TableName table, String sql, Schema columns)
       throws AnalysisException {
     if (!(catalogs.plugin(view) instanceof ViewCatalog views)) {
@@ -174,7 +174,7 @@ public final class Views {
     boolean exists = views.viewExists(view.sparkIdentifier());
     boolean variant = columns.columns().stream().anyMatch(column -> column.type().isVariantType());
     if (!exists && variant && !SparkVersion.hasVariant()) {
-      return Obstacle.of("Spark 3.5 has no VARIANT", true);
+      return ViewFailure.of("Spark 3.5 has no VARIANT", true);
     }
     ViewDefinition definition =
         new ViewDefinition(
@@ -187,13 +187,13 @@ public final class Views {
             exists ? Map.of(StoredKeys.VIEW_VERSION, "1") : newProperties(catalogs, view, table));
     if (!exists) {
       if (catalogs.find(view).isPresent()) {
-        return Obstacle.of("a table has that name", false);
+        return ViewFailure.of("a table has that name", false);
       }
       catalogs.createNamespace(view);
       try {
         definition.create(views);
       } catch (BadRequestException | IllegalArgumentException | ValidationException e) {
-        return Obstacle.of(
+        return ViewFailure.of(
             "the catalog refuses it%s (%s)"
                 .formatted(
                     variant ? " with its VARIANT column" : "", DocbergException.rootCause(e)),
@@ -203,7 +203,7 @@ public final class Views {
     }
     View present = views.loadView(view.sparkIdentifier());
     if (!present.properties().containsKey(StoredKeys.VIEW_VERSION)) {
-      return Obstacle.of("a view that docberg did not make has that name", false);
+      return ViewFailure.of("a view that docberg did not make has that name", false);
     }
     if (!present.query().equals(sql)
         || !definition.hasColumnsOf(present)

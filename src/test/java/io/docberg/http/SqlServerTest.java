@@ -153,9 +153,9 @@ public class SqlServerTest {
     AccessToken token = AccessToken.from(Optional.of(saved.toString()), environment);
     Path empty = Files.writeString(folder.resolve("empty"), "\n");
 
-    assertThat(token.admits("bearer saved")).isTrue();
-    assertThat(List.of("Bearer other", "Basic saved", "saved")).noneMatch(token::admits);
-    assertThat(AccessToken.from(Optional.empty(), environment).admits("Bearer other")).isTrue();
+    assertThat(token.matches("bearer saved")).isTrue();
+    assertThat(List.of("Bearer other", "Basic saved", "saved")).noneMatch(token::matches);
+    assertThat(AccessToken.from(Optional.empty(), environment).matches("Bearer other")).isTrue();
     assertThatThrownBy(() -> AccessToken.from(Optional.empty(), Map.of()))
         .hasMessageContaining("--token-file");
     assertThatThrownBy(() -> AccessToken.from(Optional.of(empty.toString()), environment))

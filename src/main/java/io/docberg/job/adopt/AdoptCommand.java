@@ -35,19 +35,20 @@ public final class AdoptCommand {
 
   private static void run(JobContext context, List<String> dropped, Consumer<Result> results) {
     try {
-      List<CopiedWarehouse.Stray> strays = CopiedWarehouse.of(context.spark().conf()).strays();
-      if (strays.isEmpty()) {
+      List<CopiedWarehouse.CopiedTable> copiedTables =
+          CopiedWarehouse.of(context.spark().conf()).copiedTables();
+      if (copiedTables.isEmpty()) {
         context.reporter().warn("Every table already uses the warehouse's own files.");
       }
-      for (CopiedWarehouse.Stray stray : strays) {
-        boolean drops = dropped.contains(stray.name());
+      for (CopiedWarehouse.CopiedTable copied : copiedTables) {
+        boolean drops = dropped.contains(copied.name());
         if (drops) {
-          stray.forget();
+          copied.forget();
         } else {
-          Relocation.run(context.spark(), stray);
+          Relocation.run(context.spark(), copied);
         }
-        Map<String, Object> fields = ImmutableMap.of("table", stray.name(), "adopted", !drops);
-        results.accept(new Result.Line(fields, (drops ? "Dropped " : "Adopted ") + stray.name()));
+        Map<String, Object> fields = ImmutableMap.of("table", copied.name(), "adopted", !drops);
+        results.accept(new Result.Line(fields, (drops ? "Dropped " : "Adopted ") + copied.name()));
       }
     } catch (IOException | SQLException | RuntimeException e) {
       throw DocbergException.explain("adopt the warehouse", e);

@@ -45,9 +45,9 @@ final class DocumentSearch {
     this.ids = new IdsToErase(Set.of(), ErasedIds.in(table.properties()), false);
     this.withIds =
         byIds(
-            (doomed, now) -> {
+            (toErase, now) -> {
               // Of the rows without an id, only those that match go.
-              IdsToErase named = new IdsToErase(doomed.found(), doomed.earlier(), false);
+              IdsToErase named = new IdsToErase(toErase.found(), toErase.earlier(), false);
               return new HistorySearch(spark, now.schema().select(DocumentTable.ID), named::onRows);
             });
   }

@@ -7,9 +7,9 @@ import io.docberg.layout.flat.SourceTable;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.commit.Proposer;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LedgerRewrite;
-import io.docberg.table.purge.Purge;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ final class DriftRemoval {
   private DriftRemoval() {}
 
   /** Seals a table, whose receipts then have only the paths that some document still has. */
-  static Purge.Proposer of(Catalogs catalogs, TableName name) {
+  static Proposer of(Catalogs catalogs, TableName name) {
     Optional<TableVersion> now = Optional.of(new TableVersion(catalogs.require(name)));
     Set<String> gone =
         Ledger.whatIsLeftOf(now).loads().stream()

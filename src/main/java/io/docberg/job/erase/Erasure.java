@@ -14,6 +14,7 @@ import io.docberg.table.Views;
 import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.Proposer;
 import io.docberg.table.io.Change;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.purge.HistorySearch;
@@ -107,7 +108,7 @@ final class Erasure {
     }
     long files = 0;
     if (rejects.isPresent()) {
-      files += finish(rejects.get(), Purge.PLAIN, false);
+      files += finish(rejects.get(), Proposer.PLAIN, false);
     }
     for (Map.Entry<FlatCopy, Purge> entry : flat.entrySet()) {
       FlatCopy copy = entry.getKey();
@@ -122,7 +123,7 @@ final class Erasure {
   }
 
   /** Purges a table beside the documents' own, and gives the number of files that went. */
-  private static long finish(Purge purge, Purge.Proposer proposer, boolean commitsAnyway)
+  private static long finish(Purge purge, Proposer proposer, boolean commitsAnyway)
       throws IOException {
     purge.check();
     if (purge.hasFound() || commitsAnyway) {

@@ -24,7 +24,7 @@ record IdsToErase(Set<String> found, ErasedIds earlier, boolean hasNull) impleme
 
   /** Tests rows that start with an id, in one thread. */
   Predicate<InternalRow> onRows() {
-    Predicate<String> doomed = open();
-    return row -> row.isNullAt(0) ? hasNull : doomed.test(row.getString(0));
+    Predicate<String> toErase = open();
+    return row -> row.isNullAt(0) ? hasNull : toErase.test(row.getString(0));
   }
 }

@@ -72,15 +72,15 @@ final class RejectMatcher implements Serializable {
 
   /** For one thread. */
   Predicate<InternalRow> open() {
-    Predicate<String> doomed = ids.open();
-    Predicate<byte[]> matches = documents.onRecords(wrappers, idFields, doomed);
+    Predicate<String> toErase = ids.open();
+    Predicate<byte[]> matches = documents.onRecords(wrappers, idFields, toErase);
     return row -> {
       byte[] raw = row.isNullAt(2) ? new byte[0] : row.getBinary(2);
       String text = new String(raw, UTF_8) + "\n" + (row.isNullAt(1) ? "" : row.getString(1));
       return matches.test(raw)
           || hasDistinctiveValue(text)
           || hasDistinctiveValue(unescaped(text))
-          || hasMembers(text, doomed);
+          || hasMembers(text, toErase);
     };
   }
 
@@ -112,7 +112,7 @@ final class RejectMatcher implements Serializable {
   /**
    * Whether it has an erased id under an id's key, or all that the predicate asks under its keys.
    */
-  private boolean hasMembers(String text, Predicate<String> doomed) {
+  private boolean hasMembers(String text, Predicate<String> toErase) {
     Map<String, List<String>> members = new HashMap<>();
     for (Matcher member = MEMBER.matcher(text); member.find(); ) {
       members
@@ -121,7 +121,7 @@ final class RejectMatcher implements Serializable {
     }
     Function<String, Stream<String>> values =
         field -> keysOf(field).flatMap(key -> members.getOrDefault(key, List.of()).stream());
-    return values.apply(Equalities.ID).anyMatch(doomed)
+    return values.apply(Equalities.ID).anyMatch(toErase)
         || equalities.holds(one -> values.apply(one.field()).anyMatch(one.values()::contains));
   }
 

@@ -86,8 +86,8 @@ public final class Export {
     List<LogicalPlan> read = nodesOf(rows.queryExecution().analyzed()).toList();
     try (OutputFolder folder =
         new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
-      folder.spare(() -> read.stream().flatMap(Export::filesOf));
-      folder.spareTables(new HeldFiles(catalogs, context.reporter())::holderOf);
+      folder.protectInputs(() -> read.stream().flatMap(Export::filesOf));
+      folder.protectTables(new HeldFiles(catalogs, context.reporter())::holderOf);
       String suffix =
           "-"
               + UUID.randomUUID()

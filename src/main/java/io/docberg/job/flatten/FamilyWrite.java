@@ -103,7 +103,7 @@ final class FamilyWrite implements AutoCloseable {
     Map<String, String> properties = FlatSchema.properties(plan);
     for (FlatTable table : plan.tables()) {
       TableName name = family.nameOf(table.suffix());
-      TableDefinition definition = definition(table, properties).asSecretAs(source);
+      TableDefinition definition = definition(table, properties).encryptedLike(source);
       Committer committer =
           new Committer(family.catalogs(), name, Optional.empty(), definition, warnings);
       committers.add(committer);
@@ -171,7 +171,7 @@ final class FamilyWrite implements AutoCloseable {
                     FlatMember.note(
                         attempt.table(),
                         mark,
-                        last.precedent(),
+                        last.previous(),
                         plan,
                         table,
                         written.highestRowId()));

@@ -42,9 +42,9 @@ final class FlatRun {
     if (request.rebuild() || last.members().isEmpty()) {
       return rebuild();
     }
-    Optional<String> obstacle = last.obstacle(source);
-    if (obstacle.isPresent()) {
-      return rebuildBecause(obstacle.get());
+    Optional<String> rebuildReason = last.rebuildReason(source);
+    if (rebuildReason.isPresent()) {
+      return rebuildBecause(rebuildReason.get());
     }
     Optional<IdSet> changed = source.changesSince(last.sourceSnapshot());
     if (changed.isEmpty()) {
@@ -59,7 +59,7 @@ final class FlatRun {
 
   private Optional<List<FlatReceipt>> update(IdSet changed) {
     Shaped documents = shaped(source.portions(changed));
-    FlatPlan plan = FlatPlan.of(documents.shape(), last.precedent());
+    FlatPlan plan = FlatPlan.of(documents.shape(), last.previous());
     if (plan.tables().stream().anyMatch(table -> !table.upheavals().isEmpty())) {
       return rebuildBecause("new values do not fit its columns");
     }
@@ -82,13 +82,13 @@ final class FlatRun {
 
   private Optional<List<FlatReceipt>> rebuild() {
     Shaped documents = shaped(source.portions());
-    try (FamilyWrite write = write(FlatPlan.of(documents.shape(), last.precedent()))) {
+    try (FamilyWrite write = write(FlatPlan.of(documents.shape(), last.previous()))) {
       return write.replaceAll(source.table(), documents.portions());
     }
   }
 
   private Shaped shaped(Portions documents) {
-    return documents.shaped(last.precedent().skeleton(), request.maxDepth());
+    return documents.shaped(last.previous().skeleton(), request.maxDepth());
   }
 
   private FamilyWrite write(FlatPlan plan) {

@@ -52,7 +52,7 @@ public final class Join {
             throw DocbergException.usage(
                 "Cannot join %s: it holds whole documents. `docberg export` writes those.", name);
           }
-          folder.spare(table::files);
+          folder.protectInputs(table::files);
           return table.portions();
         });
   }
@@ -68,7 +68,7 @@ public final class Join {
         request,
         (storage, folder) -> {
           List<SourceFile> files = Listing.list(storage, List.of(path), context.reporter());
-          folder.spare(() -> files.stream().map(SourceFile::uri));
+          folder.protectInputs(() -> files.stream().map(SourceFile::uri));
           return Portions.ofChunks(
               context.spark(),
               files.stream()
@@ -84,7 +84,7 @@ public final class Join {
     try (Storage storage = new Storage(context.hadoop().get(), request.s3());
         OutputFolder folder =
             new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
-      folder.spareTables(
+      folder.protectTables(
           new HeldFiles(new Catalogs(context.spark()), context.reporter())::holderOf);
       Path staging = folder.staging();
       List<TextRun> runs =

@@ -85,11 +85,11 @@ public final class Maintain {
   private static TableMaintenance.MaintenanceResult maintain(
       JobContext context, MaintainRequest request, TableName name) throws IOException {
     Catalogs catalogs = new Catalogs(context.spark());
-    Warnings warnings = context.reporter()::warn;
+    Warnings warnings = context.reporter();
     StoredTable.check(catalogs, name, Write.MAINTAIN);
     TableMaintenance upkeep = new TableMaintenance(catalogs, name, request.olderThan(), warnings);
     if (request.dryRun()) {
-      return upkeep.rehearse(Refill.count(catalogs, name));
+      return upkeep.dryRun(Refill.count(catalogs, name));
     }
     TableMaintenance.MaintenanceResult outcome =
         upkeep.run(() -> Refill.run(catalogs, name, warnings));

@@ -46,9 +46,7 @@ public final class Push {
     Driver driver = JdbcDrivers.find(warehouse.jdbcUrl(), warehouse.jdbcDriver());
     warnOfPlainText(warehouse.api(), reporter);
     BearerTokens tokens = new BearerTokens(warehouse.tokenCommand(), InstantSource.system());
-    Backoff backoff = request.backoff();
-    Retries retries =
-        new Retries(backoff.attempts(), backoff::pauseAfter, backoff.cap(), tokens, reporter);
+    Retries retries = new Retries(request.backoff(), tokens, reporter);
     try (Journal journal =
             Journal.open(request.stateFolder(), request.table(), warehouse.jdbcUrl());
         JdbcSession session =
@@ -59,7 +57,7 @@ public final class Push {
       Stage stage = new Stage(warehouse.api(), warehouse.stage(), tokens);
       ChunkUploader uploader = new ChunkUploader(stage, table, journal, request.register());
 
-      uploader.settle();
+      uploader.reconcile();
       UnsentFiles unsent = UnsentFiles.of(files, request.input(), journal.done());
       try (ChunkFiller filler =
           new ChunkFiller(request, unsent.start(), journal, uploader, reporter)) {

@@ -8,6 +8,7 @@ import io.docberg.job.command.ReadOptions;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.command.Values;
 import io.docberg.job.ingest.FileSelection;
+import io.docberg.output.remote.Backoff;
 import io.docberg.source.FileFormat;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -5,6 +5,7 @@ import io.docberg.ingest.RejectLimit;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.ingest.FileSelection;
 import io.docberg.json.frame.ReadSettings;
+import io.docberg.output.remote.Backoff;
 import io.docberg.source.FileFormat;
 import io.docberg.source.s3.S3Access;
 import java.net.URI;

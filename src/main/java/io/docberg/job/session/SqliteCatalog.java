@@ -1,6 +1,7 @@
 package io.docberg.job.session;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Retry;
 import io.docberg.source.s3.S3Probe;
 import io.docberg.spark.EmbeddedCatalog;
 import io.docberg.spark.S3Defaults;
@@ -74,28 +75,28 @@ public final class SqliteCatalog extends JdbcCatalog {
    * Of two first starts at once, one fails to add what the other has just added, and tries anew.
    */
   private void initializeBesideOthers(String name, Map<String, String> properties) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        super.initialize(name, properties);
-        return;
-      } catch (UncheckedSQLException e) {
-        close();
-        if (attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
-    }
+    Retry.run(
+        Retry.immediately(ATTEMPTS, UncheckedSQLException.class::isInstance),
+        () -> {
+          try {
+            super.initialize(name, properties);
+            return this;
+          } catch (UncheckedSQLException e) {
+            close();
+            throw e;
+          }
+        });
   }
 
   /** Reading is refused too, since Iceberg's procedures delete files without a commit. */
   private void refuseIfCopied(CopiedWarehouse warehouse) throws SQLException, IOException {
-    List<CopiedWarehouse.Stray> strays = warehouse.strays();
-    if (!strays.isEmpty()) {
+    List<CopiedWarehouse.CopiedTable> copiedTables = warehouse.copiedTables();
+    if (!copiedTables.isEmpty()) {
       close();
       throw DocbergException.usage(
           "Cannot use the warehouse %s: it was copied or moved from %s, whose files its tables would still write and delete. Run `docberg adopt` with the same --warehouse to give them their own.",
           CopiedWarehouse.localPath(warehouse.warehouse()),
-          CopiedWarehouse.localPath(strays.get(0).from()));
+          CopiedWarehouse.localPath(copiedTables.get(0).from()));
     }
   }
 }

@@ -50,8 +50,9 @@ public final class FolderSplit {
       throws IOException {
     Stopwatch stopwatch = new Stopwatch();
     List<SourceFile> files = request.plan().sources().list(storage, context.reporter()).files();
-    folder.spare(() -> files.stream().map(SourceFile::uri));
-    folder.spareTables(new HeldFiles(new Catalogs(context.spark()), context.reporter())::holderOf);
+    folder.protectInputs(() -> files.stream().map(SourceFile::uri));
+    folder.protectTables(
+        new HeldFiles(new Catalogs(context.spark()), context.reporter())::holderOf);
     ReadSettings settings = request.plan().parsing().settings();
     Path staging = folder.staging();
     ReadStage.Read<FolderOutput.FolderFile> read =

@@ -46,7 +46,7 @@ public final class JsonRecords {
       throw DocbergException.data(
               "Cannot read %s: it is not valid %s. Name its encoding with %s.",
               file, settings.encoding().map(Object::toString).orElse("UTF-16"), option("encoding"))
-          .blaming(file);
+          .withDamagedFile(file);
     }
   }
 

@@ -72,7 +72,7 @@ final class PathFramer {
               reading.file(),
               option("records-at", text),
               names.isEmpty() ? "" : ". It has " + names)
-          .blaming(reading.file());
+          .withDamagedFile(reading.file());
     }
     if (!names.isEmpty()) {
       reading

@@ -52,7 +52,7 @@ final class SequenceFramer {
       throw DocbergException.data(
               "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use %s if the array is one record.",
               reading.file(), option("framing", "lines"))
-          .blaming(reading.file());
+          .withDamagedFile(reading.file());
     }
   }
 

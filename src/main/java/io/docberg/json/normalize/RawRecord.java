@@ -54,7 +54,7 @@ public final class RawRecord {
     length += count;
     if (length > patience) {
       throw DocbergException.data("Cannot read %s: a record is %s.", file, tooLarge(limit))
-          .blaming(file);
+          .withDamagedFile(file);
     }
   }
 

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Settles which columns a document table has beside the document, from what the user asked for.
+ * Decides which columns a document table has beside the document, from what the user asked for.
  *
  * @param files the paths that are cheap to know, which of an archive's members are only the first
  * @param allFiles gives a path in every folder, and is asked only where a column depends on it
@@ -47,7 +47,7 @@ record ColumnChoice(
    * @param others the names of the table's other columns
    * @param sample gives the paths of {@code auto}
    */
-  List<DocumentColumn> settle(
+  List<DocumentColumn> resolve(
       List<DocumentColumn> present, List<String> others, Supplier<List<DocumentColumn>> sample) {
     List<DocumentColumn> columns =
         new ArrayList<>(

@@ -37,7 +37,7 @@ public record DocumentColumn(String name, boolean isFolder, JsonPath path, Strin
       Pattern.compile("(?i)folder\\(\\s*(%s|%s)\\s*\\)".formatted(WORD, QUOTED));
 
   /** What would otherwise pass for a key: {@code lower(name)}, or a last dot. */
-  private static final Pattern SLIP = Pattern.compile("^\\w+\\(|\\.$");
+  private static final Pattern NOT_A_KEY = Pattern.compile("^\\w+\\(|\\.$");
 
   private static final Pattern AFTER_PATH =
       Pattern.compile(
@@ -97,7 +97,7 @@ public record DocumentColumn(String name, boolean isFolder, JsonPath path, Strin
   }
 
   private static JsonPath parsePath(String place, String entries) {
-    if (JsonPath.splitList(place).size() > 1 || SLIP.matcher(place).find()) {
+    if (JsonPath.splitList(place).size() > 1 || NOT_A_KEY.matcher(place).find()) {
       throw noEntry(entries);
     }
     return JsonPath.parse(place).requireField();

@@ -56,7 +56,7 @@ public record DocumentLayout(
       boolean same =
           choice.isAuto()
               ? table.properties().containsKey(StoredKeys.COLUMNS_VERSION)
-              : Set.copyOf(choice.settle(documents.columns(), List.of(), List::of))
+              : Set.copyOf(choice.resolve(documents.columns(), List.of(), List::of))
                   .equals(Set.copyOf(documents.columns()));
       if (!same) {
         throw TableOptions.conflict(
@@ -76,7 +76,7 @@ public record DocumentLayout(
       choice.warnOfDroppedFolders(DocumentTable.of(existing.get()).orElseThrow().columns());
       return withSequence(TableDefinition.of(existing.get()));
     }
-    List<DocumentColumn> columns = choice.settle(List.of(), List.of(), () -> sample(plan));
+    List<DocumentColumn> columns = choice.resolve(List.of(), List.of(), () -> sample(plan));
     choice.warnOfDroppedFolders(columns);
     TableDefinition table =
         tableOptions.addTo(withSequence(DocumentTable.define(variant, columns)));

@@ -94,7 +94,6 @@ final class FileRewrite {
   private Predicate<DataFile> trustedIn(TableVersion version) {
     Table table = version.table();
     DocumentTable stored = DocumentTable.of(table.schema(), table.properties());
-    return FillMark.vouchesFor(
-        table, stored.idsOf(ListUtils.intersection(wanted, stored.columns())));
+    return FillMark.isFilled(table, stored.idsOf(ListUtils.intersection(wanted, stored.columns())));
   }
 }

@@ -24,7 +24,7 @@ public final class MatchingRows {
    * Where docberg has not filled a file's columns, the predicate gets the values that a refill
    * would give them, and neither the file's bounds nor its partition rule it out.
    */
-  public static Overwrite.Found find(
+  public static Overwrite.MatchedRows find(
       SparkSession spark, TableVersion table, RowCondition condition) {
     Optional<DocumentTable> documents = DocumentTable.of(table.table());
     List<DocumentColumn> filled =
@@ -35,10 +35,10 @@ public final class MatchingRows {
       return Overwrite.where(spark, table, condition, file -> true);
     }
     Predicate<DataFile> trusted =
-        FillMark.vouchesFor(table.table(), documents.orElseThrow().idsOf(filled));
+        FillMark.isFilled(table.table(), documents.orElseThrow().idsOf(filled));
     Schema needed = TypeUtil.join(condition.columns(), sourcesOf(filled, documents.orElseThrow()));
     DocumentTable read = DocumentTable.of(needed, table.table().properties());
-    Overwrite.Found computed =
+    Overwrite.MatchedRows computed =
         Overwrite.find(
             spark,
             table,
@@ -49,7 +49,7 @@ public final class MatchingRows {
               Predicate<InternalRow> matches = condition.on(condition.columns());
               return row -> matches.test(filler.fill(row, misfit -> {}));
             });
-    return Overwrite.Found.sum(
+    return Overwrite.MatchedRows.sum(
         List.of(Overwrite.where(spark, table, condition, trusted), computed));
   }
 

@@ -36,7 +36,7 @@ import org.apache.iceberg.types.Types;
  */
 public final class TableRewrite {
   /**
-   * What a rearrangement did.
+   * What a rewrite did.
    *
    * @param snapshotId nothing if the table was as asked
    */
@@ -99,7 +99,7 @@ public final class TableRewrite {
                             files,
                             () -> ListUtils.union(files, RowRewriter.sources(before)),
                             warnings)
-                        .settle(
+                        .resolve(
                             present,
                             own.addedColumns().stream().map(Types.NestedField::name).toList(),
                             () -> RowRewriter.sample(before)))
@@ -212,8 +212,8 @@ public final class TableRewrite {
     UpdateSchema columns = pending.updateSchema();
     dropped.forEach(columns::deleteColumn);
     for (Types.NestedField column : added) {
-      Types.NestedField rival = schema.asStruct().caseInsensitiveField(column.name());
-      if (rival != null && !dropped.contains(rival.name())) {
+      Types.NestedField existing = schema.asStruct().caseInsensitiveField(column.name());
+      if (existing != null && !dropped.contains(existing.name())) {
         throw DocbergException.usage(
             "Cannot add the column %s to %s: it has one of that name. Rename one of the two."
                 .formatted(column.name(), name));

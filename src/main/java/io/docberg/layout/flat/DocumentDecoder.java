@@ -40,7 +40,7 @@ final class DocumentDecoder implements Portions.Decoder<InternalRow> {
           id, same ? stored : Arrays.copyOf(normal.bytes(), normal.length()), position);
     } catch (InvalidRecord invalid) {
       throw DocbergException.data(
-          "Cannot read the document with id %.200s: %s. Mend or delete its row.",
+          "Cannot read the document with id %.200s: %s. Fix or delete its row.",
           id, invalid.reason());
     }
   }

@@ -34,18 +34,18 @@ public record FlatMember(TableName name, String suffix, TableVersion version) {
   public static void note(
       Table pending,
       FlatMark mark,
-      PreviousSchema precedent,
+      PreviousSchema previous,
       FlatPlan plan,
       FlatTable table,
       long highestRowId) {
     Map<String, String> notes = new HashMap<>(mark.properties());
     notes.put(StoredKeys.FLAT_PATH, table.path());
     notes.put(StoredKeys.FLAT_HIGHEST_ROW_ID, Long.toString(highestRowId));
-    precedent
+    previous
         .columnsAfter(table)
         .forEach(column -> notes.put(StoredKeys.FLAT_COLUMN + column.name(), column.note()));
     if (table.suffix().isEmpty()) {
-      precedent
+      previous
           .suffixesAfter(plan)
           .forEach((path, suffix) -> notes.put(StoredKeys.FLAT_CHILD + suffix, path));
       notes.remove(StoredKeys.FLAT_CHILD);

@@ -15,7 +15,7 @@ public final class LastRun {
   private final FlatFamily family;
   private final Map<String, FlatMember> members = new TreeMap<>();
   private final FlatMark next;
-  private final PreviousSchema precedent;
+  private final PreviousSchema previous;
 
   public LastRun(FlatFamily family, FlatMark next) {
     this.family = family;
@@ -29,12 +29,12 @@ public final class LastRun {
         columns.addAll(member.columns());
       }
     }
-    this.precedent = new PreviousSchema(suffixes, columns, next.maxDepth());
+    this.previous = new PreviousSchema(suffixes, columns, next.maxDepth());
   }
 
   /** The names and types to keep. Those of another source's tables are not among them. */
-  public PreviousSchema precedent() {
-    return precedent;
+  public PreviousSchema previous() {
+    return previous;
   }
 
   /** The root first. */
@@ -51,14 +51,15 @@ public final class LastRun {
   }
 
   /**
-   * The source's snapshot whose documents the tables hold, unless there is an {@link #obstacle}.
+   * The source's snapshot whose documents the tables hold, unless there is a {@link
+   * #rebuildReason}.
    */
   public Optional<Long> sourceSnapshot() {
     return member("").flatMap(FlatMember::mark).flatMap(FlatMark::sourceSnapshot);
   }
 
   /** Why the tables cannot be brought up to date by the source's changes alone. */
-  public Optional<String> obstacle(SourceTable source) {
+  public Optional<String> rebuildReason(SourceTable source) {
     List<Optional<FlatMark>> marks =
         members.values().stream().map(FlatMember::mark).distinct().toList();
     if (marks.size() != 1) {
@@ -68,10 +69,10 @@ public final class LastRun {
       return Optional.of("an older docberg made it, and did not note how far it had read");
     }
     FlatMark last = marks.get(0).get();
-    return obstacleInSource(last, source).or(() -> obstacleInTables(last));
+    return sourceMismatch(last, source).or(() -> tableMismatch(last));
   }
 
-  private Optional<String> obstacleInSource(FlatMark last, SourceTable source) {
+  private Optional<String> sourceMismatch(FlatMark last, SourceTable source) {
     if (!last.hasSourceOf(next)) {
       return Optional.of(
           "it was made from %s, whose names and types it does not keep"
@@ -89,8 +90,8 @@ public final class LastRun {
                     .formatted(next.sourceName()));
   }
 
-  private Optional<String> obstacleInTables(FlatMark last) {
-    return Stream.concat(Stream.of(""), precedent.applyingSuffixes().stream())
+  private Optional<String> tableMismatch(FlatMark last) {
+    return Stream.concat(Stream.of(""), previous.applyingSuffixes().stream())
         .filter(suffix -> !members.containsKey(suffix))
         .map(suffix -> family.nameOf(suffix) + " is missing")
         .findFirst()

@@ -2,7 +2,7 @@ package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
 import io.docberg.output.remote.Journal.Pending;
-import io.docberg.output.remote.RemoteFailure.Outlook;
+import io.docberg.output.remote.RemoteFailure.FailureKind;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -20,7 +20,7 @@ public final class ChunkUploader {
   private OptionalLong expectedCount = OptionalLong.empty();
 
   /** Whether a statement for the pending chunk went unanswered, and so could still take effect. */
-  private boolean straggling;
+  private boolean inFlight;
 
   public ChunkUploader(Stage stage, RemoteTable table, Journal journal, boolean register) {
 
@@ -32,7 +32,7 @@ public final class ChunkUploader {
   }
 
   /** Brings the journal into line with the table, before anything is sent. */
-  public void settle() {
+  public void reconcile() {
     Optional<Pending> inDoubt = journal.pending();
     boolean expectsRows =
         inDoubt.map(chunk -> chunk.rowsBefore() > 0).orElse(!journal.done().files().isEmpty());
@@ -58,7 +58,7 @@ public final class ChunkUploader {
               "%s has %,d rows, not the %,d that the last chunk left: another writer changed it, or the warehouse loaded that chunk twice."
                   .formatted(table.name(), chunk.rowsBefore(), expectedCount.getAsLong()));
     }
-    straggling = false;
+    inFlight = false;
     journal.reach(retries.run("load " + filename + " into " + table.name(), () -> load(chunk)));
     expectedCount = OptionalLong.of(chunk.rowsBefore() + rows);
   }
@@ -67,24 +67,24 @@ public final class ChunkUploader {
     journal.expect(chunk);
     try {
       OptionalLong affected = table.load(chunk.stageRef(), register);
-      if (!straggling && affected.equals(OptionalLong.of(chunk.rows()))) {
+      if (!inFlight && affected.equals(OptionalLong.of(chunk.rows()))) {
         return chunk.after();
       }
       throw new RemoteFailure(
-          Outlook.FINAL,
+          FailureKind.FINAL,
           "the chunk has %,d rows, but rows_affected is %s and the table did not grow.",
           chunk.rows(),
           affected.isPresent() ? affected.getAsLong() : "missing");
-    } catch (RemoteFailure setback) {
-      boolean unanswered = setback.outlook() == Outlook.UNANSWERED;
-      straggling |= unanswered;
+    } catch (RemoteFailure failure) {
+      boolean unanswered = failure.kind() == FailureKind.UNANSWERED;
+      inFlight |= unanswered;
       if (unanswered ? arrivesLate(chunk) : hasArrived(chunk)) {
         return chunk.after();
       }
-      if (!straggling) {
+      if (!inFlight) {
         journal.reach(journal.done());
       }
-      throw setback;
+      throw failure;
     }
   }
 
@@ -92,7 +92,7 @@ public final class ChunkUploader {
     if (hasArrived(chunk)) {
       return true;
     }
-    retries.awaitStragglers();
+    retries.awaitInFlight();
     return hasArrived(chunk);
   }
 

@@ -1,7 +1,7 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.RemoteFailure.Outlook;
+import io.docberg.output.remote.RemoteFailure.FailureKind;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -50,10 +50,10 @@ public final class JdbcSession implements AutoCloseable {
     } catch (SQLException e) {
       String reason = Objects.requireNonNullElse(e.getMessage(), DocbergException.rootCause(e));
       String firstLine = reason.strip().lines().findFirst().orElse("");
-      Outlook outlook = outlookOf(e, firstLine + " " + DocbergException.rootCause(e));
+      FailureKind kind = kindOf(e, firstLine + " " + DocbergException.rootCause(e));
       String withoutStackTrace = reason.replaceFirst("(?s)\\n\\s*at .*", "");
       close();
-      throw new RemoteFailure(outlook, tokens.quote(withoutStackTrace.replace(url, "--jdbc-url")));
+      throw new RemoteFailure(kind, tokens.quote(withoutStackTrace.replace(url, "--jdbc-url")));
     }
   }
 
@@ -83,20 +83,20 @@ public final class JdbcSession implements AutoCloseable {
     return connection;
   }
 
-  private Outlook outlookOf(SQLException failure, String reason) {
+  private FailureKind kindOf(SQLException failure, String reason) {
     String state = Objects.requireNonNullElse(failure.getSQLState(), "");
     if (state.startsWith("42") && !state.equals("42000")) {
       // A missing table, say, whose name could hold any of the words looked for below.
-      return Outlook.FINAL;
+      return FailureKind.FINAL;
     } else if (state.startsWith("28") || UNAUTHORIZED.matcher(reason).find()) {
-      return Outlook.UNAUTHORIZED;
+      return FailureKind.UNAUTHORIZED;
     } else if (TIMED_OUT.matcher(reason).find()) {
-      return Outlook.UNANSWERED;
+      return FailureKind.UNANSWERED;
     } else if (UNAVAILABLE.matcher(reason).find()) {
-      return Outlook.UNAVAILABLE;
+      return FailureKind.UNAVAILABLE;
     } else if (!everConnected) {
       // A server that has never answered is more likely misspelled than restarting.
-      return Outlook.FINAL;
+      return FailureKind.FINAL;
     }
     boolean lost =
         state.startsWith("08")
@@ -104,7 +104,7 @@ public final class JdbcSession implements AutoCloseable {
             || failure instanceof SQLRecoverableException
             || failure.getCause() instanceof IOException
             || !isAlive();
-    return lost ? Outlook.UNANSWERED : Outlook.FINAL;
+    return lost ? FailureKind.UNANSWERED : FailureKind.FINAL;
   }
 
   private boolean isAlive() {

@@ -6,7 +6,7 @@ import io.docberg.error.Message;
 final class RemoteFailure extends Exception {
   private static final long serialVersionUID = 1L;
 
-  enum Outlook {
+  enum FailureKind {
     /** The token was refused; a new one may do. */
     UNAUTHORIZED,
     /** The request was turned down for now. */
@@ -17,14 +17,14 @@ final class RemoteFailure extends Exception {
     FINAL
   }
 
-  private final Outlook outlook;
+  private final FailureKind kind;
 
-  RemoteFailure(Outlook outlook, String format, Object... arguments) {
+  RemoteFailure(FailureKind kind, String format, Object... arguments) {
     super(Message.of(format, arguments).toString());
-    this.outlook = outlook;
+    this.kind = kind;
   }
 
-  Outlook outlook() {
-    return outlook;
+  FailureKind kind() {
+    return kind;
   }
 }

@@ -1,7 +1,7 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.RemoteFailure.Outlook;
+import io.docberg.output.remote.RemoteFailure.FailureKind;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -92,9 +92,9 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
       throws RemoteFailure {
     try {
       return Optional.of(session.run(work));
-    } catch (RemoteFailure setback) {
-      if (setback.outlook() != Outlook.FINAL) {
-        throw setback;
+    } catch (RemoteFailure failure) {
+      if (failure.kind() != FailureKind.FINAL) {
+        throw failure;
       }
       return Optional.empty();
     }

@@ -1,68 +1,65 @@
 package io.docberg.output.remote;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Retry;
 import io.docberg.error.Warnings;
-import io.docberg.output.remote.RemoteFailure.Outlook;
+import io.docberg.output.remote.RemoteFailure.FailureKind;
 import java.time.Duration;
-import java.util.function.IntFunction;
+import java.util.List;
+import java.util.Optional;
 import org.apache.commons.lang3.function.FailableSupplier;
 
-/**
- * Repeats a step for as long as its setbacks may pass.
- *
- * @param patience the time that an unanswered statement is given to take effect
- */
-public record Retries(
-    int attempts,
-    IntFunction<Duration> pauseAfter,
-    Duration patience,
-    BearerTokens tokens,
-    Warnings warnings) {
-
+/** Repeats a request to the warehouse for as long as its failures are transient. */
+public record Retries(Backoff backoff, BearerTokens tokens, Warnings warnings) {
   /** The first result of {@code attempt}; {@code what} completes "Cannot ..." if none comes. */
   <T> T run(String what, FailableSupplier<T, RemoteFailure> attempt) {
-    boolean renewed = false;
-    for (int failures = 1; ; failures++) {
-      try {
-        return attempt.get();
-      } catch (RemoteFailure setback) {
-        String failure = "Cannot " + what + ": " + setback.getMessage();
-        boolean unauthorized = setback.outlook() == Outlook.UNAUTHORIZED;
-        if (setback.outlook() == Outlook.FINAL) {
-          throw DocbergException.other(failure, setback);
-        } else if (unauthorized && renewed) {
-          throw DocbergException.other(
-              failure + "\nA fresh token was refused too. Check what --token-command prints.",
-              setback);
-        } else if (failures >= attempts) {
-          throw DocbergException.other(
-              failure + "\nThat was the last of " + failures + " attempts.", setback);
-        }
-        renewed = unauthorized;
-        if (unauthorized) {
-          tokens.discard();
-        } else {
-          Duration pause = pauseAfter.apply(failures);
-          warnings.warn(failure + "\nTrying again in " + pause.toSeconds() + " s.");
-          sleep(pause);
-        }
-      }
+    Retry.Policy policy =
+        (failure, earlier) ->
+            failure instanceof RemoteFailure remote
+                ? pauseAfter(what, remote, earlier)
+                : Optional.empty();
+    try {
+      return Retry.run(policy, attempt);
+    } catch (RemoteFailure failure) {
+      throw explain(what, failure, "");
     }
   }
 
   /** Gives a statement whose answer was lost the time to finish on the server. */
-  void awaitStragglers() {
+  void awaitInFlight() {
     warnings.warn(
-        "A chunk got no answer and is not in the table. Waiting %d s in case it is still loading."
-            .formatted(patience.toSeconds()));
-    sleep(patience);
+        "A chunk got no answer and is not in the table. Waiting %d s in case it is still loading.",
+        backoff.cap().toSeconds());
+    Retry.sleep(backoff.cap());
   }
 
-  private static void sleep(Duration pause) {
-    try {
-      Thread.sleep(pause.toMillis());
-    } catch (InterruptedException e) {
-      throw DocbergException.cancelled(e);
+  private Optional<Duration> pauseAfter(
+      String what, RemoteFailure failure, List<Exception> earlier) {
+    int failures = earlier.size() + 1;
+    if (failure.kind() == FailureKind.FINAL) {
+      return Optional.empty();
+    } else if (isUnauthorized(failure)
+        && failures > 1
+        && isUnauthorized(earlier.get(failures - 2))) {
+      throw explain(
+          what, failure, "\nA fresh token was refused too. Check what --token-command prints.");
+    } else if (failures >= backoff.attempts()) {
+      throw explain(what, failure, "\nThat was the last of " + failures + " attempts.");
+    } else if (isUnauthorized(failure)) {
+      tokens.discard();
+      return Optional.of(Duration.ZERO);
     }
+    Duration pause = backoff.pauseAfter(failures);
+    warnings.warn(
+        "Cannot %s: %s\nTrying again in %d s.", what, failure.getMessage(), pause.toSeconds());
+    return Optional.of(pause);
+  }
+
+  private static boolean isUnauthorized(Exception failure) {
+    return failure instanceof RemoteFailure remote && remote.kind() == FailureKind.UNAUTHORIZED;
+  }
+
+  private static DocbergException explain(String what, RemoteFailure failure, String ending) {
+    return DocbergException.other("Cannot " + what + ": " + failure.getMessage() + ending, failure);
   }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.docberg.error.DocbergException;
-import io.docberg.output.remote.RemoteFailure.Outlook;
+import io.docberg.output.remote.RemoteFailure.FailureKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
@@ -26,7 +26,7 @@ public final class Stage {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
   private static final long SLOWEST_BYTES_PER_SECOND = 50_000;
-  private static final Set<Integer> PASSING_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
+  private static final Set<Integer> TRANSIENT_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
 
   /** How S3 and Google, and then Azure, say that a signed URL is too old. */
   private static final Pattern EXPIRED = Pattern.compile("(?i)expired|specified time frame");
@@ -60,7 +60,7 @@ public final class Stage {
     String reference = grant.path("stageRef").asText("");
     if (reference.isEmpty() || UNQUOTABLE.matcher(reference).find()) {
       throw new RemoteFailure(
-          Outlook.FINAL,
+          FailureKind.FINAL,
           "the API's stageRef is missing, or holds a character that cannot stand in SQL quotes.");
     }
     put(grant.path("url").asText(""), file);
@@ -81,7 +81,7 @@ public final class Stage {
     int status = response.statusCode();
     if (status / 100 != 2) {
       throw new RemoteFailure(
-          status == 401 ? Outlook.UNAUTHORIZED : outlookOf(status),
+          status == 401 ? FailureKind.UNAUTHORIZED : kindOf(status),
           "%s answered %d %s",
           presign,
           status,
@@ -90,7 +90,8 @@ public final class Stage {
     try {
       return JSON.readTree(response.body());
     } catch (JsonProcessingException e) {
-      throw new RemoteFailure(Outlook.FINAL, presign + " did not answer with JSON. Check --api.");
+      throw new RemoteFailure(
+          FailureKind.FINAL, presign + " did not answer with JSON. Check --api.");
     }
   }
 
@@ -103,7 +104,7 @@ public final class Stage {
               .PUT(HttpRequest.BodyPublishers.ofFile(file))
               .build();
     } catch (IllegalArgumentException e) {
-      throw new RemoteFailure(Outlook.FINAL, "the API's url is missing, or is no HTTP URL.");
+      throw new RemoteFailure(FailureKind.FINAL, "the API's url is missing, or is no HTTP URL.");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -115,7 +116,7 @@ public final class Stage {
           String.join(
               ": ", STORE_ERROR.matcher(response.body()).results().map(it -> it.group(1)).toList());
       throw new RemoteFailure(
-          EXPIRED.matcher(response.body()).find() ? Outlook.UNAVAILABLE : outlookOf(status),
+          EXPIRED.matcher(response.body()).find() ? FailureKind.UNAVAILABLE : kindOf(status),
           "%s answered %d %s",
           request.uri().getHost(),
           status,
@@ -132,19 +133,19 @@ public final class Stage {
     } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
       // A server that has never answered is more likely misspelled than restarting.
       throw new RemoteFailure(
-          reached.contains(server) ? Outlook.UNAVAILABLE : Outlook.FINAL,
+          reached.contains(server) ? FailureKind.UNAVAILABLE : FailureKind.FINAL,
           "there is no connection to %s (%s).",
           server,
           DocbergException.rootCause(e));
     } catch (IOException e) {
       throw new RemoteFailure(
-          Outlook.UNANSWERED, "%s did not answer (%s).", server, DocbergException.rootCause(e));
+          FailureKind.UNANSWERED, "%s did not answer (%s).", server, DocbergException.rootCause(e));
     } catch (InterruptedException e) {
       throw DocbergException.cancelled(e);
     }
   }
 
-  private static Outlook outlookOf(int status) {
-    return PASSING_STATUSES.contains(status) ? Outlook.UNAVAILABLE : Outlook.FINAL;
+  private static FailureKind kindOf(int status) {
+    return TRANSIENT_STATUSES.contains(status) ? FailureKind.UNAVAILABLE : FailureKind.FINAL;
   }
 }

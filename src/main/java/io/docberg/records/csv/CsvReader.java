@@ -295,6 +295,6 @@ public final class CsvReader implements AutoCloseable {
 
   private DocbergException failure(String format, Object... arguments) {
     return DocbergException.data("Cannot load %s: %s", file, Message.of(format, arguments))
-        .blaming(file);
+        .withDamagedFile(file);
   }
 }

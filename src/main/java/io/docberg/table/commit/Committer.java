@@ -1,6 +1,7 @@
 package io.docberg.table.commit;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Retry;
 import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -10,14 +11,17 @@ import io.docberg.table.io.DataFileFactory;
 import java.io.IOException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransientException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.Table;
@@ -26,6 +30,7 @@ import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CleanableFailure;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.FileIO;
 
 /**
@@ -46,6 +51,8 @@ public final class Committer implements AutoCloseable {
   private final CommitAttempt first;
   private final RunFiles run;
   private final boolean deadRunsRemain;
+  private boolean firstIsUnused = true;
+  private boolean filesFit = true;
 
   /**
    * Looks at the table, which need not exist, and refuses it if it cannot be written rightly.
@@ -74,12 +81,49 @@ public final class Committer implements AutoCloseable {
    * nothing.
    */
   public static <T> T untilDone(TableName table, Supplier<Optional<T>> work) {
-    for (int lost = 1; ; pauseAfter(lost++, table)) {
-      Optional<T> result = work.get();
-      if (result.isPresent()) {
-        return result.get();
-      }
-    }
+    return Retry.run(
+        onConflict(table, Conflict.class::isInstance), () -> work.get().orElseThrow(Conflict::new));
+  }
+
+  /** Repeats one of Iceberg's own operations for as long as other writers come first. */
+  public static void retryOnConflict(TableName table, Runnable operation) {
+    Predicate<Exception> isConflict =
+        failure ->
+            ExceptionUtils.stream(failure)
+                .anyMatch(
+                    cause ->
+                        cause instanceof CommitFailedException
+                            || cause instanceof ValidationException);
+    Retry.run(
+        onConflict(table, isConflict),
+        () -> {
+          operation.run();
+          return table;
+        });
+  }
+
+  /**
+   * Commits one snapshot if there is anything to propose, and starts over with a new committer
+   * whenever the files no longer fit the table.
+   *
+   * @param write writes the files, and gives the plan that {@link #commit} takes
+   * @return the snapshot's id, or nothing if the plan proposed nothing
+   */
+  public static Optional<Long> commitIfAny(
+      Catalogs catalogs,
+      TableName name,
+      Supplier<TableDefinition> definition,
+      Warnings warnings,
+      Function<Committer, Function<CommitAttempt, Optional<Proposal>>> write) {
+    return untilDone(
+        name,
+        () -> {
+          try (Committer committer =
+              new Committer(catalogs, name, Optional.empty(), definition.get(), warnings)) {
+            Optional<Long> snapshot = committer.commit(write.apply(committer));
+            return committer.filesFit ? Optional.of(snapshot) : Optional.empty();
+          }
+        });
   }
 
   public TableName name() {
@@ -124,32 +168,29 @@ public final class Committer implements AutoCloseable {
    * @throws UnknownOutcome if the catalog's answer was lost and the snapshot is not to be seen
    */
   public Optional<Long> commit(Function<CommitAttempt, Optional<Proposal>> plan) {
-    for (int lost = 1; ; pauseAfter(lost++, name)) {
-      CommitAttempt attempt = nextAttempt(lost == 1);
-      if (!attempt.acceptsFilesOf(first) || attempt.wouldShareFolder()) {
+    return Retry.run(onConflict(name, Conflict.class::isInstance), () -> commitOnce(plan));
+  }
+
+  private Optional<Long> commitOnce(Function<CommitAttempt, Optional<Proposal>> plan) {
+    CommitAttempt attempt = nextAttempt();
+    firstIsUnused = false;
+    filesFit = attempt.acceptsFilesOf(first) && !attempt.wouldShareFolder();
+    Optional<Proposal> proposal;
+    Snapshot snapshot;
+    try {
+      proposal = filesFit ? plan.apply(attempt) : Optional.empty();
+      if (proposal.isEmpty()) {
         return Optional.empty();
+      } else if (!attempt.isCurrent()) {
+        throw new Conflict();
       }
-      Optional<Proposal> proposal;
-      Snapshot snapshot;
-      try {
-        proposal = plan.apply(attempt);
-        if (proposal.isEmpty()) {
-          return Optional.empty();
-        } else if (!attempt.isCurrent()) {
-          continue;
-        }
-        snapshot = attempt.stage(proposal.get());
-      } catch (RuntimeException e) {
-        if (hasExpired(attempt)) {
-          continue;
-        }
-        throw e;
-      }
-      if (publish(attempt, snapshot, proposal.get().change())) {
-        tidyAfter(attempt);
-        return Optional.of(snapshot.snapshotId());
-      }
+      snapshot = attempt.stage(proposal.get());
+    } catch (RuntimeException e) {
+      throw e instanceof Conflict || hasExpired(attempt) ? new Conflict() : e;
     }
+    publish(attempt, snapshot, proposal.get().change());
+    cleanUpAfter(attempt);
+    return Optional.of(snapshot.snapshotId());
   }
 
   @Override
@@ -171,7 +212,7 @@ public final class Committer implements AutoCloseable {
   }
 
   /** A creation is staged once if it can be, since some catalogs give each staging a new folder. */
-  private CommitAttempt nextAttempt(boolean firstIsUnused) {
+  private CommitAttempt nextAttempt() {
     return firstIsUnused && first.base().isEmpty() && catalogs.find(name).isEmpty()
         ? first
         : new CommitAttempt(catalogs, name, branch, definition, Optional.of(table().location()));
@@ -183,13 +224,12 @@ public final class Committer implements AutoCloseable {
     return base.isPresent() && catalogs.find(name).map(now -> now.snapshot(base.get())).isEmpty();
   }
 
-  /** Gives false if another writer came first. */
-  private boolean publish(CommitAttempt attempt, Snapshot snapshot, Change change) {
+  private void publish(CommitAttempt attempt, Snapshot snapshot, Change change) {
     try {
       if (Thread.currentThread().isInterrupted()) {
-        throw cancelled(name);
+        throw DocbergException.other("Cannot commit to " + name + ": the job was cancelled.", null);
       }
-      run.pledge(attempt, change);
+      run.beginCommit(attempt, change);
     } catch (RuntimeException e) {
       discard(attempt, snapshot);
       throw e;
@@ -197,26 +237,25 @@ public final class Committer implements AutoCloseable {
     try {
       attempt.swap();
     } catch (RuntimeException failure) {
-      if (!hasLanded(attempt, snapshot, failure)) {
-        // After any other failure the files stay, for a later run to judge.
+      if (!hasCommitted(attempt, snapshot, failure)) {
+        // After any other failure the files stay, and a later run decides about them.
         if (failure instanceof CleanableFailure || failure instanceof AlreadyExistsException) {
-          run.settle(Set.of());
+          run.endCommit(Set.of());
           discard(attempt, snapshot);
         }
         if (failure instanceof CommitFailedException || failure instanceof AlreadyExistsException) {
-          return false;
+          throw new Conflict();
         }
         throw failure;
       }
     }
     Set<String> committed = new HashSet<>(change.newFiles());
     committed.addAll(statisticsFiles(attempt.pending()));
-    run.settle(committed);
-    return true;
+    run.endCommit(committed);
   }
 
   /** Whether a commit took place although it threw. */
-  private boolean hasLanded(CommitAttempt attempt, Snapshot snapshot, RuntimeException failure) {
+  private boolean hasCommitted(CommitAttempt attempt, Snapshot snapshot, RuntimeException failure) {
     Optional<Table> now;
     try {
       now = catalogs.find(name);
@@ -229,13 +268,13 @@ public final class Committer implements AutoCloseable {
     boolean elsewhere =
         attempt.base().isPresent()
             && !now.map(Table::uuid).equals(Optional.of(attempt.table().uuid()));
-    if (mayStillLand(failure) || (elsewhere && !(failure instanceof CleanableFailure))) {
+    if (mayStillCommit(failure) || (elsewhere && !(failure instanceof CleanableFailure))) {
       throw new UnknownOutcome(failure);
     }
     return false;
   }
 
-  private static boolean mayStillLand(RuntimeException failure) {
+  private static boolean mayStillCommit(RuntimeException failure) {
     return failure instanceof CommitStateUnknownException
         || failure.getCause() instanceof SQLTransientException
         || failure.getCause() instanceof SQLNonTransientConnectionException;
@@ -255,7 +294,7 @@ public final class Committer implements AutoCloseable {
   }
 
   /** The commit stands whatever happens here, so a failure is only a warning. */
-  private void tidyAfter(CommitAttempt attempt) {
+  private void cleanUpAfter(CommitAttempt attempt) {
     try {
       Set<String> retired = new HashSet<>();
       attempt.base().ifPresent(base -> retired.addAll(statisticsFiles(base.metadata())));
@@ -275,25 +314,26 @@ public final class Committer implements AutoCloseable {
         .collect(Collectors.toSet());
   }
 
-  /** Waits before the try after a lost one, or gives up. Tries count from 1. */
-  private static void pauseAfter(int lostTries, TableName table) {
-    if (lostTries >= MOST_TRIES) {
-      throw DocbergException.other(
-          "Cannot commit to %s: other writers came first %d times. Run it again."
-              .formatted(table, lostTries),
-          null);
-    }
-    try {
-      Thread.sleep(
-          ThreadLocalRandom.current().nextInt(Math.min(50 * lostTries, LONGEST_PAUSE_MILLIS)));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw cancelled(table);
-    }
+  private static Retry.Policy onConflict(TableName table, Predicate<Exception> isConflict) {
+    return (failure, earlier) -> {
+      int lost = earlier.size() + 1;
+      if (!isConflict.test(failure)) {
+        return Optional.empty();
+      } else if (lost >= MOST_TRIES) {
+        throw DocbergException.other(
+            null,
+            "Cannot commit to %s: other writers came first %d times. Run it again.",
+            table,
+            lost);
+      }
+      int longest = Math.min(50 * lost, LONGEST_PAUSE_MILLIS);
+      return Optional.of(Duration.ofMillis(ThreadLocalRandom.current().nextInt(longest)));
+    };
   }
 
-  private static DocbergException cancelled(TableName table) {
-    return DocbergException.other("Cannot commit to " + table + ": the job was cancelled.", null);
+  /** Another writer came first. */
+  private static final class Conflict extends RuntimeException {
+    private static final long serialVersionUID = 1L;
   }
 
   /** The commit may or may not have taken place, so none of its files is deleted. */

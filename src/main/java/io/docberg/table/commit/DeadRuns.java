@@ -44,7 +44,7 @@ public final class DeadRuns {
   /**
    * Cleaning up is never worth failing for, so its troubles are warnings.
    *
-   * @return false if some run could not be judged yet
+   * @return false if some run may still commit
    */
   public static boolean clear(Catalogs catalogs, TableName name, Table table, Warnings warnings) {
     if (!PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)) {
@@ -53,9 +53,9 @@ public final class DeadRuns {
     boolean all = true;
     try {
       for (FileInfo lease : Folders.list(table.io(), table.location() + RunFiles.LEASES)) {
-        Optional<Lease.CommitIntent> pledge = Lease.ofDeadRun(table.io(), lease, Lease.LIFETIME);
-        if (pledge.isPresent()) {
-          Optional<Set<String>> held = held(pledge.get(), catalogs, name);
+        Optional<Lease.CommitIntent> intent = Lease.ofDeadRun(table.io(), lease, Lease.LIFETIME);
+        if (intent.isPresent()) {
+          Optional<Set<String>> held = held(intent.get(), catalogs, name);
           all &= held.isPresent();
           if (held.isPresent()) {
             RunFiles.deleteAllBut(table, Folders.nameOf(lease.location()), held.get());
@@ -75,20 +75,20 @@ public final class DeadRuns {
   }
 
   /**
-   * The files that must stay. Only the table that the run pledged them to can tell, and only once
+   * The files that must stay. Only the table that the run meant them for can tell, and only once
    * its branch has moved on: until then the catalog may yet carry out the commit.
    */
   private static Optional<Set<String>> held(
-      Lease.CommitIntent pledge, Catalogs catalogs, TableName name) {
-    if (pledge.equals(Lease.CommitIntent.NONE)) {
+      Lease.CommitIntent intent, Catalogs catalogs, TableName name) {
+    if (intent.equals(Lease.CommitIntent.NONE)) {
       return Optional.of(Set.of());
     }
     // Looked up anew, since the run may have committed just before its death.
     return catalogs
         .find(name)
-        .filter(table -> table.uuid().toString().equals(pledge.table()))
-        .map(table -> new TableVersion(table, pledge.branch()))
-        .filter(now -> now.snapshotId().orElse(0L) != pledge.baseSnapshot())
+        .filter(table -> table.uuid().toString().equals(intent.table()))
+        .map(table -> new TableVersion(table, intent.branch()))
+        .filter(now -> now.snapshotId().orElse(0L) != intent.baseSnapshot())
         .map(now -> SetUtils.union(now.heldFiles(), Committer.statisticsFiles(now.metadata())));
   }
 }

@@ -69,7 +69,7 @@ final class Lease implements Closeable {
   private final Optional<FileChannel> locked;
   private final ScheduledExecutorService renewals =
       ThreadUtils.newDaemonSingleThreadScheduledExecutor("docberg-lease");
-  private CommitIntent pledge = CommitIntent.NONE;
+  private CommitIntent intent = CommitIntent.NONE;
   private Instant renewed = Instant.now();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The renewals end with their executor.
@@ -99,19 +99,19 @@ final class Lease implements Closeable {
     try (InputStream content = io.newInputFile(lease.location()).newStream()) {
       return Optional.of(JSON.readValue(content, CommitIntent.class))
           .filter(read -> read.version() == VERSION);
-    } catch (JsonProcessingException | NotFoundException untold) {
+    } catch (JsonProcessingException | NotFoundException unreadable) {
       return Optional.empty();
     }
   }
 
   /** Records a commit that is about to be attempted; false if the run has lost its claim. */
-  synchronized boolean pledge(CommitIntent next) {
+  synchronized boolean recordIntent(CommitIntent next) {
     // A run that was silent for long gives up well before another could take it for dead.
     boolean silent = locked.isEmpty() && Instant.now().isAfter(renewed.plus(lifetime.dividedBy(2)));
     if (silent || !io.newInputFile(location).exists()) {
       return false;
     }
-    pledge = next;
+    intent = next;
     try {
       write();
     } catch (IOException e) {
@@ -136,7 +136,7 @@ final class Lease implements Closeable {
 
   private synchronized void renew() {
     try {
-      pledge(pledge);
+      recordIntent(intent);
     } catch (RuntimeException outage) {
       LoggerFactory.getLogger(Lease.class)
           .warn("Cannot renew {}; trying again later", location, outage);
@@ -145,7 +145,7 @@ final class Lease implements Closeable {
 
   private synchronized void write() throws IOException {
     Instant now = Instant.now();
-    byte[] content = JSON.writeValueAsBytes(pledge);
+    byte[] content = JSON.writeValueAsBytes(intent);
     if (locked.isPresent()) {
       locked.get().truncate(0).write(ByteBuffer.wrap(content), 0);
       locked.get().force(false);

@@ -54,13 +54,13 @@ final class RunFiles implements Closeable {
   }
 
   /** Announces a commit, from which on a table may hold the files. Fails if some are gone. */
-  void pledge(CommitAttempt attempt, Change change) {
+  void beginCommit(CommitAttempt attempt, Change change) {
     Set<String> listed = namesOf(dataFilesOf(table, runId));
     boolean whole =
         change.newFiles().stream()
             .filter(file -> file.contains(runId) && !listed.contains(Folders.nameOf(file)))
             .allMatch(file -> table.io().newInputFile(file).exists());
-    if (!whole || !lease.pledge(Lease.CommitIntent.of(attempt))) {
+    if (!whole || !lease.recordIntent(Lease.CommitIntent.of(attempt))) {
       throw DocbergException.other(
           null,
           "Cannot commit to %s: another load or an orphan removal has taken this run for dead, and may have deleted its files. Run it again.",
@@ -70,7 +70,7 @@ final class RunFiles implements Closeable {
   }
 
   /** Notes how the announced commit ended: with these files in the table. */
-  void settle(Set<String> locations) {
+  void endCommit(Set<String> locations) {
     committed = locations;
     inDoubt = false;
   }

@@ -81,7 +81,7 @@ public record TableDefinition(
   }
 
   /** For a table that takes values from another: if that is encrypted, this one has its key. */
-  public TableDefinition asSecretAs(Table origin) {
+  public TableDefinition encryptedLike(Table origin) {
     String key = origin.properties().get(TableProperties.ENCRYPTION_TABLE_KEY);
     return key == null
         ? this

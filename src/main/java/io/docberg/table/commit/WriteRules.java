@@ -19,7 +19,7 @@ import org.apache.iceberg.spark.SparkSQLProperties;
  */
 final class WriteRules {
   /** The properties that have no effect, with the values that ask for nothing. */
-  private static final List<Map.Entry<String, String>> UNHEEDED =
+  private static final List<Map.Entry<String, String>> IGNORED =
       List.of(
           Map.entry(TableProperties.WRITE_DISTRIBUTION_MODE, "none"),
           Map.entry(TableProperties.MERGE_DISTRIBUTION_MODE, "none"),
@@ -29,26 +29,26 @@ final class WriteRules {
   private WriteRules() {}
 
   static void check(CommitAttempt attempt, Warnings warnings) {
-    objection(attempt)
+    refusalReason(attempt)
         .ifPresent(
             reason -> {
               throw DocbergException.usage("Cannot write to " + attempt.name() + ": " + reason);
             });
     Table table = attempt.table();
-    List<String> unheeded = new ArrayList<>();
+    List<String> ignored = new ArrayList<>();
     if (table.sortOrder().isSorted()) {
-      unheeded.add("its sort order (WRITE ORDERED BY)");
+      ignored.add("its sort order (WRITE ORDERED BY)");
     }
-    for (Map.Entry<String, String> property : UNHEEDED) {
+    for (Map.Entry<String, String> property : IGNORED) {
       String value = table.properties().getOrDefault(property.getKey(), property.getValue());
       if (!value.equalsIgnoreCase(property.getValue())) {
-        unheeded.add(property.getKey() + "=" + value);
+        ignored.add(property.getKey() + "=" + value);
       }
     }
-    if (!unheeded.isEmpty()) {
+    if (!ignored.isEmpty()) {
       warnings.warn(
           "%s is written without regard to %s. Iceberg's rewrite_data_files sorts and regroups rows afterwards."
-              .formatted(attempt.name(), String.join(", ", unheeded)));
+              .formatted(attempt.name(), String.join(", ", ignored)));
     }
   }
 
@@ -60,7 +60,7 @@ final class WriteRules {
     }
   }
 
-  private static Optional<String> objection(CommitAttempt attempt) {
+  private static Optional<String> refusalReason(CommitAttempt attempt) {
     Table table = attempt.table();
     SnapshotRef ref = table.refs().get(attempt.branch());
     if (ref != null && ref.isTag()) {

@@ -29,9 +29,10 @@ public record CopiedWarehouse(Path database, String warehouse) {
    * @param from the first warehouse, as the catalog spells it
    * @param rest the file's path in either
    */
-  public record Stray(CopiedWarehouse copy, String name, boolean isView, String from, String rest) {
+  public record CopiedTable(
+      CopiedWarehouse copy, String name, boolean isView, String from, String rest) {
     /** Points the catalog at the copy's metadata file. */
-    void settle() throws SQLException {
+    void repoint() throws SQLException {
       update(
           "UPDATE iceberg_tables SET metadata_location = ?, previous_metadata_location = NULL",
           copy.warehouse + rest);
@@ -72,10 +73,10 @@ public record CopiedWarehouse(Path database, String warehouse) {
     return Path.of(location.replaceFirst("^file:(//)?", ""));
   }
 
-  public List<Stray> strays() throws SQLException, IOException {
-    List<Stray> strays = new ArrayList<>();
+  public List<CopiedTable> copiedTables() throws SQLException, IOException {
+    List<CopiedTable> copiedTables = new ArrayList<>();
     if (!isLocal(warehouse) || !Files.exists(database)) {
-      return strays;
+      return copiedTables;
     }
     try (Connection catalog = connect();
         PreparedStatement query =
@@ -86,31 +87,32 @@ public record CopiedWarehouse(Path database, String warehouse) {
         String name = rows.getString(1);
         boolean isView = "VIEW".equals(rows.getString(2));
         String location = rows.getString(3);
-        twinOf(location)
+        copyOf(location)
             .ifPresent(
                 rest ->
-                    strays.add(
-                        new Stray(this, name, isView, Strings.CS.removeEnd(location, rest), rest)));
+                    copiedTables.add(
+                        new CopiedTable(
+                            this, name, isView, Strings.CS.removeEnd(location, rest), rest)));
       }
     }
-    return strays;
+    return copiedTables;
   }
 
   /**
    * The end of a metadata file's location that leads to another file of that name in this
    * warehouse.
    */
-  private Optional<String> twinOf(String location) throws IOException {
+  private Optional<String> copyOf(String location) throws IOException {
     if (!isLocal(location) || localPath(location).startsWith(localPath(warehouse))) {
       return Optional.empty();
     }
     Path named = localPath(location);
     for (int names = 0; names < named.getNameCount(); names++) {
       String rest = "/" + named.subpath(names, named.getNameCount());
-      Path twin = localPath(warehouse + rest);
-      if (Files.exists(twin)) {
+      Path copy = localPath(warehouse + rest);
+      if (Files.exists(copy)) {
         // By real paths, since a copy made of hard links has the same files in other folders.
-        return Files.exists(named) && named.toRealPath().equals(twin.toRealPath())
+        return Files.exists(named) && named.toRealPath().equals(copy.toRealPath())
             ? Optional.empty()
             : Optional.of(rest);
       }

@@ -27,17 +27,17 @@ import org.apache.spark.sql.SparkSession;
 public final class Relocation {
   private Relocation() {}
 
-  public static void run(SparkSession spark, CopiedWarehouse.Stray stray)
+  public static void run(SparkSession spark, CopiedWarehouse.CopiedTable copied)
       throws IOException, SQLException {
-    String from = "file:" + CopiedWarehouse.localPath(stray.from());
-    String to = "file:" + CopiedWarehouse.localPath(stray.copy().warehouse());
+    String from = "file:" + CopiedWarehouse.localPath(copied.from());
+    String to = "file:" + CopiedWarehouse.localPath(copied.copy().warehouse());
     FileIO io = new HadoopFileIO(spark.sparkContext().hadoopConfiguration());
-    Path metadata = CopiedWarehouse.localPath(to + stray.rest());
+    Path metadata = CopiedWarehouse.localPath(to + copied.rest());
     Path making = metadata.resolveSibling(".adopting");
     Path made = metadata.resolveSibling(".adopted");
     if (!Files.exists(made)) {
-      if (stray.isView()) {
-        ViewMetadata view = ViewMetadataParser.read(io.newInputFile(to + stray.rest()));
+      if (copied.isView()) {
+        ViewMetadata view = ViewMetadataParser.read(io.newInputFile(to + copied.rest()));
         ViewMetadataParser.overwrite(
             ViewMetadata.buildFrom(view)
                 .setLocation(
@@ -46,12 +46,12 @@ public final class Relocation {
                         + CopiedWarehouse.localPath(from)
                             .relativize(CopiedWarehouse.localPath(view.location())))
                 .build(),
-            io.newOutputFile(making + stray.rest()));
+            io.newOutputFile(making + copied.rest()));
       } else {
         Table table =
             new BaseTable(
-                new StaticTableOperations(from + stray.rest(), new CopyReader(io, from, to)),
-                stray.name());
+                new StaticTableOperations(from + copied.rest(), new CopyReader(io, from, to)),
+                copied.name());
         requireWithin(table, from);
         SparkActions.get(withoutCatalog(spark))
             .rewriteTablePath(table)
@@ -70,7 +70,7 @@ public final class Relocation {
             StandardCopyOption.ATOMIC_MOVE);
       }
     }
-    stray.settle();
+    copied.repoint();
     PathUtils.deleteDirectory(made);
   }
 

@@ -1,2 +1,2 @@
-/** Finds and mends the tables of a copied warehouse. May use: spark. */
+/** Finds and adopts the tables of a copied warehouse. May use: spark. */
 package io.docberg.table.copied;

@@ -37,7 +37,7 @@ final class DirectParquetFile implements FileAppender<InternalRow> {
   private final MetricsConfig metrics;
   private final PositionOutputStream stream;
   private final ParquetFileWriter file;
-  private final WorkBehind behind;
+  private final BackgroundWork behind;
   private final @Nullable WideColumn wide;
   private final List<NarrowColumns> narrow = new ArrayList<>();
   private volatile long written;
@@ -60,7 +60,7 @@ final class DirectParquetFile implements FileAppender<InternalRow> {
       narrow.add(new NarrowColumns(schema, at + 1, schema.columns().size(), settings));
     }
     MessageType parquet = ParquetSchemaUtil.convert(schema, ROOT);
-    this.behind = new WorkBehind(spareCore && settings.hasWide());
+    this.behind = new BackgroundWork(spareCore && settings.hasWide());
     this.wide =
         settings.hasWide() ? new WideColumn(parquet.getColumns().get(at), settings, behind) : null;
     this.stream = output.createOrOverwrite();

@@ -45,7 +45,7 @@ public final class FillMark {
   }
 
   /** Tells whether docberg filled some columns of a file, as the types that they have now. */
-  public static Predicate<DataFile> vouchesFor(Table table, Set<Integer> columns) {
+  public static Predicate<DataFile> isFilled(Table table, Set<Integer> columns) {
     if (columns.isEmpty()) {
       return file -> true;
     }
@@ -67,7 +67,7 @@ public final class FillMark {
   public static Table forCompaction(Table table) {
     TableVersion checked = new TableVersion(table);
     String mark = of(checked.table());
-    Predicate<DataFile> trusted = vouchesFor(checked.table(), filledColumns(checked.table()));
+    Predicate<DataFile> trusted = isFilled(checked.table(), filledColumns(checked.table()));
     if (mark.equals(NONE) || !checked.files().stream().map(FileScanTask::file).allMatch(trusted)) {
       return table;
     }

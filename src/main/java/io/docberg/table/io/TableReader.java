@@ -1,5 +1,6 @@
 package io.docberg.table.io;
 
+import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -45,6 +46,24 @@ public record TableReader(Table table, Schema columns) implements Serializable {
   /** The columns, followed by the row's position in its file. */
   public static Schema withPosition(Schema columns) {
     return TypeUtil.join(columns, new Schema(MetadataColumns.ROW_POSITION));
+  }
+
+  /** Takes a row, or what was made of one, and its index among those that are read. */
+  @FunctionalInterface
+  public interface RowVisitor<T> {
+    void accept(T row, long index) throws IOException;
+  }
+
+  /** Visits all rows and closes them. It fails soon after its task is cancelled. */
+  public static <T> void forEach(CloseableIterable<T> rows, RowVisitor<T> visitor)
+      throws IOException {
+    try (rows) {
+      long index = 0;
+      for (T row : rows) {
+        Tasks.stopIfCancelled();
+        visitor.accept(row, index++);
+      }
+    }
   }
 
   /** The live rows of a committed file, or of a part that {@link FileScanTask#split} gave. */

@@ -88,7 +88,7 @@ public final class TableWriter implements Closeable {
     }
     if (router != null) {
       throw DocbergException.data(
-          "Cannot take a broken record's rows back from a partitioned table. Mend the record, or"
+          "Cannot take a broken record's rows back from a partitioned table. Fix the record, or"
               + " write to a table without partitions.");
     }
     withdrawn.addRange(rows - count, rows);

@@ -36,7 +36,7 @@ final class WideColumn implements AutoCloseable {
 
   private final ColumnDescriptor column;
   private final int pageBytes;
-  private final WorkBehind behind;
+  private final BackgroundWork behind;
   private final Queue<ByteBuffer> free = new ConcurrentLinkedQueue<>();
   private final NullMarks nulls = new NullMarks();
   private ByteBuffer page = newPage(FIRST_CAPACITY);
@@ -49,7 +49,7 @@ final class WideColumn implements AutoCloseable {
   private final List<Page> finished = new ArrayList<>();
   private byte[] scratch = {};
 
-  WideColumn(ColumnDescriptor column, ParquetSettings settings, WorkBehind behind) {
+  WideColumn(ColumnDescriptor column, ParquetSettings settings, BackgroundWork behind) {
     this.column = column;
     this.pageBytes = settings.columns().getPageSizeThreshold();
     this.behind = behind;

@@ -22,7 +22,7 @@ final class WriteBehind implements PartitionSink, AutoCloseable {
 
   private final RollingWriter files;
   private final DataType[] types;
-  private final WorkBehind work = new WorkBehind(true);
+  private final BackgroundWork work = new BackgroundWork(true);
   private List<InternalRow> rows = new ArrayList<>();
   private long rowBytes;
 

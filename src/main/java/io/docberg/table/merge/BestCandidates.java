@@ -8,18 +8,18 @@ import org.jspecify.annotations.Nullable;
  * spell one, which is known at the end, so there is a leader for either case.
  */
 final class BestCandidates {
-  private final Consumer<MergeCandidate> beaten;
+  private final Consumer<MergeCandidate> losers;
   private @Nullable MergeCandidate byValue;
   private @Nullable MergeCandidate byNumber;
   private boolean othersSpellNumbers = true;
   private long count;
 
-  /** {@code beaten} hears once of each row that does not win. */
-  BestCandidates(Consumer<MergeCandidate> beaten) {
-    this.beaten = beaten;
+  /** {@code losers} hears once of each row that does not win. */
+  BestCandidates(Consumer<MergeCandidate> losers) {
+    this.losers = losers;
   }
 
-  void enter(MergeCandidate next) {
+  void add(MergeCandidate next) {
     MergeCandidate value = byValue;
     MergeCandidate number = byNumber;
     count++;
@@ -30,10 +30,10 @@ final class BestCandidates {
     }
     byValue = next.beats(value, false) ? next : value;
     byNumber = next.beats(number, true) ? next : number;
-    leave(next);
-    leave(value);
+    discard(next);
+    discard(value);
     if (!number.isSameRow(value)) {
-      leave(number);
+      discard(number);
     }
   }
 
@@ -50,7 +50,7 @@ final class BestCandidates {
     MergeCandidate winner = asNumbers ? byNumber : byValue;
     MergeCandidate other = asNumbers ? byValue : byNumber;
     if (other != null && !other.isSameRow(winner)) {
-      beaten.accept(other);
+      losers.accept(other);
     }
     byValue = null;
     byNumber = null;
@@ -59,10 +59,10 @@ final class BestCandidates {
     return winner;
   }
 
-  private void leave(MergeCandidate row) {
+  private void discard(MergeCandidate row) {
     if (!row.isSameRow(byValue) && !row.isSameRow(byNumber)) {
       othersSpellNumbers &= spellsNumber(row);
-      beaten.accept(row);
+      losers.accept(row);
     }
   }
 

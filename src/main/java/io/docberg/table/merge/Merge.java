@@ -84,7 +84,7 @@ public final class Merge {
 
   private final StoredFiles stored = new StoredFiles();
   private final List<NumberedFile> incoming = new ArrayList<>();
-  private final Set<Integer> contested = new HashSet<>();
+  private final Set<Integer> matchedFiles = new HashSet<>();
   private Optional<Broadcast<BloomFilter>> incomingKeys = Optional.empty();
   private @Nullable JavaPairRDD<Integer, byte[]> shuffled;
   private @Nullable MergeOutcome outcome;
@@ -125,7 +125,7 @@ public final class Merge {
       return MergeOutcome.of(Change.NONE, 0);
     }
     if (outcome != null
-        && base.filter(now -> stored.isOnlyRearrangedIn(now, contested)).isPresent()) {
+        && base.filter(now -> stored.isOnlyCompactedIn(now, matchedFiles)).isPresent()) {
       return outcome;
     }
     if (incoming.isEmpty()) {
@@ -137,7 +137,7 @@ public final class Merge {
                   new NumberedFile(MergeCandidate.FIRST_INCOMING + incoming.size(), file, null)));
     }
     try {
-      outcome = carryOut(judge(stored.advance(base)));
+      outcome = writeChange(resolve(stored.advance(base)));
       return outcome;
     } catch (RuntimeException e) {
       // Files that expiry has deleted meanwhile would fail every later reading of this shuffle.
@@ -148,9 +148,9 @@ public final class Merge {
     }
   }
 
-  private MergeOutcome carryOut(List<Resolution> resolutions) {
+  private MergeOutcome writeChange(List<Resolution> resolutions) {
     Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
-    contested.clear();
+    matchedFiles.clear();
     List<DataFile> added =
         new ArrayList<>(
             WaitingRows.writeAll(
@@ -161,7 +161,7 @@ public final class Merge {
                     .toList()));
     for (Resolution resolution : resolutions) {
       added.addAll(resolution.written());
-      contested.addAll(resolution.contested());
+      matchedFiles.addAll(resolution.matchedFiles());
       resolution
           .losers()
           .forEach(
@@ -194,7 +194,7 @@ public final class Merge {
                 ABSENT_COLUMN_ID, "_docberg_absent", Types.BinaryType.get())));
   }
 
-  private List<Resolution> judge(List<NumberedFile> unread) {
+  private List<Resolution> resolve(List<NumberedFile> unread) {
     JavaPairRDD<Integer, byte[]> earlier = shuffled;
     CandidateScan scan =
         new CandidateScan(factory.table(), factory.schema(), rule, carriesRows(), stored.keys());
@@ -205,12 +205,12 @@ public final class Merge {
       incomingKeys = Optional.of(keyFilter(read(spark, scan, incoming), rows));
     }
     Broadcast<BloomFilter> keys = incomingKeys.orElse(null);
-    List<JavaRDD<byte[]>> news = new ArrayList<>();
+    List<JavaRDD<byte[]>> unshuffled = new ArrayList<>();
     if (earlier == null) {
-      news.add(read(spark, scan, incoming));
+      unshuffled.add(read(spark, scan, incoming));
     }
     if (!unread.isEmpty()) {
-      news.add(
+      unshuffled.add(
           Tasks.distribute(spark, Tasks.deal(spark, unread))
               .flatMap(
                   some ->
@@ -224,7 +224,7 @@ public final class Merge {
     JavaPairRDD<Integer, byte[]> all =
         Stream.concat(
                 Stream.ofNullable(earlier),
-                news.stream().reduce(JavaRDD::union).map(rdd -> shuffle(rdd, tasks)).stream())
+                unshuffled.stream().reduce(JavaRDD::union).map(rdd -> shuffle(rdd, tasks)).stream())
             .reduce(JavaPairRDD::union)
             .orElseThrow();
     shuffled = all;

@@ -31,13 +31,13 @@ final class MergeResolver {
    * What a task decided.
    *
    * @param losers the positions of the rows that go, by file number
-   * @param contested the stored files that have the key of an incoming row
+   * @param matchedFiles the stored files that have the key of an incoming row
    * @param ranked whether any incoming row had a rank
    * @param written with {@code waiting}, the winners, where they were carried here to be written
    */
   record Resolution(
       Map<Integer, Roaring64NavigableMap> losers,
-      Set<Integer> contested,
+      Set<Integer> matchedFiles,
       long superseded,
       long deleted,
       boolean ranked,
@@ -45,10 +45,10 @@ final class MergeResolver {
       List<DataFile> written)
       implements Serializable {}
 
-  private final Set<Integer> contested = new HashSet<>();
+  private final Set<Integer> matchedFiles = new HashSet<>();
   private final Map<Integer, Roaring64NavigableMap> losers = new HashMap<>();
   private final List<long[]> storedPlaces = new ArrayList<>();
-  private final BestCandidates stored = new BestCandidates(beaten -> {});
+  private final BestCandidates stored = new BestCandidates(loser -> {});
   private final BestCandidates incoming = new BestCandidates(this::supersede);
   private long superseded;
   private long deleted;
@@ -58,7 +58,7 @@ final class MergeResolver {
   /** Decides among rows that stay in their files. */
   Resolution decide(Iterator<byte[]> packed) throws IOException {
     run(packed, (winner, replaced) -> {});
-    return new Resolution(losers, contested, superseded, deleted, ranked, List.of(), List.of());
+    return new Resolution(losers, matchedFiles, superseded, deleted, ranked, List.of(), List.of());
   }
 
   /** Decides among rows that were carried here, and writes the incoming winners. */
@@ -67,7 +67,7 @@ final class MergeResolver {
     try (TableWriter writer = new TableWriter(factory, false, TaskContext.get().numPartitions())) {
       run(packed, (winner, replaced) -> writer.write(complete(winner, replaced, type)));
       return new Resolution(
-          losers, contested, superseded, deleted, ranked, writer.handOver(), writer.finish());
+          losers, matchedFiles, superseded, deleted, ranked, writer.handOver(), writer.finish());
     }
   }
 
@@ -88,19 +88,19 @@ final class MergeResolver {
         closeKey(winners);
         key = next.key();
       }
-      enter(next);
+      add(next);
     }
     closeKey(winners);
   }
 
-  private void enter(MergeCandidate next) {
+  private void add(MergeCandidate next) {
     if (next.file() < MergeCandidate.FIRST_INCOMING) {
       storedPlaces.add(new long[] {next.file(), next.position()});
       liveStored += next.isLive() ? 1 : 0;
-      stored.enter(next);
+      stored.add(next);
     } else {
       ranked |= next.rank().length > 0;
-      incoming.enter(next);
+      incoming.add(next);
     }
   }
 
@@ -112,7 +112,7 @@ final class MergeResolver {
     MergeCandidate bestStored = stored.close(asNumbers);
     MergeCandidate bestIncoming = incoming.close(asNumbers);
     if (bestIncoming != null) {
-      storedPlaces.forEach(place -> contested.add((int) place[0]));
+      storedPlaces.forEach(place -> matchedFiles.add((int) place[0]));
     }
     if (bestIncoming != null && bestStored != null && bestStored.beats(bestIncoming, asNumbers)) {
       supersede(bestIncoming);
@@ -125,9 +125,9 @@ final class MergeResolver {
     storedPlaces.clear();
   }
 
-  private void supersede(MergeCandidate beaten) {
+  private void supersede(MergeCandidate loser) {
     superseded++;
-    lose(beaten.file(), beaten.position());
+    lose(loser.file(), loser.position());
   }
 
   private void lose(int file, long position) {

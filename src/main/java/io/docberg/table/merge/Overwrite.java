@@ -32,11 +32,11 @@ public final class Overwrite {
    *
    * @param live how many of them are no tombstones
    */
-  public record Found(List<RowDeletion> deletions, long live) implements Serializable {
-    public static Found sum(List<Found> parts) {
-      return new Found(
+  public record MatchedRows(List<RowDeletion> deletions, long live) implements Serializable {
+    public static MatchedRows sum(List<MatchedRows> parts) {
+      return new MatchedRows(
           parts.stream().flatMap(part -> part.deletions().stream()).toList(),
-          parts.stream().mapToLong(Found::live).sum());
+          parts.stream().mapToLong(MatchedRows::live).sum());
     }
 
     /** Deletes them. Without {@code files} to write to, it only counts them. */
@@ -74,7 +74,7 @@ public final class Overwrite {
   }
 
   /** The rows of some files whose stored values match. */
-  public static Found where(
+  public static MatchedRows where(
       SparkSession spark, TableVersion table, RowCondition condition, Predicate<DataFile> among) {
     // A column that this load adds is null in every stored row, and unknown to their files.
     boolean prunes =
@@ -95,7 +95,7 @@ public final class Overwrite {
    * The rows of some files that pass a test, which is made once for each task and gets rows that
    * begin with the needed columns.
    */
-  public static Found find(
+  public static MatchedRows find(
       SparkSession spark,
       TableVersion table,
       List<FileScanTask> files,
@@ -109,7 +109,7 @@ public final class Overwrite {
     TableReader reader = new TableReader(table.table(), columns);
     int sequence =
         Sequence.isIn(stored) ? columns.columns().indexOf(columns.findField(Sequence.COLUMN)) : -1;
-    List<Found> parts =
+    List<MatchedRows> parts =
         Tasks.map(
             spark,
             Tasks.deal(spark, files),
@@ -131,8 +131,8 @@ public final class Overwrite {
                   deletions.add(new RowDeletion(file.file(), file, positions));
                 }
               }
-              return new Found(deletions, live);
+              return new MatchedRows(deletions, live);
             });
-    return Found.sum(parts);
+    return MatchedRows.sum(parts);
   }
 }

@@ -58,7 +58,7 @@ final class StoredFiles {
   }
 
   /** Whether a version has the same rows as was read, with some files still as they were. */
-  boolean isOnlyRearrangedIn(TableVersion version, Set<Integer> untouched) {
+  boolean isOnlyCompactedIn(TableVersion version, Set<Integer> untouched) {
     Long next = version.snapshotId().orElse(null);
     while (!Objects.equals(next, snapshotId.orElse(null))) {
       Snapshot snapshot = next == null ? null : version.table().snapshot(next);

@@ -8,6 +8,7 @@ import io.docberg.table.TableVersion;
 import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.Proposer;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.purge.HistorySearch.Hits;
@@ -39,8 +40,6 @@ import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableUtil;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.spark.SparkSQLProperties;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -51,14 +50,6 @@ import org.apache.iceberg.util.SnapshotUtil;
  * purge that was cut short can be done again.
  */
 public final class Purge {
-  /** Makes the snapshot that carries a change, with whatever else this kind of table keeps. */
-  public interface Proposer {
-    Proposal propose(Committer committer, CommitAttempt attempt, Change change);
-  }
-
-  /** A snapshot with nothing but the change. */
-  public static final Proposer PLAIN =
-      (committer, attempt, change) -> new Proposal(change, false, Map.of());
 
   private final Catalogs catalogs;
   private final TableName name;
@@ -122,7 +113,7 @@ public final class Purge {
 
   /** Commits a snapshot that names none of the removed files, from which history will start. */
   public long seal(Proposer proposer) {
-    Committer.untilDone(name, () -> Optional.of(name).filter(done -> dropDeletedEntries()));
+    Committer.retryOnConflict(name, this::dropDeletedEntries);
     return commit(
         committer ->
             attempt -> {
@@ -221,18 +212,15 @@ public final class Purge {
     return refs;
   }
 
-  /**
-   * A manifest keeps the name, partition and bounds of a file that its snapshot removed. Gives
-   * false if another writer came first.
-   */
-  private boolean dropDeletedEntries() {
+  /** A manifest keeps the name, partition and bounds of a file that its snapshot removed. */
+  private void dropDeletedEntries() {
     Table table = catalogs.require(name);
     List<ManifestFile> manifests =
         table.currentSnapshot().allManifests(table.io()).stream()
             .filter(ManifestFile::hasDeletedFiles)
             .toList();
     if (manifests.isEmpty()) {
-      return true;
+      return;
     }
     // Iceberg rewrites only manifests of data files by itself.
     RewriteManifests rewrite =
@@ -245,12 +233,7 @@ public final class Purge {
         }
       }
     }
-    try {
-      rewrite.commit();
-      return true;
-    } catch (CommitFailedException | ValidationException lost) {
-      return false;
-    }
+    rewrite.commit();
   }
 
   private static ManifestFile liveEntriesOf(ManifestFile deletes, Table table) throws IOException {
@@ -272,15 +255,13 @@ public final class Purge {
   }
 
   private long commit(Function<Committer, Function<CommitAttempt, Proposal>> plans) {
-    return Committer.untilDone(
-        name,
-        () -> {
-          TableDefinition definition = TableDefinition.of(catalogs.require(name));
-          try (Committer committer =
-              new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
-            return committer.commit(plans.apply(committer).andThen(Optional::of));
-          }
-        });
+    return Committer.commitIfAny(
+            catalogs,
+            name,
+            () -> TableDefinition.of(catalogs.require(name)),
+            warnings,
+            plans.andThen(plan -> plan.andThen(Optional::of)))
+        .orElseThrow();
   }
 
   private TableVersion version() {

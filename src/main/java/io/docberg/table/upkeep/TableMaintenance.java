@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.stream.Streams;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.SnapshotRef;
@@ -30,8 +29,6 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteDataFiles;
-import org.apache.iceberg.exceptions.CommitFailedException;
-import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.spark.actions.RewriteDataFilesSparkAction;
 import org.apache.iceberg.spark.actions.SparkActions;
 import org.apache.iceberg.util.PropertyUtil;
@@ -88,7 +85,8 @@ public final class TableMaintenance {
       throw DocbergException.usage("Cannot maintain a branch of %s. Unset spark.wap.branch.", name);
     }
     try (Committer guard =
-        new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table()), any -> {})) {
+        new Committer(
+            catalogs, name, Optional.empty(), TableDefinition.of(table()), Warnings.IGNORED)) {
       retrying(this::dropTombstones);
       long refilled = refill.getAsLong();
       retrying(this::compact);
@@ -108,7 +106,7 @@ public final class TableMaintenance {
   }
 
   /** Changes nothing. The caller has counted the files that are {@code toRefill}. */
-  public MaintenanceResult rehearse(long toRefill) throws IOException {
+  public MaintenanceResult dryRun(long toRefill) throws IOException {
     Table table = table();
     Size before = Size.of(table);
     boolean collects = collects();
@@ -163,26 +161,19 @@ public final class TableMaintenance {
    * to go.
    */
   private void carryLedger() {
-    Committer.untilDone(
+    Committer.commitIfAny(
+        catalogs,
         name,
-        () -> {
-          try (Committer committer =
-              new Committer(
-                  catalogs, name, Optional.empty(), TableDefinition.of(table()), any -> {})) {
-            committer.commit(
-                attempt ->
-                    Optional.of(Ledger.whatIsLeftOf(attempt.base()))
-                        .filter(Ledger::isInherited)
-                        .map(
-                            ledger ->
-                                LoadCommit.carrying(Change.NONE, false)
-                                    .propose(committer, attempt, ledger)));
-          }
-          return Optional.of(true)
-              .filter(
-                  done ->
-                      !Ledger.whatIsLeftOf(Optional.of(new TableVersion(table()))).isInherited());
-        });
+        () -> TableDefinition.of(table()),
+        Warnings.IGNORED,
+        committer ->
+            attempt ->
+                Optional.of(Ledger.whatIsLeftOf(attempt.base()))
+                    .filter(Ledger::isInherited)
+                    .map(
+                        ledger ->
+                            LoadCommit.carrying(Change.NONE, false)
+                                .propose(committer, attempt, ledger)));
   }
 
   /** Registered files are their owner's to delete. */
@@ -245,23 +236,7 @@ public final class TableMaintenance {
   }
 
   private void retrying(Consumer<Table> step) {
-    Committer.untilDone(
-        name,
-        () -> {
-          try {
-            step.accept(table());
-            return Optional.of(true);
-          } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
-            if (ExceptionUtils.getThrowableList(e).stream()
-                .anyMatch(
-                    cause ->
-                        cause instanceof CommitFailedException
-                            || cause instanceof ValidationException)) {
-              return Optional.empty();
-            }
-            throw e;
-          }
-        });
+    Committer.retryOnConflict(name, () -> step.accept(table()));
   }
 
   private boolean collects() {

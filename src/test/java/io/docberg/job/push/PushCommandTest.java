@@ -2,6 +2,7 @@ package io.docberg.job.push;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.docberg.output.remote.Backoff;
 import io.docberg.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;

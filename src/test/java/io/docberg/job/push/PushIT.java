@@ -9,6 +9,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.job.command.Arguments;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.push.PresignService.Answer;
+import io.docberg.output.remote.Backoff;
 import io.docberg.testing.MinioServer;
 import io.docberg.testing.Processes;
 import io.docberg.testing.SparkHome;

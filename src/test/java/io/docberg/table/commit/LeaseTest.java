@@ -49,7 +49,7 @@ class LeaseTest {
       Thread.sleep(LIFETIME.toMillis() + 100);
       assertThat(System.currentTimeMillis() - listed().createdAtMillis())
           .isLessThan(LIFETIME.toMillis());
-      assertThat(lease.pledge(PLEDGE)).isTrue();
+      assertThat(lease.recordIntent(PLEDGE)).isTrue();
     }
     assertThat(Lease.ofDeadRun(io, listed(), Duration.ofDays(1))).isEmpty();
     assertThat(Lease.ofDeadRun(io, listed(), Duration.ofMillis(-1))).contains(PLEDGE);
@@ -61,11 +61,11 @@ class LeaseTest {
       down = true;
       Thread.sleep(400);
       down = false;
-      assertThat(lease.pledge(PLEDGE)).isFalse();
+      assertThat(lease.recordIntent(PLEDGE)).isFalse();
     }
     try (Lease lease = new Lease(io, LOCATION, Lease.LIFETIME)) {
       io.deleteFile(LOCATION);
-      assertThat(lease.pledge(PLEDGE)).isFalse();
+      assertThat(lease.recordIntent(PLEDGE)).isFalse();
     }
   }
 

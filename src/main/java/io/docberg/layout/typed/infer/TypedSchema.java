@@ -32,7 +32,7 @@ public record TypedSchema(
               "Cannot create a typed table: the source has no CSV header and no JSON object with a key."
                   + " Check %s, or load it with %s.",
               option("file-format"), option("layout", "documents"))
-          .blaming(plan.ranges().get(0).file().displayName());
+          .withDamagedFile(plan.ranges().get(0).file().displayName());
     }
     return schema;
   }

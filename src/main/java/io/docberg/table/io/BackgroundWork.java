@@ -15,16 +15,16 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.util.ThreadUtils;
 
 /** Does a task's work in order, on a thread of its own if a core is spare, and else at once. */
-final class WorkBehind implements AutoCloseable {
+final class BackgroundWork implements AutoCloseable {
   private static final int MOST_WAITING_BYTES = 24 << 20;
 
-  private record Errand(Future<?> done, long bytes) {}
+  private record PendingWork(Future<?> done, long bytes) {}
 
   private final ExecutorService thread;
-  private final Deque<Errand> waiting = new ArrayDeque<>();
+  private final Deque<PendingWork> waiting = new ArrayDeque<>();
   private long waitingBytes;
 
-  WorkBehind(boolean spareCore) {
+  BackgroundWork(boolean spareCore) {
     this.thread =
         spareCore
             ? ThreadUtils.newDaemonSingleThreadExecutor("docberg-write-behind")
@@ -34,7 +34,7 @@ final class WorkBehind implements AutoCloseable {
   /** Hands over work that holds so much memory, and throws what earlier work has thrown. */
   void add(IORunnable work, long bytes) throws IOException {
     waiting.add(
-        new Errand(
+        new PendingWork(
             thread.submit(
                 () -> {
                   work.run();
@@ -58,15 +58,15 @@ final class WorkBehind implements AutoCloseable {
   /** Drops the work that waits, and returns when the thread has ended. */
   @Override
   public void close() {
-    waiting.forEach(errand -> errand.done().cancel(false));
+    waiting.forEach(pending -> pending.done().cancel(false));
     thread.shutdown();
     Uninterruptibles.awaitTerminationUninterruptibly(thread);
   }
 
-  private void await(Errand errand) throws InterruptedIOException {
+  private void await(PendingWork pending) throws InterruptedIOException {
     try {
-      errand.done().get();
-      waitingBytes -= errand.bytes();
+      pending.done().get();
+      waitingBytes -= pending.bytes();
     } catch (ExecutionException e) {
       throw ExceptionUtils.asRuntimeException(Objects.requireNonNull(e.getCause()));
     } catch (InterruptedException e) {
