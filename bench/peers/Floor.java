@@ -1,19 +1,20 @@
 import com.github.luben.zstd.ZstdCompressCtx;
-import io.docberg.error.Message;
-import io.docberg.json.Document;
-import io.docberg.json.JsonRecords;
-import io.docberg.json.ReadSettings;
-import io.docberg.json.RecordSink;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.frame.JsonRecords;
+import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.normalize.Document;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 
 /**
  * {@code Floor SOURCE.gz}: on one thread, times what no load can do without: inflating the source,
  * and zstd at level 2 over the normalized documents in pages of 1 MiB. Prints one JSON object.
  */
-public final class Floor implements RecordSink {
+public final class Floor {
   private static final int PAGE = 1 << 20;
 
   private final ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(2);
@@ -25,11 +26,11 @@ public final class Floor implements RecordSink {
 
   private Floor() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InvalidRecord {
     new Floor().measure(args[0]);
   }
 
-  private void measure(String source) throws IOException {
+  private void measure(String source) throws IOException, InvalidRecord {
     long started = System.nanoTime();
     try (GZIPInputStream text =
         new GZIPInputStream(new FileInputStream(source), 128 << 10) {
@@ -41,7 +42,11 @@ public final class Floor implements RecordSink {
             return count;
           }
         }) {
-      new JsonRecords(ReadSettings.DEFAULTS).read(text, source, this);
+      JsonRecords reader = new JsonRecords(ReadSettings.DEFAULTS, Optional.empty());
+      RecordCursor<Document> records = reader.open(text, source, System.err::println);
+      while (records.next()) {
+        add(records.record());
+      }
     }
     compressPage();
     long normalizeNanos = System.nanoTime() - started - inflateNanos - zstdNanos;
@@ -50,23 +55,12 @@ public final class Floor implements RecordSink {
         rows, inflateNanos / 1e9, zstdNanos / 1e9, normalizeNanos / 1e9);
   }
 
-  @Override
-  public void document(Document document, long offset) {
+  private void add(Document document) {
     if (document.length() > page.remaining()) {
       compressPage();
     }
     page.put(document.bytes(), 0, document.length());
     rows++;
-  }
-
-  @Override
-  public void reject(long offset, Message reason, byte[] raw) {
-    throw new IllegalStateException("Bad record at byte " + offset + ": " + reason);
-  }
-
-  @Override
-  public void warn(Message message) {
-    System.err.println(message);
   }
 
   private void compressPage() {

@@ -4,7 +4,7 @@ import io.docberg.error.Warnings;
 import io.docberg.ingest.read.TableOutput;
 import io.docberg.ingest.read.Tally;
 import io.docberg.ingest.read.Tally.Origin;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.source.SourceFile;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Catalogs;
@@ -132,7 +132,7 @@ final class RejectWriter {
         UTF8String.fromString(loadId),
         UTF8String.fromString(source),
         record,
-        offset == RejectSink.NO_OFFSET ? null : origin.bytes() + offset,
+        offset == RecordCursor.NO_OFFSET ? null : origin.bytes() + offset,
         withheld ? ErasedRejects.REASON : reject.getUTF8String(3),
         // The rejects of a table with masked fields have no bytes.
         withheld || reject.getBinary(4).length == 0 ? null : reject.getBinary(4),

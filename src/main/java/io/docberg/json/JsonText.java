@@ -118,7 +118,7 @@ public final class JsonText {
   private static int plainEnd(byte[] json, int inString) {
     int index = inString;
     for (; index <= json.length - Long.BYTES; index += Long.BYTES) {
-      long stops = TokenScan.quotesAndBackslashes(TokenScan.word(json, index));
+      long stops = TokenScan.either(TokenScan.word(json, index), '"', '\\');
       if (stops != 0) {
         return index + (Long.numberOfTrailingZeros(stops) >>> 3);
       }

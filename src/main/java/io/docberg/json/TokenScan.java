@@ -38,11 +38,22 @@ public final class TokenScan {
     return (quotes | backslashes | controls | word) & (EACH_BYTE << 7);
   }
 
-  /** The same for only quotes and backslashes. */
-  static long quotesAndBackslashes(long word) {
-    long quotes = (word ^ (EACH_BYTE * '"')) - EACH_BYTE;
-    long backslashes = (word ^ (EACH_BYTE * '\\')) - EACH_BYTE;
-    return (quotes | backslashes) & ~word & (EACH_BYTE << 7);
+  /** The same for two ASCII characters. */
+  static long either(long word, int one, int other) {
+    long ones = (word ^ (EACH_BYTE * one)) - EACH_BYTE;
+    long others = (word ^ (EACH_BYTE * other)) - EACH_BYTE;
+    return (ones | others) & ~word & (EACH_BYTE << 7);
+  }
+
+  /** The index of the first of two ASCII characters, but at most {@code last}. */
+  public static int indexOf(byte[] in, int from, int last, int one, int other) {
+    for (int at = from; at < last; at += Long.BYTES) {
+      long stops = either(word(in, at), one, other);
+      if (stops != 0) {
+        return Math.min(last, at + (Long.numberOfTrailingZeros(stops) >>> 3));
+      }
+    }
+    return last;
   }
 
   public static int whiteSpaceEnd(byte[] in, int at) {

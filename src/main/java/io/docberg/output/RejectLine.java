@@ -1,7 +1,7 @@
 package io.docberg.output;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import java.nio.charset.StandardCharsets;
 
 /** A bad record as a line of JSON, for jobs that have no rejects table. {@code raw} is base64. */
@@ -14,7 +14,7 @@ public final class RejectLine {
             .objectNode()
             .put("source_file", file)
             .put("record_number", recordNumber)
-            .put("byte_offset", offset == RejectSink.NO_OFFSET ? null : Long.valueOf(offset))
+            .put("byte_offset", offset == RecordCursor.NO_OFFSET ? null : Long.valueOf(offset))
             .put("reason", reason)
             .put("raw", raw);
     return (reject + "\n").getBytes(StandardCharsets.UTF_8);

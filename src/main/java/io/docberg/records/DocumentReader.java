@@ -1,15 +1,15 @@
 package io.docberg.records;
 
-import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.json.frame.Framing;
 import io.docberg.json.frame.JsonRecords;
 import io.docberg.json.frame.OversizeHandler;
 import io.docberg.json.frame.ReadSettings;
-import io.docberg.json.frame.RecordSink;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.records.bson.BsonRecords;
+import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.FileFormat;
 import io.docberg.source.range.OpenRange;
 import io.docberg.source.range.RangePolicy;
@@ -17,24 +17,32 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Reads ranges of JSON or BSON as normalized documents. It needs no Spark session. */
+/**
+ * Opens ranges of any format as cursors of normalized documents, one after another. It needs no
+ * Spark session.
+ */
 public final class DocumentReader {
   /** The first files of a task stand for the rest. */
   private static final int FILES_TO_HINT_AT = 4;
 
   private final ReadSettings settings;
+  private final CsvDialect csv;
   private final JsonRecords json;
-  private final Normalizer bsonNormalizer;
+
+  /** For the formats whose records are made into JSON. */
+  private final Normalizer normalizer;
+
   private int filesToHintAt;
 
-  public DocumentReader(ReadSettings settings) {
-    this(settings, Optional.empty());
+  public DocumentReader(ReadSettings settings, CsvDialect csv) {
+    this(settings, csv, Optional.empty());
   }
 
-  public DocumentReader(ReadSettings settings, Optional<OversizeHandler> oversize) {
+  public DocumentReader(ReadSettings settings, CsvDialect csv, Optional<OversizeHandler> oversize) {
     this.settings = settings;
+    this.csv = csv;
     this.json = new JsonRecords(settings, oversize);
-    this.bsonNormalizer = new Normalizer(settings.wrappers());
+    this.normalizer = new Normalizer(settings.wrappers());
   }
 
   /** Makes this reader say so where a file is probably not read as the user meant. */
@@ -54,26 +62,44 @@ public final class DocumentReader {
         rangeSize, settings.allowsCuts() ? cuts : RangePolicy.JsonCuts.NEVER, format);
   }
 
-  /** Reads the member that a range is at. The offsets of its rejects count from its start. */
-  public void read(OpenRange open, RejectSink.Taker<Document> documents, RejectSink rejects)
+  /**
+   * Opens the member that a range is at. The cursor's offsets count from its start.
+   *
+   * @param warnings hears of what is in the member and is no record
+   * @param notes hears what is worth saying once, however many files it is true of
+   */
+  public RecordCursor<Document> open(OpenRange open, Warnings warnings, Warnings notes)
       throws IOException {
     String name = open.displayName();
-    RecordSink sink = RecordSink.of(documents, rejects);
-    if (open.format() == FileFormat.BSON) {
-      BsonRecords.read(open.content(), name, settings.maxDocumentSize(), bsonNormalizer, sink);
-    } else if (open.format() != FileFormat.JSON) {
-      throw DocbergException.usage(
-          "Cannot read %s as JSON or BSON: it is %s. `docberg load` takes it."
-              .formatted(name, open.format()));
-    } else if (open.range().isFirst() && filesToHintAt > 0) {
-      filesToHintAt--;
-      Hints hints = new Hints(settings, documents);
-      json.read(open.text(settings.encoding()), name, RecordSink.of(hints, rejects));
-      hints.hint().ifPresent(rejects::note);
-    } else if (open.range().isFirst()) {
-      json.read(open.text(settings.encoding()), name, sink);
-    } else {
-      json.readRange(open.content(), name, sink);
+    return switch (open.format()) {
+      case JSON -> openJson(open, warnings, notes);
+      case BSON -> new BsonRecords(open.content(), name, settings.maxDocumentSize(), normalizer);
+      case CSV ->
+          new TabularDocuments.CsvDocuments(
+              TabularInput.openCsv(open, settings, csv, notes), name, normalizer);
+      case PARQUET, ORC, AVRO ->
+          new TabularDocuments.ColumnarDocuments(TabularInput.openColumnar(open), name, normalizer);
+    };
+  }
+
+  /** The number of records, good and bad, in the member that a range is at. */
+  public long count(OpenRange open) throws IOException {
+    try (RecordCursor<Document> records = open(open, Warnings.IGNORED, Warnings.IGNORED)) {
+      return records.count();
     }
+  }
+
+  private RecordCursor<Document> openJson(OpenRange open, Warnings warnings, Warnings notes)
+      throws IOException {
+    if (!open.range().isFirst()) {
+      return json.openRange(open.content(), open.displayName());
+    }
+    RecordCursor<Document> documents =
+        json.open(open.text(settings.encoding()), open.displayName(), warnings);
+    if (filesToHintAt == 0) {
+      return documents;
+    }
+    filesToHintAt--;
+    return new Hints(documents, settings, notes);
   }
 }

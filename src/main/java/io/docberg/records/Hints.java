@@ -4,10 +4,11 @@ import static io.docberg.error.Message.option;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.frame.ReadSettings;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Wrappers;
 import java.io.IOException;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Passes on a JSON file's records, and tells by the first what the user may have meant instead. */
-final class Hints implements RejectSink.Taker<Document> {
+final class Hints extends DerivedDocuments<Document> {
   private static final int START_BYTES = 4096;
   private static final int DEEPEST_ENVELOPE = 3;
 
@@ -38,29 +39,35 @@ final class Hints implements RejectSink.Taker<Document> {
   private static final Pattern JSON_STRING = Pattern.compile("\"\\[?\\{ ?\\\\\"");
 
   private final ReadSettings settings;
-  private final RejectSink.Taker<Document> documents;
+  private final Warnings notes;
   private long records;
   private Optional<Message> ofAnyFile = Optional.empty();
   private Optional<Message> ofOneRecord = Optional.empty();
 
-  Hints(ReadSettings settings, RejectSink.Taker<Document> documents) {
+  Hints(RecordCursor<Document> documents, ReadSettings settings, Warnings notes) {
+    super(documents);
     this.settings = settings;
-    this.documents = documents;
+    this.notes = notes;
   }
 
   @Override
-  public void take(Document document) throws IOException, InvalidRecord {
+  public boolean next() throws IOException {
+    if (source.next()) {
+      return true;
+    }
+    ofOneRecord.filter(hint -> records == 1).or(() -> ofAnyFile).ifPresent(notes::warn);
+    return false;
+  }
+
+  @Override
+  public Document record() throws IOException, InvalidRecord {
+    Document document = source.record();
     if (records++ == 0) {
       ofAnyFile =
           byStart(start(document.bytes(), 0, document.length())).or(() -> stringField(document));
       ofOneRecord = settings.recordsAt().isPresent() ? Optional.empty() : envelope(document);
     }
-    documents.take(document);
-  }
-
-  /** The hint for the file, once it is read. */
-  Optional<Message> hint() {
-    return ofOneRecord.filter(hint -> records == 1).or(() -> ofAnyFile);
+    return document;
   }
 
   private static String start(byte[] json, int from, int to) {
@@ -89,7 +96,7 @@ final class Hints implements RejectSink.Taker<Document> {
 
   /** A record that is mostly one string of JSON, as from a queue or a log. */
   private static Optional<Message> stringField(Document document) {
-    return bulkOf(document.bytes(), 0, document.length())
+    return largestMember(document.bytes(), 0, document.length())
         .filter(field -> field.key().matches("[A-Za-z_]\\w{0,100}"))
         .filter(
             field ->
@@ -113,9 +120,9 @@ final class Hints implements RejectSink.Taker<Document> {
                 .anyMatch(
                     key -> JsonText.member(json, 0, document.length(), JsonText.quote(key)) >= 0);
     StringBuilder pointer = new StringBuilder();
-    Optional<Bulk> inner = bulkOf(json, 0, document.length());
+    Optional<LargeMember> inner = largestMember(json, 0, document.length());
     for (int depth = 0; depth < DEEPEST_ENVELOPE && inner.isPresent(); depth++) {
-      Bulk field = inner.get();
+      LargeMember field = inner.get();
       pointer.append('/').append(field.key().replace("~", "~0").replace("/", "~1"));
       if (json[field.from()] == '[' && json[field.from() + 1] == '{') {
         boolean isAll = field.length() > Math.max(START_BYTES, document.length() * 0.95);
@@ -125,30 +132,30 @@ final class Hints implements RejectSink.Taker<Document> {
                 "A file is one record that looks like an envelope around an array of records. For a row for each of those, use %s.",
                 option("records-at", pointer.toString()));
       }
-      inner = bulkOf(json, field.from(), field.to());
+      inner = largestMember(json, field.from(), field.to());
     }
     return Optional.empty();
   }
 
-  private record Bulk(String key, int from, int to) {
+  private record LargeMember(String key, int from, int to) {
     int length() {
       return to - from;
     }
   }
 
   /** The member that takes over a third of an object, and more than any other, if there is one. */
-  private static Optional<Bulk> bulkOf(byte[] json, int from, int to) {
-    Bulk largest = new Bulk("", from, from);
+  private static Optional<LargeMember> largestMember(byte[] json, int from, int to) {
+    LargeMember largest = new LargeMember("", from, from);
     int at = from + 1;
     while (json[from] == '{' && at < to - 1) {
       int value = JsonText.stringEnd(json, at) + 1;
       int end = JsonText.valueEnd(json, value, to);
       if (end - value > largest.length()) {
-        largest = new Bulk(JsonText.unquote(json, at, value - 1), value, end);
+        largest = new LargeMember(JsonText.unquote(json, at, value - 1), value, end);
       }
       at = end + 1;
     }
-    return Optional.of(largest).filter(bulk -> bulk.length() > (to - from) / 3);
+    return Optional.of(largest).filter(member -> member.length() > (to - from) / 3);
   }
 
   private static Optional<Message> hint(String format, Object... arguments) {

@@ -1,9 +1,12 @@
 package io.docberg.transform;
 
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import io.docberg.json.InvalidRecord;
 import io.docberg.json.frame.ReadSettings;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.normalize.Document;
 import io.docberg.records.DocumentReader;
-import io.docberg.records.TabularDocuments;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.ExportMarks;
@@ -31,56 +34,22 @@ public record DocumentSource(
     return new DocumentSource(reading, csv, transform, Map.copyOf(forms));
   }
 
-  /** Reads the member that a range is at. */
-  @FunctionalInterface
-  public interface MemberReader {
-    void read(OpenRange range) throws IOException;
-  }
-
   /** A reader for one task, whose last step is {@code row}. */
   public MemberReader open(Outcomes outcomes, Step row) {
+    return new MemberReader(outcomes, row);
+  }
+
+  /** A reader that frames and normalizes records as this source does, and takes no step. */
+  public DocumentReader documents() {
     ChangeLog log = transform.log();
-    ReadSettings settings =
-        log == null ? reading : reading.withWrappers(log.wrappersOfEvents(reading.wrappers()));
-    RedactedRejects redacted = new RedactedRejects(outcomes);
-    RejectSink rejects = transform.hasMasks() ? redacted : outcomes;
-    Step[] steps = transform.steps(outcomes, keptForms, rejects::warn, row).toArray(Step[]::new);
-    RecordState state = new RecordState();
-    TabularDocuments.Sink records =
-        (record, givenId) -> {
-          state.start(record, givenId);
-          int next = 0;
-          try {
-            while (next < steps.length && steps[next].apply(state)) {
-              next++;
-            }
-          } finally {
-            state.first = false;
-          }
-        };
-    // A hint may quote a key, and is of no use where the kind of record is known.
-    DocumentReader reader =
-        log == null && !transform.hasMasks()
-            ? new DocumentReader(settings).withHints()
-            : new DocumentReader(settings);
-    MemberReader members =
-        range -> {
-          ExportMarks.requireDocuments(range.displayName(), transform.hashes());
-          state.first = true;
-          state.untyped = range.format() == FileFormat.CSV;
-          state.file = log == null ? "" : Sequence.ofFile(range.origin());
-          if (range.format().holdsDocuments()) {
-            reader.read(range, document -> records.take(document, Optional.empty()), rejects);
-          } else {
-            new TabularDocuments(settings, csv, records).read(range, rejects);
-          }
-        };
-    return transform.hasMasks() ? redacted.guard(members) : members;
+    return new DocumentReader(
+        log == null ? reading : reading.withWrappers(log.wrappersOfEvents(reading.wrappers())),
+        csv);
   }
 
   /** Within a task, takes the records of some ranges to a last step, and counts nothing. */
   public void preview(List<FileRange> ranges, Storage storage, Step row) throws IOException {
-    MemberReader reader = open(Outcomes.unheard(), row);
+    MemberReader reader = open(Outcomes.ignored(), row);
     try (storage) {
       for (FileRange range : ranges) {
         try (OpenRange open = new OpenRange(range, storage, bytes -> Tasks.stopIfCancelled())) {
@@ -89,6 +58,77 @@ public record DocumentSource(
           }
         }
       }
+    }
+  }
+
+  /**
+   * Takes each record of one task through the steps. Under masks, its rejects, warnings and
+   * failures tell the place and the reason, but nothing of a record.
+   */
+  public final class MemberReader {
+    private final Outcomes outcomes;
+    private final DocumentReader reader;
+    private final Step[] steps;
+    private final RecordState state = new RecordState();
+    private final boolean redacts = transform.hasMasks();
+    private String file = "";
+
+    private MemberReader(Outcomes outcomes, Step row) {
+      this.outcomes = outcomes;
+      // A hint may quote a key, and is of no use where the kind of record is known.
+      this.reader = transform.log() == null && !redacts ? documents().withHints() : documents();
+      this.steps = transform.steps(outcomes, keptForms, this::warn, row).toArray(Step[]::new);
+    }
+
+    /** Reads the member that a range is at. */
+    public void read(OpenRange range) throws IOException {
+      file = range.displayName();
+      state.first = true;
+      state.untyped = range.format() == FileFormat.CSV;
+      state.file = transform.log() == null ? "" : Sequence.ofFile(range.origin());
+      try {
+        ExportMarks.requireDocuments(file, transform.hashes());
+        readRecords(range);
+      } catch (DocbergException e) {
+        throw redacts && e.fault() != DocbergException.Fault.OTHER
+            ? e.reworded(redact(e.message()))
+            : e;
+      }
+    }
+
+    private void readRecords(OpenRange range) throws IOException {
+      try (RecordCursor<Document> records =
+          reader.open(range, this::warn, redacts ? this::warn : outcomes::note)) {
+        while (records.next()) {
+          try {
+            apply(records.record(), records.givenId());
+          } catch (InvalidRecord invalid) {
+            outcomes.reject(
+                records.offset(), redact(invalid.reason()), redacts ? new byte[0] : records.raw());
+          }
+        }
+      }
+    }
+
+    private void apply(Document record, Optional<String> givenId)
+        throws IOException, InvalidRecord {
+      state.start(record, givenId);
+      int next = 0;
+      try {
+        while (next < steps.length && steps[next].apply(state)) {
+          next++;
+        }
+      } finally {
+        state.first = false;
+      }
+    }
+
+    private void warn(Message message) {
+      outcomes.warn(redact(message));
+    }
+
+    private Message redact(Message message) {
+      return redacts ? message.withoutTextsBut(file) : message;
     }
   }
 }

@@ -1,10 +1,21 @@
 package io.docberg.transform;
 
 import io.docberg.error.Message;
-import io.docberg.json.frame.RejectSink;
+import java.io.IOException;
 
 /** Counts the records that come to no row, and keeps what the steps notice. */
-public interface Outcomes extends RejectSink {
+public interface Outcomes {
+  /** Takes a bad record, as a {@code RecordCursor} gives it. */
+  void reject(long offset, Message reason, byte[] raw) throws IOException;
+
+  /** Hears of something in a file that is no record. */
+  void warn(Message message);
+
+  /** Hears of something that is worth saying once in a load, however many files it is true of. */
+  default void note(Message message) {
+    warn(message);
+  }
+
   /** Takes an event that changes no document. */
   void supersede();
 
@@ -14,7 +25,7 @@ public interface Outcomes extends RejectSink {
   Observations observations();
 
   /** For a first look at a source: all of it comes up again when rows are made. */
-  static Outcomes unheard() {
+  static Outcomes ignored() {
     Observations observations = new Observations();
     return new Outcomes() {
       @Override

@@ -1,7 +1,7 @@
 package io.docberg.ingest.read;
 
 import io.docberg.error.Message;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.source.SourceFile;
 import java.util.stream.Stream;
 
@@ -23,7 +23,7 @@ public final class RejectSamples {
         "\n  %s, record %,d%s: %s",
         SourceFile.nameOf(file.displayName(), member),
         recordNumber,
-        offset == RejectSink.NO_OFFSET ? "" : ", byte " + offset,
+        offset == RecordCursor.NO_OFFSET ? "" : ", byte " + offset,
         reason);
   }
 }

@@ -4,7 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.ingest.read.TaskReport.RangeReport;
 import io.docberg.ingest.read.TaskReport.Sample;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.source.SourceFile;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.ReadPlan;
@@ -125,8 +125,8 @@ public final class Tally {
         origin.file(),
         reject.record().member(),
         origin.records() + reject.record().number(),
-        reject.offset() == RejectSink.NO_OFFSET
-            ? RejectSink.NO_OFFSET
+        reject.offset() == RecordCursor.NO_OFFSET
+            ? RecordCursor.NO_OFFSET
             : origin.bytes() + reject.offset(),
         reject.reason());
   }

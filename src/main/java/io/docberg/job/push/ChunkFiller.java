@@ -6,7 +6,7 @@ import io.docberg.ingest.read.RejectSamples;
 import io.docberg.job.command.Reporter;
 import io.docberg.json.Bytes;
 import io.docberg.json.InvalidRecord;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.select.IdReader;
@@ -17,6 +17,7 @@ import io.docberg.output.remote.ChunkUploader;
 import io.docberg.output.remote.Journal;
 import io.docberg.output.remote.RejectsFile;
 import io.docberg.records.DocumentReader;
+import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
@@ -32,7 +33,7 @@ import java.util.Optional;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
-/** Packs the records of one run into chunks, and hands each full chunk to the courier. */
+/** Packs the records of one run into chunks, and hands each full chunk to the uploader. */
 final class ChunkFiller implements Closeable {
   private final PushRequest request;
   private final Journal journal;
@@ -71,21 +72,20 @@ final class ChunkFiller implements Closeable {
   /** Reads the files and sends all their chunks, which ends the run. */
   void sendAll(List<UnsentFiles.Item> items, Storage storage) {
     long totalBytes = items.stream().mapToLong(item -> item.file().size()).sum();
-    DocumentReader reader = new DocumentReader(request.input().settings());
+    DocumentReader reader = new DocumentReader(request.input().settings(), CsvDialect.DETECTED);
     try {
       for (UnsentFiles.Item item : items) {
-        FileSink sink = new FileSink(item);
+        FilePacker packer = new FilePacker(item);
         FileRange whole = FileRange.whole(item.file(), request.input().format());
         try (OpenRange open =
             new OpenRange(whole, storage, bytes -> reportProgress(bytes, totalBytes))) {
           while (open.nextMember()) {
-            sink.enter(open.member());
-            reader.read(open, sink, sink);
+            packer.pack(open, reader);
           }
           open.leftOut().ifPresent(reporter::warn);
           open.finish();
         }
-        sink.mark(true);
+        packer.mark(true);
       }
       send(true);
       if (journal.done().rejected() > 0) {
@@ -172,57 +172,62 @@ final class ChunkFiller implements Closeable {
   }
 
   /** Takes one file's records, and passes over those that an interrupted run dealt with. */
-  private final class FileSink implements RejectSink, RejectSink.Taker<Document> {
+  private final class FilePacker {
     private final UnsentFiles.Item item;
     private long number;
-    private String member = "";
-    private long numberBeforeMember;
 
-    private FileSink(UnsentFiles.Item item) {
+    private FilePacker(UnsentFiles.Item item) {
       this.item = item;
     }
 
-    /** The records that follow are those of this member of the file. */
-    void enter(String next) {
-      member = next;
-      numberBeforeMember = number;
-    }
-
-    @Override
-    public void take(Document document) throws IOException, InvalidRecord {
-      if (number >= item.mark().records()) {
-        Bytes id = ids.read(document);
-        if (chunk != null && chunk.documentBytes() + document.length() > request.chunkSize()) {
-          mark(false);
-          send(false);
-        }
-        if (chunk == null) {
-          chunk = new ChunkFile(journal.chunkFile());
-        }
-        chunk.add(
-            Binary.fromReusedByteArray(id.array(), 0, id.length()),
-            Binary.fromReusedByteArray(document.bytes(), 0, document.length()));
-        recordsRead++;
+    /** Packs the member that the file is at. */
+    void pack(OpenRange open, DocumentReader reader) throws IOException {
+      if (!open.format().holdsDocuments()) {
+        throw DocbergException.usage(
+            "Cannot read %s as JSON or BSON: it is %s. `docberg load` takes it."
+                .formatted(open.displayName(), open.format()));
       }
-      number++;
-    }
-
-    @Override
-    public void reject(long offset, Message reason, byte[] raw) throws IOException {
-      if (++number > item.mark().records()) {
-        long inMember = number - numberBeforeMember;
-        rejects.add(
-            SourceFile.nameOf(item.file().uri(), member), inMember, offset, reason.toString(), raw);
-        recordsRead++;
-        if (++rejected <= RejectSamples.COUNT) {
-          firstRejects.add(RejectSamples.line(item.file(), member, inMember, offset, reason));
+      try (RecordCursor<Document> records = reader.open(open, reporter, reporter)) {
+        for (long inMember = 1; records.next(); inMember++) {
+          if (number >= item.mark().records()) {
+            try {
+              add(records.record());
+            } catch (InvalidRecord invalid) {
+              reject(open.member(), inMember, records, invalid.reason());
+            }
+            recordsRead++;
+          }
+          number++;
         }
       }
     }
 
-    @Override
-    public void warn(Message message) {
-      reporter.warn(message);
+    private void add(Document document) throws IOException, InvalidRecord {
+      Bytes id = ids.read(document);
+      if (chunk != null && chunk.documentBytes() + document.length() > request.chunkSize()) {
+        mark(false);
+        send(false);
+      }
+      if (chunk == null) {
+        chunk = new ChunkFile(journal.chunkFile());
+      }
+      chunk.add(
+          Binary.fromReusedByteArray(id.array(), 0, id.length()),
+          Binary.fromReusedByteArray(document.bytes(), 0, document.length()));
+    }
+
+    private void reject(String member, long inMember, RecordCursor<?> record, Message reason)
+        throws IOException {
+      rejects.add(
+          SourceFile.nameOf(item.file().uri(), member),
+          inMember,
+          record.offset(),
+          reason.toString(),
+          record.raw());
+      if (++rejected <= RejectSamples.COUNT) {
+        firstRejects.add(
+            RejectSamples.line(item.file(), member, inMember, record.offset(), reason));
+      }
     }
 
     /** Notes how far the file is packed, for the next checkpoint. */

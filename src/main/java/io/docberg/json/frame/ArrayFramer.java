@@ -16,50 +16,77 @@ import java.io.IOException;
  * Reads an array's elements as records. Unlike lines, an array has no landmark from which to go on
  * after damage, so only an element whose own bounds are certain can be a reject.
  */
-record ArrayFramer(Reading reading, Window window) {
+class ArrayFramer extends Framer {
   private static final Message ENDS_EARLY = Message.of("it ends early");
 
-  ArrayFramer(Reading reading) {
-    this(reading, reading.window());
+  private boolean inArray;
+  private boolean atFirstElement;
+
+  ArrayFramer(JsonRecords reader, Window window, String file) {
+    super(reader, window, file);
   }
 
-  void readWholeFile() throws IOException {
+  /** The cursor over a file that is one array. */
+  static ArrayFramer ofFile(JsonRecords reader, Window window, String file) throws IOException {
+    ArrayFramer framer = new ArrayFramer(reader, window, file);
     if (window.skipWhiteSpace() != '[') {
-      throw reading.damage("%s was given, but no array opens", option("framing", "array"));
+      throw framer.damage("%s was given, but no array opens", option("framing", "array"));
     }
-    readElements();
-    if (window.skipWhiteSpace() != END) {
+    framer.enterArray();
+    return framer;
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    boolean found = nextElement();
+    if (!found && window.skipWhiteSpace() != END) {
       throw broken(Message.of("other text follows its end"));
     }
+    return found;
   }
 
-  /** Reads the array that opens at the window's position, and passes its end. */
-  void readElements() throws IOException {
+  /** Enters the array that opens at the window's position. */
+  final void enterArray() {
     window.skip(1);
-    if (window.skipWhiteSpace() != ']') {
-      readElement();
-      while (window.skipWhiteSpace() == ',') {
+    inArray = true;
+    atFirstElement = true;
+  }
+
+  /** Moves to the next element of the entered array, or else passes its end and gives false. */
+  final boolean nextElement() throws IOException {
+    while (inArray) {
+      int next = window.skipWhiteSpace();
+      if (next == ']') {
         window.skip(1);
-        readElement();
+        inArray = false;
+        return false;
       }
-      if (window.peek(0) != ']') {
-        throw broken(window.peek(0) == END ? ENDS_EARLY : Message.of("a comma is missing"));
+      if (!atFirstElement) {
+        if (next != ',') {
+          throw broken(next == END ? ENDS_EARLY : Message.of("a comma is missing"));
+        }
+        window.skip(1);
+      }
+      atFirstElement = false;
+      if (readElement()) {
+        return true;
       }
     }
-    window.skip(1);
+    return false;
   }
 
-  /** Reads the value at the window's position as one record. */
-  void readElement() throws IOException {
+  /** Makes the value at the window's position the current record; false if it was streamed. */
+  final boolean readElement() throws IOException {
     int first = window.skipWhiteSpace();
     try {
-      int length = reading.readRecord();
+      int length = normalize();
       if (length != Normalizer.TOO_LARGE) {
-        reading.deliver(length);
-      } else if (reading.oversize().isPresent()) {
-        stream(reading.oversize().get());
+        accept(length);
+      } else if (oversize.isPresent()) {
+        stream(oversize.get());
+        return false;
       } else {
-        reject(RawRecord.tooLarge(reading.limit()));
+        reject(RawRecord.tooLarge(limit));
       }
     } catch (InvalidRecord invalid) {
       // A bare word could be any piece of a torn neighbour.
@@ -68,6 +95,7 @@ record ArrayFramer(Reading reading, Window window) {
       }
       reject(invalid.reason());
     }
+    return true;
   }
 
   private void stream(OversizeHandler handler) throws IOException {
@@ -81,16 +109,16 @@ record ArrayFramer(Reading reading, Window window) {
 
   private void reject(Message reason) throws IOException {
     long offset = window.offset();
-    RawRecord raw = RawRecord.bounded(reading.file(), reading.limit());
+    RawRecord raw = RawRecord.bounded(file, limit);
     if (!ValueBounds.pass(window, raw)) {
       throw broken(window.peek(0) == END ? ENDS_EARLY : reason);
     }
-    reading.sink().reject(offset, reason, raw.toArray());
+    reject(offset, reason, raw.toArray());
   }
 
   private DocbergException broken(Message why) {
-    DocbergException damage = reading.damage("the array of records is broken (%s)", why);
-    return reading.settings().framing() == Framing.AUTO && reading.settings().recordsAt().isEmpty()
+    DocbergException damage = damage("the array of records is broken (%s)", why);
+    return settings.framing() == Framing.AUTO && settings.recordsAt().isEmpty()
         ? damage.followedBy(
             Message.of("If the file holds one array a line, use %s.", option("framing", "lines")))
         : damage;

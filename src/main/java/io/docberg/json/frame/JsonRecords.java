@@ -1,28 +1,19 @@
 package io.docberg.json.frame;
 
-import static io.docberg.error.Message.option;
-
-import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.json.Window;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.ValueBounds;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.util.Optional;
 
-/**
- * Reads streams of JSON as normalized documents and rejects. Damage past the record level is a
- * {@link DocbergException}. One instance serves many files, one after another.
- */
+/** Opens streams of JSON as cursors of normalized documents, one stream after another. */
 public final class JsonRecords {
-  private final ReadSettings settings;
-  private final Normalizer normalizer;
-  private final Optional<OversizeHandler> oversize;
-
-  public JsonRecords(ReadSettings settings) {
-    this(settings, Optional.empty());
-  }
+  final ReadSettings settings;
+  final Normalizer normalizer;
+  final Optional<OversizeHandler> oversize;
 
   public JsonRecords(ReadSettings settings, Optional<OversizeHandler> oversize) {
     this.settings = settings;
@@ -30,33 +21,27 @@ public final class JsonRecords {
     this.oversize = oversize;
   }
 
-  /** Reads a file from its start. {@code file} names it in messages. */
-  public void read(InputStream bytes, String file, RecordSink sink) throws IOException {
-    try {
-      TextInput text = TextInput.open(bytes, settings.encoding());
-      Reading reading = reading(new Window(text.utf8(), text.offset()), file, sink);
-      if (settings.recordsAt().isPresent()) {
-        new PathFramer(reading, settings.recordsAt().get()).read();
-      } else if (opensArray(reading.window())) {
-        new ArrayFramer(reading).readWholeFile();
-      } else {
-        new SequenceFramer(reading).readWholeFile();
-      }
-    } catch (CharacterCodingException e) {
-      throw DocbergException.data(
-              "Cannot read %s: it is not valid %s. Name its encoding with %s.",
-              file, settings.encoding().map(Object::toString).orElse("UTF-16"), option("encoding"))
-          .withDamagedFile(file);
+  /**
+   * Opens a file at its start.
+   *
+   * @param file names it in messages
+   * @param warnings hears of what is in the file and is no record
+   */
+  public RecordCursor<Document> open(InputStream bytes, String file, Warnings warnings)
+      throws IOException {
+    TextInput text = TextInput.open(bytes, file, settings.encoding());
+    Window window = new Window(text.utf8(), text.offset());
+    if (settings.recordsAt().isPresent()) {
+      return new PathFramer(this, window, file, warnings);
     }
+    return opensArray(window)
+        ? ArrayFramer.ofFile(this, window, file)
+        : SequenceFramer.ofFile(this, window, file);
   }
 
-  /** Reads a later range of a file of values one after another, which begins at a record. */
-  public void readRange(InputStream bytes, String file, RecordSink sink) throws IOException {
-    new SequenceFramer(reading(new Window(bytes, 0), file, sink)).read();
-  }
-
-  private Reading reading(Window window, String file, RecordSink sink) {
-    return new Reading(window, file, settings, normalizer, oversize, sink);
+  /** Opens a later range of a file of values one after another, which begins at a record. */
+  public RecordCursor<Document> openRange(InputStream bytes, String file) {
+    return new SequenceFramer(this, new Window(bytes, 0), file);
   }
 
   private boolean opensArray(Window window) throws IOException {

@@ -5,6 +5,7 @@ import static io.docberg.json.Window.END;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.Window;
@@ -16,6 +17,8 @@ import io.docberg.json.path.JsonPath;
 import io.docberg.json.path.PathSegment;
 import io.docberg.json.path.RecordsAt;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,11 +28,29 @@ import java.util.Set;
  * Streams through each wrapper of a file to the arrays at a path, and reads their elements. Behind
  * a wildcard, as in {@code entry[*].resource}, a value that is no array is itself a record.
  */
-final class PathFramer {
+final class PathFramer extends ArrayFramer {
   private static final int NAMES_SHOWN = 20;
 
-  private final Reading reading;
-  private final Window window;
+  /** An object or array on the way to the records, which has been entered and not yet left. */
+  private static final class EnteredValue {
+    final String path;
+    final boolean isObject;
+    long members;
+
+    EnteredValue(String path, boolean isObject) {
+      this.path = path;
+      this.isObject = isObject;
+    }
+
+    char closer() {
+      return isObject ? '}' : ']';
+    }
+  }
+
+  /** One for each step of the path that has been taken. */
+  private final Deque<EnteredValue> entered = new ArrayDeque<>();
+
+  private final Warnings warnings;
   private final String text;
   private final List<PathSegment> steps;
   private final boolean hasWildcard;
@@ -38,109 +59,126 @@ final class PathFramer {
   private final Optional<String> asOneKey;
 
   private final Set<String> leftBehind = new LinkedHashSet<>();
+  private boolean needsCheck;
   private boolean found;
   private boolean foundAsOneKey;
 
-  PathFramer(Reading reading, String text) {
-    this.reading = reading;
-    this.window = reading.window();
-    this.text = text;
+  PathFramer(JsonRecords reader, Window window, String file, Warnings warnings) {
+    super(reader, window, file);
+    this.warnings = warnings;
+    this.text = settings.recordsAt().orElseThrow();
     JsonPath path = JsonPath.parseRecordsAt(text);
     this.steps = RecordsAt.steps(path);
     this.hasWildcard = !path.isSingular();
     this.asOneKey = path.asOneKey().filter(text::equals);
   }
 
-  void read() throws IOException {
-    if (window.skipWhiteSpace() == END) {
-      return;
+  @Override
+  public boolean next() throws IOException {
+    while (!nextElement()) {
+      if (entered.isEmpty() && window.skipWhiteSpace() == END) {
+        if (needsCheck) {
+          needsCheck = false;
+          checkMatches();
+        }
+        return false;
+      }
+      needsCheck = true;
+      if (entered.isEmpty() ? descend("") : nextMember(entered.getLast())) {
+        break;
+      }
     }
-    do {
-      descend(0, "");
-    } while (window.skipWhiteSpace() != END);
+    return true;
+  }
+
+  private void checkMatches() {
     String names = String.join(", ", leftBehind);
     if (found && foundAsOneKey) {
       throw DocbergException.data(
           "Cannot read %s: %s is both a path and a key in it. Use %s or %s.",
-          reading.file(),
+          file,
           option("records-at", text),
           option("records-at", "/" + text.replace('.', '/')),
           option("records-at", "/" + text));
     } else if (!found && !foundAsOneKey) {
       throw DocbergException.data(
               "Cannot read %s: %s matches nothing%s.",
-              reading.file(),
-              option("records-at", text),
-              names.isEmpty() ? "" : ". It has " + names)
-          .withDamagedFile(reading.file());
+              file, option("records-at", text), names.isEmpty() ? "" : ". It has " + names)
+          .withDamagedFile(file);
     }
     if (!names.isEmpty()) {
-      reading
-          .sink()
-          .warn(
-              Message.of(
-                  "%s leaves these fields behind: %s. `docberg split` keeps them.",
-                  option("records-at", text), names));
+      warnings.warn(
+          Message.of(
+              "%s leaves these fields behind: %s. `docberg split` keeps them.",
+              option("records-at", text), names));
     }
   }
 
-  private void descend(int step, String path) throws IOException {
+  /** Takes the value that the steps so far have led to; true if it is itself the next record. */
+  private boolean descend(String path) throws IOException {
     int first = window.skipWhiteSpace();
-    boolean isThere = step == steps.size();
+    boolean isThere = entered.size() == steps.size();
     if (isThere && first == '[') {
       found = true;
-      new ArrayFramer(reading).readElements();
+      enterArray();
     } else if (isThere && first != 'n') {
       if (!hasWildcard) {
-        throw reading.damage("%s is not an array", option("records-at", text));
+        throw damage("%s is not an array", option("records-at", text));
       }
       found = true;
-      new ArrayFramer(reading).readElement();
+      return readElement();
     } else if (ValueBounds.isOpener(first)) {
-      searchContainer(step, path, first == '{');
+      EnteredValue value = new EnteredValue(path, first == '{');
+      window.skip(1);
+      // A page with no entries has no records, which is no mismatch.
+      found |= steps.get(entered.size()).isWildcard() && window.skipWhiteSpace() == value.closer();
+      entered.addLast(value);
     } else {
       leave(path.isEmpty() ? "a top-level value" : path);
     }
+    return false;
   }
 
-  private void searchContainer(int step, String path, boolean object) throws IOException {
-    char closer = object ? '}' : ']';
-    boolean takesAll = steps.get(step).isWildcard();
-    window.skip(1);
-    // A page with no entries has no records, which is no mismatch.
-    found |= takesAll && window.skipWhiteSpace() == closer;
-    for (long index = 0; window.skipWhiteSpace() != closer; index++) {
-      if (index > 0) {
-        expect(',');
-      }
-      String name = object ? readKey() : Long.toString(index);
-      String inner = (path.isEmpty() ? "" : path + "/") + (takesAll ? "*" : name);
-      if (takesAll || steps.get(step).name().orElseThrow().equals(name)) {
-        descend(step + 1, inner);
-      } else if (step == 0
-          && asOneKey.equals(Optional.of(name))
-          && window.skipWhiteSpace() == '[') {
-        foundAsOneKey = true;
-        new ArrayFramer(reading).readElements();
-      } else {
-        leave(inner);
-      }
+  /** Takes a value's next member as {@link #descend} does, or else passes the value's end. */
+  private boolean nextMember(EnteredValue parent) throws IOException {
+    if (window.skipWhiteSpace() == parent.closer()) {
+      window.skip(1);
+      entered.removeLast();
+      return false;
     }
-    window.skip(1);
+    long index = parent.members++;
+    if (index > 0) {
+      expect(',');
+    }
+    PathSegment step = steps.get(entered.size() - 1);
+    String name = parent.isObject ? readKey() : Long.toString(index);
+    String path =
+        (parent.path.isEmpty() ? "" : parent.path + "/") + (step.isWildcard() ? "*" : name);
+    if (step.isWildcard() || step.name().orElseThrow().equals(name)) {
+      return descend(path);
+    } else if (entered.size() == 1
+        && asOneKey.equals(Optional.of(name))
+        && window.skipWhiteSpace() == '[') {
+      foundAsOneKey = true;
+      enterArray();
+    } else {
+      leave(path);
+    }
+    return false;
   }
 
   private String readKey() throws IOException {
     try {
-      int length = window.skipWhiteSpace() == '"' ? reading.readRecord() : Normalizer.TOO_LARGE;
+      int length = window.skipWhiteSpace() == '"' ? normalize() : Normalizer.TOO_LARGE;
       if (length == Normalizer.TOO_LARGE) {
-        throw broken();
+        throw brokenWrapper();
       }
-      Document key = reading.normalizer().document();
+      Document key = normalizer.document();
       window.skip(length);
       expect(':');
       return JsonText.unquote(key.bytes(), 0, key.length());
     } catch (InvalidRecord invalid) {
-      throw reading.damage("a key around the records is bad (%s)", invalid.reason());
+      throw damage("a key around the records is bad (%s)", invalid.reason());
     }
   }
 
@@ -148,19 +186,19 @@ final class PathFramer {
     leftBehind.add(leftBehind.size() < NAMES_SHOWN || leftBehind.contains(name) ? name : "...");
     window.skipWhiteSpace();
     if (!ValueBounds.pass(window, RawRecord.unbounded(0))) {
-      throw broken();
+      throw brokenWrapper();
     }
   }
 
   private void expect(char token) throws IOException {
     if (window.skipWhiteSpace() != token) {
-      throw broken();
+      throw brokenWrapper();
     }
     window.skip(1);
   }
 
-  private DocbergException broken() throws IOException {
-    return reading.damage(
+  private DocbergException brokenWrapper() throws IOException {
+    return damage(
         "the JSON around the records " + (window.peek(0) == END ? "ends early" : "is broken"));
   }
 }

@@ -20,16 +20,15 @@ import java.io.IOException;
  * <p>No decision looks past a closing bracket that is followed by a line with an opening one. That
  * is where files are cut into ranges, so a range gives the same records as the whole file does.
  */
-final class SequenceFramer {
+final class SequenceFramer extends Framer {
   private static final Message JUNK = Message.of("invalid JSON: other text follows the value");
   private static final int LONGEST_GAP = 1 << 20;
 
   /** What begins each record of an RFC 7464 sequence. */
   private static final int RECORD_SEPARATOR = 0x1e;
 
-  private final Reading reading;
-  private final Window window;
   private final boolean linesOnly;
+  private boolean opensWithText;
   private int indent;
   private long values;
   private boolean lastValueIsArray;
@@ -37,77 +36,98 @@ final class SequenceFramer {
   /** The offset up to which the current line is known to hold only values. */
   private long checkedTo;
 
-  SequenceFramer(Reading reading) {
-    this.reading = reading;
-    this.window = reading.window();
-    this.linesOnly = reading.settings().framing() == Framing.LINES;
+  SequenceFramer(JsonRecords reader, Window window, String file) {
+    super(reader, window, file);
+    this.linesOnly = settings.framing() == Framing.LINES;
   }
 
-  /** Reads a file from its start. */
-  void readWholeFile() throws IOException {
-    boolean opensWithText = !ValueBounds.isOpener(passGap());
-    read();
+  /** The cursor over a file from its start. */
+  static SequenceFramer ofFile(JsonRecords reader, Window window, String file) throws IOException {
+    SequenceFramer framer = new SequenceFramer(reader, window, file);
+    framer.opensWithText = !ValueBounds.isOpener(framer.passGap());
+    return framer;
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    while (passGap() != END) {
+      if (readRecord()) {
+        return true;
+      }
+    }
     if (opensWithText && values == 1 && lastValueIsArray && !linesOnly) {
       // As under a banner or a comment. One reject is allowed, so all records would become one row.
       throw DocbergException.data(
               "Cannot read %s: other text comes before its one array. Remove that text to load the array's elements, or use %s if the array is one record.",
-              reading.file(), option("framing", "lines"))
-          .withDamagedFile(reading.file());
+              file, option("framing", "lines"))
+          .withDamagedFile(file);
     }
+    return false;
   }
 
-  void read() throws IOException {
+  /** Parses only the records that are not certainly a line of their own. */
+  @Override
+  public long count() throws IOException {
+    long count = 0;
     while (passGap() != END) {
-      readRecord();
+      int line = RecordLines.certainLength(window, limit);
+      window.skip(line);
+      if (line > 0 || readRecord()) {
+        count++;
+      }
     }
+    return count;
   }
 
-  private void readRecord() throws IOException {
+  /** Makes what is at the window's position the current record; false if it was streamed. */
+  private boolean readRecord() throws IOException {
     int length;
     try {
-      length = reading.readRecord();
+      length = normalize();
     } catch (InvalidRecord invalid) {
       reject(0, invalid.reason());
-      return;
+      return true;
     }
-    if (linesOnly && spansLines(length == Normalizer.TOO_LARGE ? reading.limit() : length)) {
+    if (linesOnly && spansLines(length == Normalizer.TOO_LARGE ? limit : length)) {
       reject(0, Message.of("invalid JSON: the record ends early"));
     } else if (length == Normalizer.TOO_LARGE) {
-      readOversize();
+      return readOversize();
     } else if (window.peek(length) == '\n' || isFollowedByValues(length)) {
-      count(window.peek(0));
-      reading.deliver(length);
+      noteValue(window.peek(0));
+      accept(length);
     } else {
       reject(length, JUNK);
     }
+    return true;
   }
 
-  private void readOversize() throws IOException {
-    if (reading.oversize().isEmpty()) {
-      reject(0, RawRecord.tooLarge(reading.limit()));
-      return;
+  private boolean readOversize() throws IOException {
+    if (oversize.isEmpty()) {
+      reject(0, RawRecord.tooLarge(limit));
+      return true;
     }
-    OversizeHandler handler = reading.oversize().get();
+    OversizeHandler handler = oversize.get();
     long offset = window.offset();
     int first = window.peek(0);
-    RawRecord head = reading.head();
+    RawRecord head = RawRecord.unbounded(limit);
+    head.keep(window, limit);
     Message reason = JUNK;
     try {
       handler.consume(window);
       if (isFollowedByValues(0)) {
-        count(first);
+        noteValue(first);
         handler.accept();
-        return;
+        return false;
       }
     } catch (InvalidRecord invalid) {
       reason = invalid.reason();
     }
-
     passRest(head, false);
-    reading.sink().reject(offset, reason, head.toArray());
+    reject(offset, reason, head.toArray());
+    return true;
   }
 
-  private void count(int firstByte) {
+  private void noteValue(int firstByte) {
     values++;
     lastValueIsArray = firstByte == '[';
   }
@@ -154,7 +174,7 @@ final class SequenceFramer {
     if (window.offset() + ahead < checkedTo) {
       return true;
     }
-    int end = lineLength(ahead, ahead + Math.min(LONGEST_GAP, reading.limit()));
+    int end = lineLength(ahead, ahead + Math.min(LONGEST_GAP, limit));
     Window rest = new Window(window.copy(ahead, end));
     Normalizer checker = new Normalizer(Wrappers.NONE);
     try {
@@ -181,7 +201,7 @@ final class SequenceFramer {
   private void reject(int valueLength, Message reason) throws IOException {
     long offset = window.offset();
     boolean opens = ValueBounds.isOpener(window.peek(0));
-    RawRecord raw = RawRecord.bounded(reading.file(), reading.limit());
+    RawRecord raw = RawRecord.bounded(file, limit);
     raw.take(window, valueLength);
     if (valueLength > 0 || !opens) {
       passLine(raw);
@@ -189,14 +209,14 @@ final class SequenceFramer {
       passRest(raw, true);
     }
     byte[] bytes = raw.toArray();
-    Message explained = raw.isCut() ? RawRecord.tooLarge(reading.limit()) : explain(bytes, reason);
-    reading.sink().reject(offset, explained, bytes);
+    Message explained = raw.isCut() ? RawRecord.tooLarge(limit) : explain(bytes, reason);
+    reject(offset, explained, bytes);
   }
 
   /** What is wrong with the rejected bytes themselves, since the first attempt saw later lines. */
   private Message explain(byte[] raw, Message firstReason) {
     try {
-      reading.normalizer().read(raw);
+      normalizer.read(raw);
       return firstReason;
     } catch (InvalidRecord invalid) {
       return invalid.reason();

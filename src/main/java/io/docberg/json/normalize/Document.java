@@ -10,19 +10,21 @@ import java.util.Map;
 
 /** The value that a {@link Normalizer} read last. Its next read overwrites it. */
 public final class Document {
-  public static final int UNKNOWN = -2;
+  static final int UNKNOWN = -2;
+  private static final byte[] UNDERSCORE_ID = JsonText.quote("_id");
+  private static final byte[] ID = JsonText.quote("id");
 
-  public final Bytes text = new Bytes();
+  final Bytes text = new Bytes();
   byte[] source = new byte[0];
   int sourceFrom;
   int sourceTo;
   // Where the values of the top-level "_id" and "id" start: an index, ABSENT or UNKNOWN.
-  public int underscoreIdAt;
-  public int idAt;
+  int underscoreIdAt;
+  int idAt;
 
   // Where the keys of the top-level object start, which is known if the fast pass took it.
-  public int[] keyStarts = new int[32];
-  public int keys;
+  int[] keyStarts = new int[32];
+  int keys;
 
   // Where the values start that were in wrappers, which is known if the fast pass took it.
   private int[] wrapped = new int[32];
@@ -33,9 +35,9 @@ public final class Document {
   /** False only if it is certain that there is none. */
   boolean mayHaveHalfSurrogate;
 
-  public Document() {}
+  Document() {}
 
-  public void noteKey(int start) {
+  void noteKey(int start) {
     if (keys == keyStarts.length) {
       keyStarts = Arrays.copyOf(keyStarts, 2 * keys);
     }
@@ -61,7 +63,7 @@ public final class Document {
   /** Where the value of a top-level key, given in quotes, starts; or {@link JsonText#ABSENT}. */
   public int member(byte[] key) {
     byte[] json = text.array();
-    if (!isOrdinary() || keys == 0) {
+    if (knownKeys() == 0) {
       return JsonText.member(json, 0, text.length(), key);
     }
     for (int index = 0; index < keys; index++) {
@@ -73,6 +75,25 @@ public final class Document {
       }
     }
     return JsonText.ABSENT;
+  }
+
+  /** How many top-level keys have a known start. It is 0 unless the document is ordinary. */
+  public int knownKeys() {
+    return isOrdinary() ? keys : 0;
+  }
+
+  public int keyStart(int key) {
+    return keyStarts[key];
+  }
+
+  /** Where the value of the top-level {@code _id} starts, or {@link JsonText#ABSENT}. */
+  public int underscoreIdStart() {
+    return isOrdinary() ? underscoreIdAt : member(UNDERSCORE_ID);
+  }
+
+  /** The same for {@code id}. */
+  public int idStart() {
+    return isOrdinary() ? idAt : member(ID);
   }
 
   /** The JSON of the value that starts here. */

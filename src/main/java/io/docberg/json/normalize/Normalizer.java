@@ -49,7 +49,7 @@ public final class Normalizer {
         if (!ValueBounds.isWholeToken(window, length)) {
           break;
         }
-        return length > limit ? TOO_LARGE : taken(window, length);
+        return length > limit ? TOO_LARGE : noteSource(window, length);
       }
       if (!more || !fast.ranOut()) {
         break;
@@ -72,15 +72,20 @@ public final class Normalizer {
     copy.replaceBy(json);
     int length = wrappers == Wrappers.DYNAMODB ? TokenScan.NO : fast.scan(copy, 0);
     if (length == copy.available()) {
-      taken(copy, length);
+      noteSource(copy, length);
     } else {
       byReference(json, 0, json.length, 0);
     }
     return document;
   }
 
-  /** Points the document at its source again, as fetching may have moved it. */
-  public int taken(Window window, int length) {
+  /** Passes the value that was just read, which fetching may since have moved in the window. */
+  public void pass(Window window, int length) {
+    noteSource(window, length);
+    window.skip(length);
+  }
+
+  private int noteSource(Window window, int length) {
     document.source = window.bytes();
     document.sourceFrom = window.position();
     document.sourceTo = window.position() + length;

@@ -2,8 +2,10 @@ package io.docberg.json.select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.docberg.json.Bytes;
 import io.docberg.json.JsonText;
 import io.docberg.json.normalize.Document;
+import io.docberg.json.normalize.DocumentEditor;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.path.PathSegment;
 import java.util.Arrays;
@@ -36,17 +38,14 @@ public final class FieldMasker {
 
   private final BitSet matched = new BitSet();
   private final JsonText text = new JsonText();
-  private final Document masked = new Document();
-  private Document source = masked;
-  private int copied;
+  private final DocumentEditor editor = new DocumentEditor();
+  private byte[] json = {};
+  private int length;
 
   /** Twice the start of each selected value, plus one for a hash, so that a drop sorts first. */
   private long[] edits = new long[16];
 
   private int editCount;
-
-  /** The next of the source's top-level keys to be copied or dropped. */
-  private int nextKey;
 
   /** Takes the test that chooses the masks for the fast way. */
   FieldMasker(
@@ -70,17 +69,17 @@ public final class FieldMasker {
 
   /** The masked document, which holds until the next call. */
   public Document mask(Document document) {
-    source = document;
+    json = document.bytes();
+    length = document.length();
     editCount = 0;
     matcher.find(document);
     for (int mask : evaluated) {
-      new PathEvaluator(document.bytes(), document.length(), PathEvaluator.Matching.MASK)
+      new PathEvaluator(json, length, PathEvaluator.Matching.MASK)
           .distinct(masks.get(mask))
           .forEach(start -> select(mask, start));
     }
     Arrays.sort(edits, 0, editCount);
-    rewrite();
-    return masked;
+    return rewrite(document);
   }
 
   /** The masks that have selected a value so far, even a null, counted through both lists. */
@@ -95,7 +94,7 @@ public final class FieldMasker {
       return;
     }
     // An array is hashed element by element, at any depth.
-    byte[] json = source.bytes();
+
     int at = start;
     int depth = 0;
     do {
@@ -106,7 +105,7 @@ public final class FieldMasker {
         if (json[at] != 'n') {
           addEdit(2L * at + 1);
         }
-        at = depth == 0 ? at : JsonText.valueEnd(json, at, source.length());
+        at = depth == 0 ? at : JsonText.valueEnd(json, at, length);
       }
     } while (depth > 0);
   }
@@ -118,41 +117,24 @@ public final class FieldMasker {
     edits[editCount++] = edit;
   }
 
-  private void rewrite() {
-    copied = 0;
-    nextKey = 0;
-    masked.text.clear();
-    masked.keys = 0;
-    masked.underscoreIdAt = source.isOrdinary() ? JsonText.ABSENT : Document.UNKNOWN;
-    masked.idAt = masked.underscoreIdAt;
+  private Document rewrite(Document document) {
+    editor.start(document);
     for (int index = 0; index < editCount; index++) {
       int start = (int) (edits[index] >> 1);
-      if (start < copied) {
+      if (editor.hasPassed(start)) {
         continue;
       }
       if ((edits[index] & 1) == 0) {
-        drop(start);
+        editor.drop(start);
       } else {
         hash(start);
       }
     }
-    copyUpTo(source.length());
-  }
-
-  private void drop(int start) {
-    byte[] json = source.bytes();
-    copyUpTo(json[start - 1] == ':' ? JsonText.keyStart(json, start) : start);
-    copied = JsonText.valueEnd(json, start, source.length());
-    // With the comma before it, or else the one after it.
-    if (masked.bytes()[masked.length() - 1] == ',') {
-      masked.text.setLength(masked.length() - 1);
-    } else if (json[copied] == ',') {
-      copied++;
-    }
+    return editor.finish();
   }
 
   private void hash(int start) {
-    text.reset(source.bytes(), start, source.length());
+    text.reset(json, start, length);
     if (text.peek() == '"') {
       text.readString();
     } else {
@@ -161,36 +143,15 @@ public final class FieldMasker {
     Mac mac = Objects.requireNonNull(hmac);
     mac.update(text.text(), text.from(), text.to() - text.from());
     byte[] digest = mac.doFinal();
-    copyUpTo(start);
+    Bytes masked = editor.replace(start);
     int at = masked.length();
-    byte[] out = masked.text.reserve(at + 2L * digest.length + 2);
+    byte[] out = masked.reserve(at + 2L * digest.length + 2);
     out[at++] = '"';
     for (byte part : digest) {
       out[at++] = HEX[(part >> 4) & 0xf];
       out[at++] = HEX[part & 0xf];
     }
     out[at++] = '"';
-    masked.text.setLength(at);
-    copied = JsonText.valueEnd(source.bytes(), start, source.length());
-  }
-
-  /** Notes where the ids and top-level keys come to stand, which saves later steps a search. */
-  private void copyUpTo(int end) {
-    if (source.isOrdinary()) {
-      int shift = masked.length() - copied;
-      for (; nextKey < source.keys && source.keyStarts[nextKey] < end; nextKey++) {
-        if (source.keyStarts[nextKey] >= copied) {
-          masked.noteKey(source.keyStarts[nextKey] + shift);
-        }
-      }
-      if (source.underscoreIdAt > copied && source.underscoreIdAt <= end) {
-        masked.underscoreIdAt = source.underscoreIdAt + shift;
-      }
-      if (source.idAt > copied && source.idAt <= end) {
-        masked.idAt = source.idAt + shift;
-      }
-    }
-    masked.text.append(source.bytes(), copied, end);
-    copied = end;
+    masked.setLength(at);
   }
 }

@@ -16,8 +16,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Takes the text of the {@code id} column from normalized documents. Not for two threads. */
 public final class IdReader {
-  private static final byte[] UNDERSCORE_ID = JsonText.quote("_id");
-  private static final byte[] ID = JsonText.quote("id");
 
   private final List<JsonPath> paths;
   private final List<ValueFinder> fields;
@@ -67,14 +65,14 @@ public final class IdReader {
     if (!fields.isEmpty()) {
       return fields.get(part).find(document.bytes(), document.length());
     }
-    int at = find(document, document.underscoreIdAt, UNDERSCORE_ID);
-    return at == ABSENT ? find(document, document.idAt, ID) : at;
+    int at = JsonText.unlessNull(document.bytes(), document.underscoreIdStart());
+    return at == ABSENT ? JsonText.unlessNull(document.bytes(), document.idStart()) : at;
   }
 
   /** Whether a document has an {@code id}, and no {@code _id} that goes before it. */
   public static boolean goesByPlainId(Document document) {
-    return find(document, document.underscoreIdAt, UNDERSCORE_ID) == ABSENT
-        && find(document, document.idAt, ID) != ABSENT;
+    return JsonText.unlessNull(document.bytes(), document.underscoreIdStart()) == ABSENT
+        && JsonText.unlessNull(document.bytes(), document.idStart()) != ABSENT;
   }
 
   private boolean readSingle(Document document) {
@@ -90,11 +88,6 @@ public final class IdReader {
       id.append(json, at, JsonText.valueEnd(json, at, document.length()));
     }
     return true;
-  }
-
-  private static int find(Document document, int knownAt, byte[] key) {
-    int at = document.isOrdinary() ? knownAt : document.member(key);
-    return at == ABSENT || document.bytes()[at] == 'n' ? ABSENT : at;
   }
 
   private boolean readComposite(Document document) {

@@ -82,13 +82,13 @@ final class MaskMatcher {
 
   void find(Document document) {
     byte[] json = document.bytes();
-    if (!document.isOrdinary() || document.keys == 0) {
+    if (document.knownKeys() == 0) {
       value(json, 0, document.length(), root);
       return;
     }
     link(root);
-    for (int key = 0; key < document.keys; key++) {
-      int at = document.keyStarts[key];
+    for (int key = 0; key < document.knownKeys(); key++) {
+      int at = document.keyStart(key);
       if (root.mayBranch[json[at + 1] & 0xff] || root.otherMembers != nowhere) {
         int colon = JsonText.stringEnd(json, at);
         MatchState member = member(json, at, colon, root);

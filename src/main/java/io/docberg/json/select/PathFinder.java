@@ -31,14 +31,14 @@ public final class PathFinder {
   /** Goes straight to the top-level members, if the normalizer has noted where they are. */
   public void find(Document document) {
     byte[] json = document.bytes();
-    if (!document.isOrdinary() || document.keys == 0) {
+    if (document.knownKeys() == 0) {
       find(json, document.length());
       return;
     }
     scan++;
     missing = wanted;
-    for (int key = 0; key < document.keys && missing > 0; key++) {
-      int at = document.keyStarts[key];
+    for (int key = 0; key < document.knownKeys() && missing > 0; key++) {
+      int at = document.keyStart(key);
       int value = JsonText.stringEnd(json, at) + 1;
       PathNode next = root.member(json, at + 1, value - 2, elsewhere);
       if (next != elsewhere) {

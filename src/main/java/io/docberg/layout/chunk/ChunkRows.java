@@ -9,11 +9,11 @@ import io.docberg.json.chunk.ChunkLimit;
 import io.docberg.json.chunk.Splitter;
 import io.docberg.json.frame.OversizeHandler;
 import io.docberg.json.frame.ReadSettings;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
 import io.docberg.records.DocumentReader;
-import io.docberg.records.TabularDocuments;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.SourceFile;
 import io.docberg.source.range.OpenRange;
@@ -38,13 +38,22 @@ public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, 
   public RangeReader open(RowSink sink) {
     return range -> {
       Cutter cutter = new Cutter(range, sink);
-      if (range.format().holdsDocuments()) {
-        new DocumentReader(reading, Optional.of(cutter)).read(range, cutter::cut, sink);
-      } else {
-        new TabularDocuments(reading, csv, (document, id) -> cutter.cut(document))
-            .read(range, sink);
+      DocumentReader reader = new DocumentReader(reading, csv, Optional.of(cutter));
+      try (RecordCursor<Document> records = reader.open(range, sink::warn, sink::note)) {
+        while (records.next()) {
+          try {
+            cutter.cut(records.record());
+          } catch (InvalidRecord invalid) {
+            sink.reject(records.offset(), invalid.reason(), records.raw());
+          }
+        }
       }
     };
+  }
+
+  @Override
+  public long count(OpenRange range) {
+    throw new UnsupportedOperationException("Chunks are cut from whole files, and have no lineage");
   }
 
   /** Cuts the documents of one file: small ones from memory, and large ones as they stream by. */

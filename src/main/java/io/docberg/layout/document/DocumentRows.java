@@ -40,6 +40,11 @@ public record DocumentRows(DocumentSource source, DocumentTable table) implement
     };
   }
 
+  @Override
+  public long count(OpenRange range) throws IOException {
+    return source.documents().count(range);
+  }
+
   /**
    * A stored doc, normalized again, since SQL may have inserted any text. Null if it is no JSON.
    */

@@ -7,7 +7,7 @@ import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
 import io.docberg.json.frame.ReadSettings;
-import io.docberg.json.frame.RejectSink.Taker;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
@@ -19,7 +19,9 @@ import io.docberg.layout.typed.convert.StructBuilder;
 import io.docberg.layout.typed.convert.StructDecoder;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularInput;
+import io.docberg.records.columnar.ColumnarFile;
 import io.docberg.records.csv.CsvDialect;
+import io.docberg.records.csv.CsvReader;
 import io.docberg.source.FileFormat;
 import io.docberg.source.range.OpenRange;
 import java.io.IOException;
@@ -32,7 +34,7 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
 
   @Override
   public RangeReader open(RowSink sink) {
-    DocumentReader documents = new DocumentReader(settings).withHints();
+    DocumentReader documents = new DocumentReader(settings, csv).withHints();
     return range -> {
       try {
         read(range, documents, sink);
@@ -42,26 +44,31 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
     };
   }
 
+  @Override
+  public long count(OpenRange range) throws IOException {
+    return new DocumentReader(settings, csv).count(range);
+  }
+
   private void read(OpenRange open, DocumentReader documents, RowSink sink) throws IOException {
     StructBuilder rows = new StructBuilder(schema.asStruct());
     FolderColumns.supply(open, rows);
     switch (open.format()) {
       case JSON, BSON -> {
-        documents.read(open, taker(jsonConverter(rows), rows, sink), sink);
+        try (RecordCursor<Document> records = documents.open(open, sink::warn, sink::note)) {
+          convert(records, jsonConverter(rows), rows, sink);
+        }
       }
-      case CSV ->
-          new TabularInput(settings, csv)
-              .readCsv(
-                  open,
-                  sink,
-                  file ->
-                      taker(
-                          new CsvConverter(file, rows, csv.notation(), sink::note)::convert,
-                          rows,
-                          sink));
-      case PARQUET, ORC, AVRO ->
-          TabularInput.readColumnar(
-              open, sink, source -> taker(ColumnarConverter.rows(source, rows)::apply, rows, sink));
+      case CSV -> {
+        try (CsvReader file = TabularInput.openCsv(open, settings, csv, sink::note)) {
+          convert(
+              file, new CsvConverter(file, rows, csv.notation(), sink::note)::convert, rows, sink);
+        }
+      }
+      case PARQUET, ORC, AVRO -> {
+        try (ColumnarFile file = TabularInput.openColumnar(open)) {
+          convert(file, ColumnarConverter.rows(file.schema(), rows)::apply, rows, sink);
+        }
+      }
     }
   }
 
@@ -78,18 +85,24 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
   }
 
   /** A misfit costs its record, unless it is a column that the table lacks. */
-  private static <R> Taker<R> taker(
-      IOFunction<R, InternalRow> converter, StructBuilder rows, RowSink sink) {
-    return record -> {
+  private static <R> void convert(
+      RecordCursor<R> records,
+      IOFunction<R, InternalRow> converter,
+      StructBuilder rows,
+      RowSink sink)
+      throws IOException {
+    while (records.next()) {
       try {
-        sink.row(converter.apply(record), rows.lacking());
+        sink.row(converter.apply(records.record()), rows.lacking());
+      } catch (InvalidRecord invalid) {
+        sink.reject(records.offset(), invalid.reason(), records.raw());
       } catch (Misfit misfit) {
         if (misfit.isUnknownColumn()) {
           throw misfit;
         }
-        throw new InvalidRecord(misfit.reason());
+        sink.reject(records.offset(), misfit.reason(), records.raw());
       }
-    };
+    }
   }
 
   private static DocbergException unknownColumn(OpenRange range, String path) {

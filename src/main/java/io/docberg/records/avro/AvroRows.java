@@ -69,7 +69,7 @@ public final class AvroRows implements ColumnarFile {
   }
 
   @Override
-  public InternalRow row() {
+  public InternalRow record() {
     return row;
   }
 

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.json.frame.RecordSink;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -21,12 +23,13 @@ import org.bson.BsonBinaryReader;
 import org.bson.json.JsonMode;
 import org.bson.json.JsonWriter;
 import org.bson.json.JsonWriterSettings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads BSON documents that follow one another, as mongodump writes them, as canonical Extended
  * JSON.
  */
-public final class BsonRecords {
+public final class BsonRecords implements RecordCursor<Document> {
 
   private static final int LENGTH_BYTES = 4;
   private static final int EMPTY_DOCUMENT = 5;
@@ -55,32 +58,56 @@ public final class BsonRecords {
   private final InputStream input;
   private final String name;
   private final int maxDocumentSize;
+  private final Normalizer normalizer;
   private long offset;
+  private int length;
 
-  private BsonRecords(InputStream input, String name, int maxDocumentSize) {
-    this.input = new BufferedInputStream(input);
-    this.name = name;
-    this.maxDocumentSize = maxDocumentSize;
-  }
+  /** The current document's JSON, or its BSON if it has a fault. */
+  private byte[] raw = {};
+
+  private @Nullable Message fault;
 
   /**
-   * Reads to the end of the stream. Broken framing is a data failure, since nothing marks where the
-   * next document starts.
+   * Opens a stream. Broken framing is a data failure, since nothing marks where the next document
+   * starts.
    *
    * @param name the file, as messages should name it
    * @param maxDocumentSize a document of more BSON bytes is rejected, and its raw bytes are cut
    *     there
-   * @return the number of bytes read
    */
-  public static long read(
-      InputStream input, String name, int maxDocumentSize, Normalizer normalizer, RecordSink sink)
-      throws IOException {
-    BsonRecords records = new BsonRecords(input, name, maxDocumentSize);
-    for (int length = records.peekLength(); length > 0; length = records.peekLength()) {
-      records.readDocument(length, normalizer, sink);
-      records.offset += length;
+  public BsonRecords(InputStream input, String name, int maxDocumentSize, Normalizer normalizer) {
+    this.input = new BufferedInputStream(input);
+    this.name = name;
+    this.maxDocumentSize = maxDocumentSize;
+    this.normalizer = normalizer;
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    offset += length;
+    length = peekLength();
+    if (length > 0) {
+      readDocument();
     }
-    return records.offset;
+    return length > 0;
+  }
+
+  @Override
+  public Document record() throws InvalidRecord {
+    if (fault != null) {
+      throw new InvalidRecord(fault);
+    }
+    return normalizer.read(raw);
+  }
+
+  @Override
+  public long offset() {
+    return offset;
+  }
+
+  @Override
+  public byte[] raw() {
+    return raw;
   }
 
   /** The length of the next document, or 0 at the end. */
@@ -94,43 +121,37 @@ public final class BsonRecords {
     if (prefix.length < LENGTH_BYTES) {
       throw broken("is cut short");
     }
-    int length = ByteBuffer.wrap(prefix).order(ByteOrder.LITTLE_ENDIAN).getInt();
-    if (length < EMPTY_DOCUMENT) {
-      throw broken("claims a length of " + length + " bytes");
+    int claimed = ByteBuffer.wrap(prefix).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    if (claimed < EMPTY_DOCUMENT) {
+      throw broken("claims a length of " + claimed + " bytes");
     }
-    return length;
+    return claimed;
   }
 
-  private void readDocument(int length, Normalizer normalizer, RecordSink sink) throws IOException {
-    byte[] raw = input.readNBytes(Math.min(length, maxDocumentSize));
+  private void readDocument() throws IOException {
+    raw = input.readNBytes(Math.min(length, maxDocumentSize));
     int last = raw.length == length ? raw[length - 1] : lastOf(length - raw.length);
     if (last != 0) {
       throw broken("does not end where its length says");
     }
     if (raw.length < length) {
-      sink.reject(
-          offset,
+      fault =
           Message.of(
               "the document has %d bytes, over the limit of %d (%s)",
-              length, maxDocumentSize, option("max-document-size")),
-          raw);
+              length, maxDocumentSize, option("max-document-size"));
       return;
     }
     StringWriter json = new StringWriter(2 * Math.min(length, 1 << 20));
     try (BsonBinaryReader reader = new BsonBinaryReader(ByteBuffer.wrap(raw))) {
       new JsonWriter(json, AS_MONGOEXPORT).pipe(reader);
+      raw = json.toString().getBytes(UTF_8);
+      fault = null;
     } catch (BSONException
         | IllegalArgumentException
         | IndexOutOfBoundsException
         | NegativeArraySizeException invalid) {
-      sink.reject(offset, Message.of("invalid BSON: %s", DocbergException.rootCause(invalid)), raw);
-      return;
+      fault = Message.of("invalid BSON: %s", DocbergException.rootCause(invalid));
     }
-    sink.offer(
-        json.toString().getBytes(UTF_8),
-        offset,
-        text -> sink.document(normalizer.read(text), offset),
-        text -> text);
   }
 
   /** Skips bytes and returns the last of them. */

@@ -1,12 +1,14 @@
 package io.docberg.records.columnar;
 
-import java.io.Closeable;
-import java.io.IOException;
+import io.docberg.json.frame.RecordCursor;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 
-/** An open Parquet, ORC or Avro file. */
-public interface ColumnarFile extends Closeable {
+/**
+ * The rows of a Parquet, ORC or Avro file, in the byte range that it was opened for. Ranges that
+ * tile a file yield each of its rows once.
+ */
+public interface ColumnarFile extends RecordCursor<InternalRow> {
   /**
    * The metadata key that marks a column of nanosecond timestamps, which Spark has no type for and
    * which are read as ISO text. Its value tells whether they are instants or local times.
@@ -15,12 +17,17 @@ public interface ColumnarFile extends Closeable {
 
   StructType schema();
 
-  /**
-   * Moves to the next row of the byte range that the file was opened for. Ranges that tile a file
-   * yield each of its rows once.
-   */
-  boolean next() throws IOException;
+  @Override
+  InternalRow record();
 
-  /** The current row, which holds until the next is read. */
-  InternalRow row();
+  @Override
+  default long offset() {
+    return NO_OFFSET;
+  }
+
+  /** The row as JSON. */
+  @Override
+  default byte[] raw() {
+    return ValueJson.bytes(record(), schema());
+  }
 }

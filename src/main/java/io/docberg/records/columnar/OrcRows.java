@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.mapred.OrcStruct;
 import org.apache.orc.mapreduce.OrcMapreduceRecordReader;
@@ -113,7 +114,18 @@ public final class OrcRows implements ColumnarFile {
   }
 
   @Override
-  public InternalRow row() {
+  public long count() {
+    return file.getStripes().stream()
+        .filter(
+            stripe ->
+                stripe.getOffset() >= range.getOffset()
+                    && stripe.getOffset() < range.getMaxOffset())
+        .mapToLong(StripeInformation::getNumberOfRows)
+        .sum();
+  }
+
+  @Override
+  public InternalRow record() {
     return row;
   }
 

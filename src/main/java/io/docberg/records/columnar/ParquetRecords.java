@@ -52,7 +52,7 @@ final class ParquetRecords implements ColumnarFile {
   }
 
   @Override
-  public InternalRow row() {
+  public InternalRow record() {
     return nanoseconds.asText(row);
   }
 

@@ -92,6 +92,11 @@ public final class ParquetRows implements ColumnarFile {
     }
   }
 
+  @Override
+  public long count() {
+    return footer.metadata().getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+  }
+
   private void start() throws IOException, InterruptedException {
     started = true;
     Configuration settings = ParquetFooter.settings();
@@ -100,7 +105,7 @@ public final class ParquetRows implements ColumnarFile {
   }
 
   @Override
-  public InternalRow row() {
+  public InternalRow record() {
     return nanoseconds.asText((InternalRow) reader.getCurrentValue());
   }
 

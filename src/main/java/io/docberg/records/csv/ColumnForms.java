@@ -55,7 +55,7 @@ public final class ColumnForms {
 
   /** To be called before a field is read as a number. True if the forms have just been settled. */
   public boolean beforeNumber(int field) throws IOException {
-    CsvScanner record = file.record();
+    CsvScanner record = file.fields();
     byte[] text = record.bytes(field);
     int to = Notation.dropPadding(text, record.from(field), record.to(field));
     if (to - record.from(field) <= 4 || text[to - 4] != '.' || settled || pointTaken.get(field)) {
@@ -94,7 +94,7 @@ public final class ColumnForms {
 
   /** Whether a field is a number or a date in a form that is not plain. */
   public boolean needsSettling(int field) {
-    CsvScanner record = file.record();
+    CsvScanner record = file.fields();
     byte[] text = record.bytes(field);
     int from = Notation.skipPadding(text, record.from(field), record.to(field));
     int to = Notation.dropPadding(text, from, record.to(field));

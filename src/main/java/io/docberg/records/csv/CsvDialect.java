@@ -2,7 +2,6 @@ package io.docberg.records.csv;
 
 import io.docberg.text.Notation;
 import java.io.Serializable;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 public record CsvDialect(
     @Nullable Character delimiter, @Nullable Integer skipRows, Notation notation)
     implements Serializable {
-  public CsvLayout layout(int maxRecordBytes) {
-    return new CsvLayout(
-        Optional.ofNullable(delimiter), Optional.ofNullable(skipRows), maxRecordBytes);
-  }
+  /** The user said nothing. */
+  public static final CsvDialect DETECTED = new CsvDialect(null, null, Notation.PLAIN);
 }

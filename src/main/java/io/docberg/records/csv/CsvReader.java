@@ -4,6 +4,9 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.frame.TextInput;
 import io.docberg.source.archive.Spool;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -13,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -23,7 +27,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads one CSV file: finds its delimiter and its header, then checks each record against them. */
-public final class CsvReader implements AutoCloseable {
+public final class CsvReader implements RecordCursor<CsvScanner> {
   private static final Pattern SEPARATOR_LINE =
       Pattern.compile("\"?sep=([\\t -~])\"?(?:\r\n|\r|\n)", Pattern.CASE_INSENSITIVE);
   private static final Pattern PADDING = Pattern.compile("^[\\h\\v\\uFEFF]+|[\\h\\v]+$");
@@ -31,7 +35,11 @@ public final class CsvReader implements AutoCloseable {
       Message.of("name the file's encoding, as in %s", option("encoding", "windows-1252"));
 
   private final String file;
-  private final CsvLayout layout;
+  private final int maxRecordBytes;
+
+  /** The length of the byte order mark, which offsets count. */
+  private final int markLength;
+
   private final CsvScanner scanner;
   private final byte[] head;
   private final Spool spool = new Spool();
@@ -42,30 +50,33 @@ public final class CsvReader implements AutoCloseable {
   private boolean quotedHeader;
   private long recordNumber;
 
-  private CsvReader(String file, CsvLayout layout, CsvScanner scanner, byte[] head) {
+  private CsvReader(
+      String file, int maxRecordBytes, int markLength, CsvScanner scanner, byte[] head) {
     this.head = head;
     this.file = file;
-    this.layout = layout;
+    this.maxRecordBytes = maxRecordBytes;
+    this.markLength = markLength;
     this.scanner = scanner;
   }
 
   /**
    * Reads up to the end of the header.
    *
-   * @param text UTF-8 without a byte order mark, which the caller closes
+   * @param input which the caller closes
    * @param file the file's name, for messages
    */
-  public static CsvReader open(InputStream text, String file, CsvLayout layout) throws IOException {
+  public static CsvReader open(TextInput input, String file, CsvDialect dialect, int maxRecordBytes)
+      throws IOException {
+    InputStream text = input.utf8();
     byte[] head = text.readNBytes(CsvSample.BYTES);
     Matcher separatorLine =
         SEPARATOR_LINE.matcher(
             new String(head, 0, Math.min(head.length, 16), StandardCharsets.ISO_8859_1));
     boolean declared = separatorLine.lookingAt();
     int from = declared ? separatorLine.end() : 0;
-    int skipRows = layout.skipRows().orElse(0);
+    int skipRows = Objects.requireNonNullElse(dialect.skipRows(), 0);
     Optional<Character> delimiter =
-        layout
-            .delimiter()
+        Optional.ofNullable(dialect.delimiter())
             .or(() -> declared ? Optional.of(separatorLine.group(1).charAt(0)) : Optional.empty());
     CsvSample sample =
         delimiter.isPresent()
@@ -73,14 +84,13 @@ public final class CsvReader implements AutoCloseable {
             : CsvSample.detect(head, from, skipRows);
 
     InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), text);
-    CsvReader reader =
-        new CsvReader(
-            file, layout, new CsvScanner(whole, sample.delimiter(), layout.maxRecordBytes()), head);
-    if (layout.skipRows().isEmpty()) {
+    CsvScanner scanner = new CsvScanner(whole, sample.delimiter(), maxRecordBytes);
+    CsvReader reader = new CsvReader(file, maxRecordBytes, input.offset(), scanner, head);
+    if (dialect.skipRows() == null) {
       reader.titleRows = sample.certainTitleRows();
       reader.refuseTitleRows(reader.titleRows == 0 ? sample.titleRows() : OptionalInt.empty());
     }
-    reader.readHeader(skipRows + reader.titleRows + (declared ? 1 : 0));
+    reader.readHeader(skipRows + reader.titleRows + (declared ? 1 : 0), skipRows > 0);
     reader.firstRecordAt = reader.scanner.nextOffset();
     return reader;
   }
@@ -120,7 +130,7 @@ public final class CsvReader implements AutoCloseable {
   }
 
   private void lookAt(InputStream text, Consumer<CsvScanner> viewer) throws IOException {
-    CsvReader other = new CsvReader(file, layout, scanner.alike(text), head);
+    CsvReader other = new CsvReader(file, maxRecordBytes, markLength, scanner.alike(text), head);
     other.names = names;
     try {
       while (other.scanner.next()) {
@@ -150,11 +160,11 @@ public final class CsvReader implements AutoCloseable {
     }
   }
 
-  private void readHeader(int rowsAbove) throws IOException {
+  private void readHeader(int rowsAbove, boolean skipsAsAsked) throws IOException {
     int skipped = 0;
     do {
       if (!scan()) {
-        if (layout.skipRows().orElse(0) > 0 && skipped > 0) {
+        if (skipsAsAsked && skipped > 0) {
           throw failure("no header follows the skipped rows. Lower %s.", option("skip-rows"));
         }
         return;
@@ -213,6 +223,7 @@ public final class CsvReader implements AutoCloseable {
   }
 
   /** Moves to the next record, past empty rows; false at the end of the file. */
+  @Override
   public boolean next() throws IOException {
     while (scan()) {
       if (!isEmptyRow()) {
@@ -242,12 +253,32 @@ public final class CsvReader implements AutoCloseable {
       throw failure(
           "the record at byte %,d is longer than %,d bytes. Look there for a quote that is"
               + " never closed, or raise %s.",
-          scanner.offset(), layout.maxRecordBytes(), option("max-document-size"));
+          scanner.offset(), maxRecordBytes, option("max-document-size"));
     }
   }
 
-  /** The current record. Without a {@link #fault}, it has a field for each name. */
-  public CsvScanner record() {
+  /** The current record, which has a field for each name. */
+  @Override
+  public CsvScanner record() throws InvalidRecord {
+    Optional<Message> fault = fault();
+    if (fault.isPresent()) {
+      throw new InvalidRecord(fault.get());
+    }
+    return scanner;
+  }
+
+  @Override
+  public long offset() {
+    return markLength + scanner.offset();
+  }
+
+  @Override
+  public byte[] raw() {
+    return scanner.raw();
+  }
+
+  /** The fields of whichever record is current, unchecked. */
+  CsvScanner fields() {
     return scanner;
   }
 
@@ -257,7 +288,7 @@ public final class CsvReader implements AutoCloseable {
   }
 
   /** Why the current record cannot be read, if it cannot. */
-  public Optional<Message> fault() {
+  private Optional<Message> fault() {
     if (scanner.fault().isPresent()) {
       return scanner.fault().map(Message::of);
     }

@@ -305,12 +305,12 @@ public final class CsvScanner {
   }
 
   /** The record as it was written, without its line break. */
-  public byte[] raw() {
+  byte[] raw() {
     return Arrays.copyOfRange(buffer, start, end);
   }
 
   /** Where the record starts in the text. */
-  public long offset() {
+  long offset() {
     return bufferOffset + start;
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.docberg.error.Message;
+import io.docberg.json.InvalidRecord;
 import io.docberg.json.RandomJson;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Wrappers;
@@ -200,8 +200,12 @@ class JsonRecordsTest {
 
   private static Collected read(InputStream bytes, ReadSettings settings) {
     Collected collected = new Collected();
-    try {
-      new JsonRecords(settings).read(bytes, "a.json", collected);
+    try (RecordCursor<Document> cursor =
+        new JsonRecords(settings, Optional.empty())
+            .open(bytes, "a.json", warning -> collected.messages.add(warning.toString()))) {
+      while (cursor.next()) {
+        collected.add(cursor);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -209,24 +213,17 @@ class JsonRecordsTest {
   }
 
   /** Keeps a document as its text, and a reject as its offset, a colon and its bytes. */
-  private static final class Collected implements RecordSink {
+  private static final class Collected {
     final List<String> records = new ArrayList<>();
     final List<String> messages = new ArrayList<>();
 
-    @Override
-    public void document(Document document, long offset) {
-      records.add(document.toString());
-    }
-
-    @Override
-    public void reject(long offset, Message reason, byte[] raw) {
-      records.add(offset + ":" + new String(raw, UTF_8));
-      messages.add(reason.toString());
-    }
-
-    @Override
-    public void warn(Message message) {
-      messages.add(message.toString());
+    void add(RecordCursor<Document> cursor) throws IOException {
+      try {
+        records.add(cursor.record().toString());
+      } catch (InvalidRecord invalid) {
+        records.add(cursor.offset() + ":" + new String(cursor.raw(), UTF_8));
+        messages.add(invalid.reason().toString());
+      }
     }
   }
 }

@@ -9,12 +9,12 @@ import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import org.apache.commons.codec.digest.HmacAlgorithms;
@@ -127,9 +127,9 @@ class FieldMaskerTest {
 
   private static List<Object> notes(Document document) {
     return List.of(
-        document.idAt,
-        document.underscoreIdAt,
-        Arrays.toString(Arrays.copyOf(document.keyStarts, document.keys)));
+        document.idStart(),
+        document.underscoreIdStart(),
+        IntStream.range(0, document.knownKeys()).map(document::keyStart).boxed().toList());
   }
 
   private JsonPath mask() {

@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException;
-import io.docberg.error.Message;
-import io.docberg.json.frame.RecordSink;
-import io.docberg.json.normalize.Document;
+import io.docberg.json.InvalidRecord;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
 import java.io.ByteArrayInputStream;
@@ -35,29 +33,20 @@ class BsonRecordsTest {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     Arrays.stream(documents).forEach(file::writeBytes);
     List<String> seen = new ArrayList<>();
-    long length =
-        BsonRecords.read(
+    BsonRecords cursor =
+        new BsonRecords(
             new ByteArrayInputStream(file.toByteArray()),
             "users.bson",
             limit,
-            new Normalizer(Wrappers.NONE),
-            new RecordSink() {
-              @Override
-              public void document(Document json, long offset) {
-                seen.add(offset + ":" + json.toString().replace(" ", ""));
-              }
-
-              @Override
-              public void warn(Message message) {
-                seen.add(message.toString());
-              }
-
-              @Override
-              public void reject(long offset, Message reason, byte[] raw) {
-                seen.add(offset + ":" + raw.length + " bytes, " + reason);
-              }
-            });
-    assertThat(length).isEqualTo(file.size());
+            new Normalizer(Wrappers.NONE));
+    while (cursor.next()) {
+      try {
+        seen.add(cursor.offset() + ":" + cursor.record().toString().replace(" ", ""));
+      } catch (InvalidRecord invalid) {
+        seen.add(cursor.offset() + ":" + cursor.raw().length + " bytes, " + invalid.reason());
+      }
+    }
+    assertThat(cursor.offset()).isEqualTo(file.size());
     return seen;
   }
 

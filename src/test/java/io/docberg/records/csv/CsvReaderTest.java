@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.docberg.json.InvalidRecord;
+import io.docberg.json.frame.TextInput;
+import io.docberg.text.Notation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,8 +20,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvReaderTest {
-  private static final CsvLayout UNTOLD =
-      new CsvLayout(Optional.empty(), Optional.empty(), 1 << 20);
 
   @ParameterizedTest
   @ValueSource(
@@ -80,9 +80,9 @@ class CsvReaderTest {
 
   @Test
   void namesEncodingForBytesThatAreNotUtf8() throws IOException {
-    assertThat(read("a,b\n1,caf\u00e9\n".getBytes(ISO_8859_1), UNTOLD).get(1))
+    assertThat(read("a,b\n1,caf\u00e9\n".getBytes(ISO_8859_1), CsvDialect.DETECTED).get(1))
         .contains("--encoding");
-    assertThatThrownBy(() -> read("caf\u00e9,b\n1,2\n".getBytes(ISO_8859_1), UNTOLD))
+    assertThatThrownBy(() -> read("caf\u00e9,b\n1,2\n".getBytes(ISO_8859_1), CsvDialect.DETECTED))
         .hasMessageContaining("--encoding");
   }
 
@@ -97,7 +97,7 @@ class CsvReaderTest {
   void asksBeforeSkippingRowsThatMayBeData() throws IOException {
     String text = "made by,made on,\nAnn,2026-01-01,\nid,name,city\n1,Ann,Oslo\n2,Bo,Rome\n";
     assertThatThrownBy(() -> read(text)).hasMessageContaining("--skip-rows 2");
-    assertThat(read(text.getBytes(UTF_8), new CsvLayout(Optional.empty(), Optional.of(2), 1000)))
+    assertThat(read(text.getBytes(UTF_8), new CsvDialect(null, 2, Notation.PLAIN)))
         .containsExactly("id|name|city", "1|Ann|Oslo", "2|Bo|Rome");
   }
 
@@ -132,23 +132,31 @@ class CsvReaderTest {
   }
 
   private static List<String> read(String text) throws IOException {
-    return read(text.getBytes(UTF_8), UNTOLD);
+    return read(text.getBytes(UTF_8), CsvDialect.DETECTED);
   }
 
-  private static List<String> read(byte[] text, CsvLayout layout) throws IOException {
-    CsvReader csv = CsvReader.open(new ByteArrayInputStream(text), "test.csv", layout);
-    CsvScanner record = csv.record();
+  private static List<String> read(byte[] text, CsvDialect dialect) throws IOException {
+    CsvReader csv =
+        CsvReader.open(
+            new TextInput(new ByteArrayInputStream(text), 0), "test.csv", dialect, 1 << 20);
     List<String> lines = new ArrayList<>(List.of(String.join("|", csv.names())));
     for (int number = 1; csv.next(); number++) {
-      String place = number + "@" + record.offset() + " " + new String(record.raw(), UTF_8) + ": ";
-      lines.add(
-          csv.fault()
-              .map(fault -> place + fault)
-              .orElseGet(
-                  () ->
-                      IntStream.range(0, csv.names().size())
-                          .mapToObj(field -> record.isNull(field) ? "null" : record.text(field))
-                          .collect(Collectors.joining("|"))));
+      try {
+        CsvScanner record = csv.record();
+        lines.add(
+            IntStream.range(0, csv.names().size())
+                .mapToObj(field -> record.isNull(field) ? "null" : record.text(field))
+                .collect(Collectors.joining("|")));
+      } catch (InvalidRecord invalid) {
+        lines.add(
+            number
+                + "@"
+                + csv.offset()
+                + " "
+                + new String(csv.raw(), UTF_8)
+                + ": "
+                + invalid.reason());
+      }
     }
     return lines;
   }

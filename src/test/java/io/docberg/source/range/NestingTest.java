@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException;
-import io.docberg.error.Message;
+import io.docberg.error.Warnings;
 import io.docberg.job.load.Loads;
+import io.docberg.json.InvalidRecord;
 import io.docberg.json.frame.ReadSettings;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.normalize.Document;
 import io.docberg.records.DocumentReader;
+import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.Compressed;
 import io.docberg.source.archive.Unpacker;
 import io.docberg.source.dataset.Dataset;
@@ -66,21 +69,18 @@ class NestingTest {
   /** The records of a file, read as a load reads them; a reject is its reason. */
   private List<String> read(String name, byte[] bytes) throws IOException {
     List<String> seen = new ArrayList<>();
-    RejectSink rejects =
-        new RejectSink() {
-          @Override
-          public void reject(long offset, Message reason, byte[] raw) {
-            seen.add(reason.toString());
-          }
-
-          @Override
-          public void warn(Message message) {}
-        };
-    DocumentReader reader = new DocumentReader(ReadSettings.DEFAULTS);
+    DocumentReader reader = new DocumentReader(ReadSettings.DEFAULTS, CsvDialect.DETECTED);
     FileRange range = FileRange.whole(Reads.write(folder.resolve(name), bytes), Optional.empty());
     try (OpenRange open = new OpenRange(range, Reads.STORAGE, count -> {})) {
       while (open.nextMember()) {
-        reader.read(open, document -> seen.add(document.toString()), rejects);
+        RecordCursor<Document> records = reader.open(open, Warnings.IGNORED, Warnings.IGNORED);
+        while (records.next()) {
+          try {
+            seen.add(records.record().toString());
+          } catch (InvalidRecord invalid) {
+            seen.add(invalid.reason().toString());
+          }
+        }
       }
       open.finish();
     }

@@ -1,6 +1,7 @@
 package io.docberg.layout.typed.infer;
 
 import io.docberg.error.Message;
+import io.docberg.json.InvalidRecord;
 import io.docberg.records.csv.ColumnForms;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.records.csv.CsvScanner;
@@ -37,16 +38,23 @@ final class CsvSurvey {
         columns[field] = records.member(csv.name(field));
       }
     }
-    CsvScanner record = csv.record();
     while (csv.next()) {
-      int fields = csv.fault().isPresent() ? 0 : columns.length;
-      for (int field = 0; field < fields; field++) {
-        if (columns[field] == null && record.from(field) < record.to(field)) {
-          columns[field] = records.member(csv.name(field));
-        }
-        if (columns[field] != null && isWorthALook(columns[field]) && !record.isNull(field)) {
-          add(record, field, columns[field].scalars());
-        }
+      try {
+        addRecord(csv.record(), columns, records);
+      } catch (InvalidRecord ignored) {
+        // It is rejected when rows are made.
+      }
+    }
+  }
+
+  private void addRecord(CsvScanner record, InferredType[] columns, InferredType records)
+      throws IOException {
+    for (int field = 0; field < columns.length; field++) {
+      if (columns[field] == null && record.from(field) < record.to(field)) {
+        columns[field] = records.member(csv.name(field));
+      }
+      if (columns[field] != null && isWorthALook(columns[field]) && !record.isNull(field)) {
+        add(record, field, columns[field].scalars());
       }
     }
   }

@@ -1,10 +1,13 @@
 package io.docberg.layout.typed.infer;
 
+import io.docberg.json.InvalidRecord;
 import io.docberg.json.JsonText;
+import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import io.docberg.text.ValueKind;
+import java.io.IOException;
 
 /** Notes the values of JSON records in an {@link InferredType}. */
 final class JsonSurvey {
@@ -15,11 +18,17 @@ final class JsonSurvey {
   private final NumberText number = new NumberText();
   private final TimeText time = new TimeText();
 
-  /** A record that is no object tells nothing; it is rejected when rows are made. */
-  void add(Document record, InferredType records) {
-    json.reset(record.bytes(), 0, record.length());
-    if (json.peek() == '{') {
-      addObject(records, 0);
+  /** A record that is bad or no object tells nothing. */
+  void add(RecordCursor<Document> file, InferredType records) throws IOException {
+    while (file.next()) {
+      try {
+        Document record = file.record();
+        if (json.reset(record.bytes(), 0, record.length()).peek() == '{') {
+          addObject(records, 0);
+        }
+      } catch (InvalidRecord ignored) {
+        // It is rejected when rows are made.
+      }
     }
   }
 

@@ -1,10 +1,14 @@
 package io.docberg.layout.typed.infer;
 
+import io.docberg.error.Warnings;
 import io.docberg.json.frame.ReadSettings;
-import io.docberg.json.frame.RejectSink;
+import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.normalize.Document;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.TabularInput;
+import io.docberg.records.columnar.ColumnarFile;
 import io.docberg.records.csv.CsvDialect;
+import io.docberg.records.csv.CsvReader;
 import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.OpenRange;
@@ -24,7 +28,7 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
   @Override
   public InferredType run(List<FileRange> ranges) throws IOException {
     InferredType records = InferredType.ofRecords(columns);
-    DocumentReader documents = new DocumentReader(settings);
+    DocumentReader documents = new DocumentReader(settings, csv);
     try (storage) {
       for (FileRange range : ranges) {
         try (OpenRange open = new OpenRange(range, storage, bytes -> Tasks.stopIfCancelled())) {
@@ -40,19 +44,23 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
 
   private void add(OpenRange open, DocumentReader documents, InferredType records)
       throws IOException {
-    String name = open.displayName();
     switch (open.format()) {
       case JSON, BSON -> {
-        JsonSurvey survey = new JsonSurvey();
-        documents.read(open, document -> survey.add(document, records), RejectSink.UNHEARD);
+        try (RecordCursor<Document> file =
+            documents.open(open, Warnings.IGNORED, Warnings.IGNORED)) {
+          new JsonSurvey().add(file, records);
+        }
       }
-      case CSV ->
-          new TabularInput(settings, csv)
-              .openCsv(
-                  open, (file, offset) -> new CsvSurvey(file, name, csv.notation()).addTo(records));
+      case CSV -> {
+        try (CsvReader file = TabularInput.openCsv(open, settings, csv, Warnings.IGNORED)) {
+          new CsvSurvey(file, open.displayName(), csv.notation()).addTo(records);
+        }
+      }
       case PARQUET, ORC, AVRO -> {
         if (open.range().isFirst()) {
-          ColumnarSurvey.add(TabularInput.columnarSchema(open), records);
+          try (ColumnarFile file = TabularInput.openColumnar(open)) {
+            ColumnarSurvey.add(file.schema(), records);
+          }
         }
       }
     }
