@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /**
  * Which of a source's files the user wants. With no includes, all that are not excluded.
  *
- * @param above the path, under its source, of the archive whose members are judged
+ * @param above the path, under its source, of the archive whose members are filtered
  */
 public record FileFilter(List<PathGlob> includes, List<PathGlob> excludes, List<String> above)
     implements Serializable {

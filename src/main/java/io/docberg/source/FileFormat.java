@@ -1,25 +1,26 @@
 package io.docberg.source;
 
+import java.util.List;
+import io.docberg.source.archive.FileHeader;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What a file holds once it is decompressed. */
 public enum FileFormat {
-  JSON,
-  BSON,
-  CSV,
-  PARQUET,
-  ORC,
-  AVRO;
+  JSON("json", "ndjson", "jsonl", "geojson"),
+BSON("bson"),
+CSV("csv", "tsv"),
+PARQUET("parquet"),
+ORC("orc"),
+AVRO("avro");
 
-  /** The second marks a file whose footer is encrypted. */
-  private static final Pattern PARQUET_MAGIC = Pattern.compile("504152(31|45)");
+@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+final List<String> extensions;
 
-  private static final Pattern ORC_MAGIC = Pattern.compile("4f5243");
-  private static final Pattern AVRO_MAGIC = Pattern.compile("4f626a01");
+FileFormat(String... extensions) { this.extensions = List.of(extensions); }
 
-  /** The format that the file's extension names, beneath any codec suffix; else JSON. */
-  public static FileFormat of(SourceFile file) {
+/** The format that the file's extension names, beneath any codec suffix; else JSON. */
+public static FileFormat of(SourceFile file) {
     return FileName.parse(file.name()).format();
   }
 
@@ -38,16 +39,4 @@ public enum FileFormat {
     return isColumnar() || this == AVRO;
   }
 
-  /** The format whose magic number begins a stream that is named as being in another. */
-  public static Optional<FileFormat> shownBy(FileHeader head, FileFormat named) {
-    if (named == BSON) {
-      return Optional.empty(); // A document's length can look like anything.
-    } else if (head.shows(AVRO_MAGIC)) {
-      return Optional.of(AVRO);
-    } else if (head.shows(PARQUET_MAGIC) || head.shows(ORC_MAGIC)) {
-      // A CSV header may begin with those letters too.
-      return Optional.of(head.shows(ORC_MAGIC) ? ORC : PARQUET).filter(shown -> head.isBinary());
-    }
-    return Optional.empty();
   }
-}

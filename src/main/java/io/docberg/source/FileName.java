@@ -1,5 +1,8 @@
 package io.docberg.source;
 
+import java.util.stream.Collectors;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,11 +14,11 @@ import java.util.Set;
  * A file's name taken apart: {@code Patient.003.ndjson.gz} is the stem {@code Patient}, the
  * numbering {@code .003}, JSON and the wrapping {@code gz}.
  *
- * @param told the format, if a suffix names one
- * @param wrappings the suffixes of codecs and archives, from the last
+ * @param namedFormat the format, if a suffix names one
+ * @param wrapperSuffixes the suffixes of codecs and archives, from the last
  */
 public record FileName(
-    String stem, String numbering, Optional<FileFormat> told, List<String> wrappings) {
+    String stem, String numbering, Optional<FileFormat> namedFormat, List<String> wrapperSuffixes) {
   private static final Set<String> TAR_SUFFIXES =
       Set.of("tar", "tgz", "tbz", "tbz2", "txz", "tzst");
 
@@ -28,39 +31,26 @@ public record FileName(
       Set.of("snappy", "sz", "lz4", "deflate", "zlib", "zz");
 
   private static final Map<String, FileFormat> FORMAT_SUFFIXES =
-      Map.of(
-          "json",
-          FileFormat.JSON,
-          "ndjson",
-          FileFormat.JSON,
-          "jsonl",
-          FileFormat.JSON,
-          "geojson",
-          FileFormat.JSON,
-          "bson",
-          FileFormat.BSON,
-          "csv",
-          FileFormat.CSV,
-          "tsv",
-          FileFormat.CSV,
-          "parquet",
-          FileFormat.PARQUET,
-          "orc",
-          FileFormat.ORC,
-          "avro",
-          FileFormat.AVRO);
+Stream.of(FileFormat.values()).flatMap(format -> format.extensions.stream().map(suffix -> Map.entry(suffix, format)))
+.collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+
+private static final Pattern UNFINISHED =
+Pattern.compile("\\.((tmp|part|crdownload|_COPYING_)$|inprogress)", Pattern.CASE_INSENSITIVE);
+
+/** Whether a name marks a file that is still being written. */
+public static boolean isUnfinished(String name) { return UNFINISHED.matcher(name).find(); }
 
   public static FileName parse(String name) {
     String stem = name;
     String numbering = "";
     FileFormat format = null;
-    List<String> wrappings = new ArrayList<>();
+    List<String> wrapperSuffixes = new ArrayList<>();
     for (int dot = stem.lastIndexOf('.'); dot > 0; dot = stem.lastIndexOf('.')) {
       String suffix = stem.substring(dot + 1).toLowerCase(Locale.ROOT);
       if (COMMON_SUFFIXES.contains(suffix)
           || (format == null
               && (OUTER_SUFFIXES.contains(suffix) || TAR_SUFFIXES.contains(suffix)))) {
-        wrappings.add(suffix);
+        wrapperSuffixes.add(suffix);
       } else if (format == null && FORMAT_SUFFIXES.containsKey(suffix)) {
         format = FORMAT_SUFFIXES.get(suffix);
       } else if (suffix.matches("[0-9]+")) {
@@ -70,28 +60,28 @@ public record FileName(
       }
       stem = stem.substring(0, dot);
     }
-    return new FileName(stem, numbering, Optional.ofNullable(format), wrappings);
+    return new FileName(stem, numbering, Optional.ofNullable(format), wrapperSuffixes);
   }
 
   public FileFormat format() {
-    return told.orElse(FileFormat.JSON);
+    return namedFormat.orElse(FileFormat.JSON);
   }
 
   public boolean compressed() {
-    return !wrappings.isEmpty();
+    return !wrapperSuffixes.isEmpty();
   }
 
   public boolean isTar() {
-    return wrappings.stream().anyMatch(TAR_SUFFIXES::contains);
+    return wrapperSuffixes.stream().anyMatch(TAR_SUFFIXES::contains);
   }
 
   /** Whether the name says so, or leaves it open. */
   public boolean mayBeArchive() {
-    return told.isEmpty() || isTar() || wrappings.contains("zip");
+    return namedFormat.isEmpty() || isTar() || wrapperSuffixes.contains("zip");
   }
 
   /** Whether the name says that the file's stored bytes are in its format. */
   public boolean isPlain() {
-    return told.isPresent() && !compressed();
+    return namedFormat.isPresent() && !compressed();
   }
 }

@@ -1,5 +1,6 @@
 package io.docberg.source;
 
+import io.docberg.source.FileTree.Entry;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,9 +61,9 @@ final class HadoopTree implements FileTree {
 
   /** Given the status, S3A asks for that very ETag on every request, retries included. */
   @Override
-  public InputStream open(SourceFile file, long position) throws IOException {
+  public InputStream open(StoredFile file, long position) throws IOException {
     Optional<FileStatus> status = status(file.uri());
-    file.requireSameAs(status.map(current -> entry(current).file()));
+    file.requireSameAs(status.map(HadoopTree::entry));
     FSDataInputStream stream =
         FutureIO.awaitFuture(
             fileSystem
@@ -93,7 +94,7 @@ final class HadoopTree implements FileTree {
             ? Long.toString(status.getModificationTime())
             : etag.replace("\"", "");
     return new Entry(
-        new SourceFile(status.getPath().toString(), status.getLen(), version),
+        new StoredFile(status.getPath().toString(), status.getLen(), version),
         status.isDirectory());
   }
 }

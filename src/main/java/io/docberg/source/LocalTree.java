@@ -101,7 +101,7 @@ public final class LocalTree implements FileTree {
       return Optional.of(entry(path));
     } catch (NoSuchFileException gone) {
       // In a folder that is being filled, temporary files are renamed all the time.
-      if (Files.isSymbolicLink(path) || !SkippedFiles.saysUnfinished(path.toString())) {
+      if (Files.isSymbolicLink(path) || !FileName.isUnfinished(path.toString())) {
         throw gone;
       }
       return Optional.empty();
@@ -133,8 +133,8 @@ public final class LocalTree implements FileTree {
   }
 
   @Override
-  public InputStream open(SourceFile file, long position) throws IOException {
-    file.requireSameAs(find(file.uri()).map(Entry::file));
+  public InputStream open(StoredFile file, long position) throws IOException {
+    file.requireSameAs(find(file.uri()));
     InputStream stream = new FileInputStream(withoutScheme(file.uri()));
     stream.skipNBytes(position);
     return stream;
@@ -153,6 +153,6 @@ public final class LocalTree implements FileTree {
     }
     String version = Long.toString(attributes.lastModifiedTime().toMillis());
     return new Entry(
-        new SourceFile(uriOf(path), attributes.size(), version), attributes.isDirectory());
+        new StoredFile(uriOf(path), attributes.size(), version), attributes.isDirectory());
   }
 }

@@ -1,119 +1,92 @@
 package io.docberg.source;
 
-import io.docberg.error.DocbergException;
-import io.docberg.error.Message;
-import io.docberg.source.archive.MemberChoice;
-import io.docberg.source.archive.Unpacked;
-import io.docberg.source.codec.Layer;
-import java.io.IOException;
-import java.io.Serializable;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-
+import java.io.InputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.io.Serializable;
+import io.docberg.error.Message;
+import java.util.Optional;
+import io.docberg.error.DocbergException;
+import org.apache.hadoop.fs.Path;
 /**
- * One file as it was when it was listed. The first three components together are its identity.
- *
- * @param uri the absolute URI as Hadoop prints it, without percent-encoding; {@code -} for standard
- *     input
- * @param size the stored size in bytes; 0 for standard input
- * @param version the ETag, else the modification time in milliseconds
- * @param selection what is taken of it
- * @param filter which members the user wants, should it be an archive
+ * One input of a load, as it was when it was listed: a file in storage, or standard input. Callers
+ * ask for the property that they need, and not for the kind.
  */
-public record SourceFile(
-    String uri, long size, String version, MemberChoice selection, FileFilter filter)
-    implements Serializable {
-  public static final SourceFile STANDARD_INPUT = new SourceFile("-", 0, "");
+public sealed interface SourceFile extends Serializable permits StoredFile, StandardInput {
+  /** The absolute URI as Hadoop prints it, without percent-encoding. */
+  String uri();
 
-  public SourceFile(String uri, long size, String version) {
-    this(uri, size, version, MemberChoice.WHOLE_FILE, FileFilter.ALL);
+  /** The stored size in bytes, or 0 if it has no version. */
+  long size();
+
+  /** The ETag, else the modification time in milliseconds, else empty. */
+  String version();
+
+  /** What is taken of it. */
+  MemberChoice selection();
+
+  /** Which members the user wants, should it be an archive. */
+  FileFilter filter();
+
+  SourceFile with(MemberChoice selection, FileFilter filter);
+
+  /** Its name in messages. */
+  String displayName();
+
+  /** Its name in the lineage of rows. */
+  String lineageName();
+
+  /** Whether its URI, size and version identify its bytes, so that a table can record them. */
+  default boolean hasVersion() { return !version().isEmpty(); }
+
+  /** Whether it can be read any number of times, and from any position. */
+  default boolean isRereadable() { return true; }
+
+  /** Opens it at a position, or fails if it is no longer what was listed. */
+  InputStream open(Storage storage, long position) throws IOException;
+
+  /** Opens it for a look at its start. Once that is closed, all of it can still be read. */
+  default InputStream peek(Storage storage) throws IOException {
+    return open(storage, 0);
   }
 
-  /**
-   * The URIs of the files that an {@link OpenRange#origin} can belong to: itself, or an archive.
-   */
-  public static List<String> holdersOf(String origin) {
-    List<String> uris = new ArrayList<>(List.of(origin));
-    for (int at = origin.indexOf(Unpacked.INSIDE);
-        at >= 0;
-        at = origin.indexOf(Unpacked.INSIDE, at + 1)) {
-      uris.add(origin.substring(0, at));
-    }
-    return uris;
-  }
+  /** Fails if it has changed or vanished since it was listed. */
+  default void requireUnchanged(Storage storage) throws IOException {}
 
-  /** A file's name or URI, followed by {@code !/} and that of a member unless that is empty. */
-  public static String nameOf(String file, String member) {
-    return Unpacked.within(file, member);
-  }
-
-  public Path path() {
-    return new Path(uri);
-  }
-
-  /** The last segment of the path. */
-  public String name() {
-    return uri.substring(uri.lastIndexOf('/') + 1);
-  }
-
-  public boolean isStandardInput() {
-    return uri.equals(STANDARD_INPUT.uri);
-  }
+  /** Fails if Spark's tasks cannot read it. */
+  default void requireReachable(boolean tasksRunHere) {}
 
   /** When it was last written, if it is local: only there does a file show before it is whole. */
-  public Optional<Instant> lastWritten() {
-    return LocalTree.holds(uri)
-        ? Optional.of(Instant.ofEpochMilli(Long.parseLong(version)))
+  default Optional<Instant> lastWritten() {
+    return LocalTree.holds(uri())
+        ? Optional.of(Instant.ofEpochMilli(Long.parseLong(version())))
         : Optional.empty();
   }
 
-  /** The file as messages name it. */
-  public String displayName() {
-    return isStandardInput() ? "standard input" : LocalTree.withoutScheme(uri);
+  default Path path() {
+    return new Path(uri());
   }
 
-  /** Fails if the file has changed or vanished since it was listed. */
-  public void requireUnchanged(Storage storage) throws IOException {
-    if (!isStandardInput()) {
-      requireSameAs(FileTree.of(storage, uri).find(uri).map(FileTree.Entry::file));
-    }
+  /** The last segment of the path. */
+  default String name() {
+    return uri().substring(uri().lastIndexOf('/') + 1);
   }
 
-  void requireSameAs(Optional<SourceFile> current) {
-    if (current.isEmpty() || !isSameAs(current.get())) {
-      throw DocbergException.other(
-          "Cannot read %s: the file %s after it was listed. Run again when nothing is writing there."
-              .formatted(displayName(), current.isEmpty() ? "vanished" : "changed"),
-          null);
-    }
-  }
-
-  public SourceFile taking(MemberChoice members) {
-    return new SourceFile(uri, size, version, members, filter);
-  }
-
-  public SourceFile filteredBy(FileFilter members) {
-    return members.equals(filter) ? this : new SourceFile(uri, size, version, selection, members);
+  default SourceFile filteredBy(FileFilter members) {
+    return members.equals(filter()) ? this : with(selection(), members);
   }
 
   /** Whether both are one version of one file, whatever is taken of it. */
-  public boolean isSameAs(@Nullable SourceFile other) {
+  default boolean isSameAs(@Nullable SourceFile other) {
     return other != null
-        && size == other.size
-        && version.equals(other.version)
-        && uri.equals(other.uri);
-  }
-
-  public Layer.Label gzipLabel() {
-    return new Layer.Label(displayName(), "gzip stream");
+        && size() == other.size()
+        && version().equals(other.version())
+        && uri().equals(other.uri());
   }
 
   /** The failure of a file or member whose bytes are not as they were written. */
-  public static DocbergException damaged(String name, String reason) {
+  static DocbergException damaged(String name, String reason) {
     return DocbergException.damagedFile(
         name, reason, Message.of("Fetch the file again and rerun."));
   }

@@ -68,7 +68,7 @@ public final class Storage implements Serializable, AutoCloseable {
         return ownByBucket.get(root);
       }
       // The Thrift Server closes a user's cached file systems at the end of a connection.
-      return S3Defaults.sparingChain(path.getFileSystem(shared), shared);
+      return S3Defaults.keepDefaultChainOpen(path.getFileSystem(shared), shared);
     }
     Secrets.refuseInPath(path.toString());
     FileSystem fileSystem = path.getFileSystem(shared);

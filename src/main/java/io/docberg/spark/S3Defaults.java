@@ -1,5 +1,8 @@
 package io.docberg.spark;
 
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
@@ -29,7 +32,10 @@ public final class S3Defaults {
   /** S3A counts the holds on its keys, and each of its clients lets go of some as it closes. */
   private static final int HOLDS_ON_CHAIN = 16;
 
-  private S3Defaults() {}
+  /** The file systems that have those holds. */
+private static final Set<FileSystem> HELD = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+private S3Defaults() {}
 
   public static boolean serves(Path path) {
     String scheme = path.toUri().getScheme();
@@ -57,16 +63,17 @@ public final class S3Defaults {
 
   /** A file system outside Hadoop's cache, for the caller to close. */
   public static FileSystem open(URI uri, Configuration configuration) throws IOException {
-    return sparingChain(FileSystem.newInstance(uri, configuration), configuration);
+    return keepDefaultChainOpen(FileSystem.newInstance(uri, configuration), configuration);
   }
 
   /**
    * Keeps a file system from closing the SDK's default chain, of which the process has only one,
-   * and which could then renew no keys.
+   * and which could then renew no keys. A provider of our own that ignores closing would be simpler,
+ * but S3A looks for providers with its own class loader, which may not see docberg's jar.
    */
-  public static FileSystem sparingChain(FileSystem store, Configuration configuration) {
+  public static FileSystem keepDefaultChainOpen(FileSystem store, Configuration configuration) {
     if (configuration.get(PROVIDERS, "").contains(DEFAULT_CHAIN)
-        && store instanceof S3AFileSystem s3) {
+        && store instanceof S3AFileSystem s3 && HELD.add(store)) {
       for (int hold = 0; hold < HOLDS_ON_CHAIN; hold++) {
         s3.shareCredentials("the default chain outlives this file system");
       }

@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param warehouse the embedded catalog's folder, unless the user defined the catalog
  */
 public record SessionSettings(Map<String, String> values, Optional<String> warehouse) {
-  /** What the manual has other servers hide of each statement. */
-  public static final String KEYS_IN_SQL = Secrets.IN_CALLS;
+  
 
   /** What Spark is to hide in its UI, its event log and its plans. */
   private static final Map<String, String> REDACTION =
@@ -53,7 +52,7 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
           Map.entry("spark.executor.killOnFatalError.depth", "0"));
 
   /** Without a UI, Spark's memory of past jobs would only make a long-lived process grow. */
-  private static final Map<String, String> UNWATCHED =
+  private static final Map<String, String> WITHOUT_UI =
       Map.of(
           "spark.ui.retainedJobs", "10",
           "spark.ui.retainedStages", "10",
@@ -123,7 +122,7 @@ public record SessionSettings(Map<String, String> values, Optional<String> wareh
         .filter(key -> definesCatalog(key) && needsHttpClient(values.get(key)))
         .forEach(key -> values.putIfAbsent(key + ".http-client.type", "urlconnection"));
     if ("false".equals(values.get("spark.ui.enabled"))) {
-      UNWATCHED.forEach(values::putIfAbsent);
+      WITHOUT_UI.forEach(values::putIfAbsent);
     }
     values.putIfAbsent("spark.app.name", "docberg");
     REDACTION.forEach(

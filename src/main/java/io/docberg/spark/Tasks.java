@@ -62,13 +62,13 @@ public final class Tasks {
     return mapPartitions(distribute(spark, inputs), one -> work.run(one.next()), watcher);
   }
 
-  /** Deals small pieces of work into enough hands to keep every core busy. */
-  public static <I> List<List<I>> deal(SparkSession spark, List<I> pieces) {
+  /** Divides small pieces of work into enough batches to keep every core busy. */
+public static <I> List<List<I>> batches(SparkSession spark, List<I> pieces) {
     int count = Math.min(pieces.size(), 2 * spark.sparkContext().defaultParallelism());
     return IntStream.range(0, count)
         .mapToObj(
-            hand ->
-                IntStream.iterate(hand, at -> at < pieces.size(), at -> at + count)
+            batch ->
+                IntStream.iterate(batch, at -> at < pieces.size(), at -> at + count)
                     .mapToObj(pieces::get)
                     .toList())
         .toList();
@@ -135,7 +135,7 @@ public final class Tasks {
 
   /** Wraps a task's failure so that the task is not tried again, whoever is at fault. */
   public static RuntimeException withoutRetry(DocbergException failure) {
-    return new Final(failure);
+    return new NonRetryable(failure);
   }
 
   private static BoxedUnit post(BlockingQueue<Event> events, Event event) {
@@ -143,10 +143,10 @@ public final class Tasks {
     return BoxedUnit.UNIT;
   }
 
-  private static final class Final extends RuntimeException {
+  private static final class NonRetryable extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Final(DocbergException failure) {
+    NonRetryable(DocbergException failure) {
       super(failure);
     }
   }
@@ -173,7 +173,7 @@ public final class Tasks {
       DocbergException failure =
           DocbergException.find(thrown)
               .filter(
-                  found -> thrown instanceof Final || found.fault() != DocbergException.Fault.OTHER)
+                  found -> thrown instanceof NonRetryable || found.fault() != DocbergException.Fault.OTHER)
               .orElseThrow(() -> thrown);
       return Utils.serialize(failure.withoutCauses());
     }

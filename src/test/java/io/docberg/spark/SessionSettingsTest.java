@@ -1,5 +1,6 @@
 package io.docberg.spark;
 
+import io.docberg.error.Secrets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -95,7 +96,7 @@ class SessionSettingsTest {
 
   @Test
   void theManualGivesOtherServersTheSameRedaction() {
-    assertThat(Path.of("docs/sql.md")).content().contains(SessionSettings.KEYS_IN_SQL);
+    assertThat(Path.of("docs/sql.md")).content().contains(Secrets.IN_CALLS);
   }
 
   private static SessionRequest request(String warehouse, String database) {

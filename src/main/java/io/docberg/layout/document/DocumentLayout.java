@@ -11,7 +11,7 @@ import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.MemberPaths;
 import io.docberg.source.range.ReadPlan;
-import io.docberg.source.range.StandardInput;
+import io.docberg.source.StandardInput;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.TableDefinition;

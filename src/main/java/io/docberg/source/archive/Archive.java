@@ -22,8 +22,8 @@ interface Archive extends Closeable {
    * @param size the content's length, or -1 if the archive tells it only afterwards
    * @param content valid until the next entry is asked for
    */
-  record Packed(String name, EntryKind kind, long size, InputStream content) {}
+  record PackedEntry(String name, EntryKind kind, long size, InputStream content) {}
 
   /** The next entry. What is unread of the one before is passed, and checked. */
-  Optional<Packed> next() throws IOException;
+  Optional<PackedEntry> next() throws IOException;
 }

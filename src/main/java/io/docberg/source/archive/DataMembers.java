@@ -1,6 +1,6 @@
 package io.docberg.source.archive;
 
-import io.docberg.source.NaturalOrder;
+import io.docberg.source.list.NaturalOrder;
 import io.docberg.source.list.DumpFolders;
 import io.docberg.source.list.SkippedFiles;
 import io.docberg.source.range.FileRange;
@@ -17,34 +17,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The data in a file, under the rules that hold for a folder. An archive's members come in any
- * order, so those that cannot be judged or read as they come wait in a spool until its end.
+ * order, so those that cannot be told from metadata or read as they come wait in a spool until its end.
  */
 public final class DataMembers implements Closeable {
-  private final FileRange range;
+  private final boolean inPathOrder;
   private final Unpacker unpacker;
   private final Spool spool = new Spool();
   private final DumpFolders dump = new DumpFolders();
-  private final List<Unpacked.Held> held = new ArrayList<>();
-  private @Nullable Iterator<Unpacked.Held> rest;
+  private final List<UnpackedMember.SpooledMember> held = new ArrayList<>();
+  private @Nullable Iterator<UnpackedMember.SpooledMember> rest;
 
-  public DataMembers(FileRange range, InputStream stored, SkippedFiles leftOut) {
-    this.range = range;
-    this.unpacker = new Unpacker(range, stored, leftOut);
-  }
+  public DataMembers(Unpacker unpacker, boolean inPathOrder) { this.unpacker = unpacker; this.inPathOrder = inPathOrder; }
 
   /** Members in the order of their paths, if that matters, and else as they are. */
-  public static Iterator<Unpacked.Held> inOrder(Stream<Unpacked.Held> members, FileRange range) {
-    return (range.inPathOrder()
-            ? members.sorted(Comparator.comparing(Unpacked.Held::name, NaturalOrder::compare))
+  public static Iterator<UnpackedMember.SpooledMember> inOrder(Stream<UnpackedMember.SpooledMember> members, boolean inPathOrder) {
+    return (inPathOrder
+            ? members.sorted(Comparator.comparing(UnpackedMember.SpooledMember::name, NaturalOrder::compare))
             : members)
         .iterator();
   }
 
-  public Optional<Unpacked> next() throws IOException {
+  public Optional<UnpackedMember> next() throws IOException {
     while (rest == null) {
-      Optional<Unpacked> next = unpacker.next();
+      Optional<UnpackedMember> next = unpacker.next();
       if (next.isEmpty()) {
-        rest = inOrder(held.stream().filter(member -> !isMetadata(member.name())), range);
+        rest = inOrder(held.stream().filter(member -> !isMetadata(member.name())), inPathOrder);
       } else if (next.get().name().isEmpty() || !holdBack(next.get())) {
         return next;
       }
@@ -52,27 +49,27 @@ public final class DataMembers implements Closeable {
     return rest.hasNext() ? Optional.of(rest.next().open()) : Optional.empty();
   }
 
-  private boolean holdBack(Unpacked member) throws IOException {
+  private boolean holdBack(UnpackedMember member) throws IOException {
     dump.add("/" + member.name());
-    if (member.place() == Unpacked.Rooting.COLLECTION) {
+    if (member.base() == UnpackedMember.NameBase.COLLECTION) {
       // Its metadata is in the archive's own list.
       dump.add("/" + member.name().replaceFirst("\\.bson$", ".metadata.json"));
     }
     boolean waits =
-        range.inPathOrder() || (judges() && DumpFolders.mayBeMetadata("/" + member.name()));
+        inPathOrder || (checksMetadata() && DumpFolders.mayBeMetadata("/" + member.name()));
     if (waits) {
-      held.add(member.holdIn(spool));
+      held.add(member.spoolTo(spool));
     }
     return waits;
   }
 
-  /** A dataset's members were judged when it was found. */
-  private boolean judges() {
-    return range.file().selection().isWholeFile();
+  /** A dataset's members were filtered when it was found. */
+  private boolean checksMetadata() {
+    return unpacker.file.selection().isWholeFile();
   }
 
   private boolean isMetadata(String name) {
-    return judges() && dump.isMetadata("/" + name);
+    return checksMetadata() && dump.isMetadata("/" + name);
   }
 
   @Override

@@ -40,10 +40,10 @@ final class MongoArchive implements Archive {
   private final InputStream stored;
   private final Predicate<String> wanted;
   private final Spool spool = new Spool();
-  private final Map<String, Dumped> collections = new HashMap<>();
+  private final Map<String, DumpedCollection> collections = new HashMap<>();
   private final Set<String> unfinished = new LinkedHashSet<>();
   private final Set<String> views = new HashSet<>();
-  private final Deque<Dumped> waiting = new ArrayDeque<>();
+  private final Deque<DumpedCollection> waiting = new ArrayDeque<>();
   private InputStream current = InputStream.nullInputStream();
 
   MongoArchive(InputStream stored, Predicate<String> wanted) throws IOException {
@@ -54,7 +54,7 @@ final class MongoArchive implements Archive {
     for (int length = readInt(); length != TERMINATOR; length = readInt()) {
       BsonDocument listed = readHeader(length);
       (isView(listed) ? views : unfinished).add(nameOf(listed));
-      requireFew(views.size() + unfinished.size());
+      requireWithinLimit(views.size() + unfinished.size());
     }
   }
 
@@ -69,17 +69,17 @@ final class MongoArchive implements Archive {
         + ".bson";
   }
 
-  private static void requireFew(int collections) throws IOException {
-    if (collections > Unpacker.MOST_MEMBERS) {
+  private static void requireWithinLimit(int collections) throws IOException {
+    if (collections > Unpacker.MAX_MEMBERS) {
       throw new IOException("it has too many collections");
     }
   }
 
   @Override
-  public Optional<Packed> next() throws IOException {
+  public Optional<PackedEntry> next() throws IOException {
     current.transferTo(OutputStream.nullOutputStream());
     while (waiting.isEmpty()) {
-      Optional<Stretch> segment = nextSegment();
+      Optional<SegmentStream> segment = nextSegment();
       if (segment.isEmpty()) {
         if (!unfinished.isEmpty()) {
           throw new EOFException();
@@ -88,26 +88,26 @@ final class MongoArchive implements Archive {
       } else if (segment.get().owner.isWanted) {
         return entry(waiting.remove(), segment.get());
       }
-      segment.get().setAside();
+      segment.get().spoolOrSkip();
     }
-    Dumped next = waiting.remove();
+    DumpedCollection next = waiting.remove();
     return entry(next, next.spooled.open());
   }
 
-  private Optional<Packed> entry(Dumped collection, InputStream start) {
+  private Optional<PackedEntry> entry(DumpedCollection collection, InputStream start) {
     current = new Documents(collection, start);
-    return Optional.of(new Packed(collection.name, EntryKind.COLLECTION, -1, current));
+    return Optional.of(new PackedEntry(collection.name, EntryKind.COLLECTION, -1, current));
   }
 
-  private Optional<Stretch> nextSegment() throws IOException {
+  private Optional<SegmentStream> nextSegment() throws IOException {
     stored.mark(1);
     if (stored.read() < 0) {
       return Optional.empty();
     }
     stored.reset();
     BsonDocument header = readHeader(readInt());
-    Dumped owner = collections.computeIfAbsent(nameOf(header), this::begin);
-    requireFew(collections.size());
+    DumpedCollection owner = collections.computeIfAbsent(nameOf(header), this::begin);
+    requireWithinLimit(collections.size());
     if (owner.ended) {
       throw new IOException(owner.name + " goes on after its end");
     } else if (header.getBoolean("EOF", BsonBoolean.FALSE).getValue()) {
@@ -119,16 +119,10 @@ final class MongoArchive implements Archive {
       unfinished.remove(owner.name);
       unfinished.remove(owner.name.replace("/" + TIME_SERIES, "/"));
     }
-    return Optional.of(new Stretch(owner));
+    return Optional.of(new SegmentStream(owner));
   }
 
-  private Dumped begin(String name) {
-    // Only the oplog has no database, and neither it nor a view is a collection.
-    Dumped collection =
-        new Dumped(
-            name,
-            !name.startsWith("/") && !views.contains(name) && wanted.test(name),
-            spool.newEntry());
+  private DumpedCollection begin(String name) { DumpedCollection collection = new DumpedCollection(name);
     unfinished.add(name);
     if (collection.isWanted) {
       waiting.add(collection);
@@ -167,27 +161,26 @@ final class MongoArchive implements Archive {
   }
 
   /** A collection whose first segment has come. */
-  private static final class Dumped {
-    final String name;
-    final boolean isWanted;
-    final Spool.Kept spooled;
-    final CRC64 crc = new CRC64();
-    boolean ended;
+  private final class DumpedCollection {
+final String name;
+final boolean isWanted;
+final Spool.SpoolEntry spooled = spool.newEntry();
+final CRC64 crc = new CRC64();
+boolean ended;
 
-    Dumped(String name, boolean isWanted, Spool.Kept spooled) {
-      this.name = name;
-      this.isWanted = isWanted;
-      this.spooled = spooled;
-    }
-  }
+DumpedCollection(String name) {
+this.name = name;
+// Only the oplog has no database, and neither it nor a view is a collection.
+this.isWanted = !name.startsWith("/") && !views.contains(name) && wanted.test(name);
+} }
 
   /** The documents of one segment. */
-  private final class Stretch extends BulkInputStream {
-    private final Dumped owner;
+  private final class SegmentStream extends BulkInputStream {
+    private final DumpedCollection owner;
     private int leftInDocument;
     private boolean ended;
 
-    Stretch(Dumped owner) {
+    SegmentStream(DumpedCollection owner) {
       this.owner = owner;
       this.ended = owner.ended;
     }
@@ -216,7 +209,7 @@ final class MongoArchive implements Archive {
       return count;
     }
 
-    void setAside() throws IOException {
+    void spoolOrSkip() throws IOException {
       if (owner.isWanted) {
         owner.spooled.append(this);
       } else {
@@ -227,10 +220,10 @@ final class MongoArchive implements Archive {
 
   /** The documents of one collection, from all of its segments. */
   private final class Documents extends BulkInputStream {
-    private final Dumped collection;
+    private final DumpedCollection collection;
     private InputStream part;
 
-    Documents(Dumped collection, InputStream start) {
+    Documents(DumpedCollection collection, InputStream start) {
       this.collection = collection;
       this.part = start;
     }
@@ -239,12 +232,12 @@ final class MongoArchive implements Archive {
     protected int readSome(byte[] target, int offset, int length) throws IOException {
       int count = part.read(target, offset, length);
       while (count < 0 && !collection.ended) {
-        Stretch segment = nextSegment().orElseThrow(EOFException::new);
+        SegmentStream segment = nextSegment().orElseThrow(EOFException::new);
         if (segment.owner == collection) {
           part = segment;
           count = part.read(target, offset, length);
         } else {
-          segment.setAside();
+          segment.spoolOrSkip();
         }
       }
       return count;

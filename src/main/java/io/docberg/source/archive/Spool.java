@@ -30,12 +30,12 @@ public final class Spool implements AutoCloseable {
   private @Nullable RandomAccessFile file;
   private long end;
 
-  public Kept newEntry() {
-    return new Kept();
+  public SpoolEntry newEntry() {
+    return new SpoolEntry();
   }
 
   /** The failure of a temporary file, which is never the fault of the data. */
-  static DocbergException failure(IOException cause) {
+  private static DocbergException failure(IOException cause) {
     return DocbergException.other(
         "Cannot keep a temporary file in %s: %s. Make room there, or name another folder with -Djava.io.tmpdir in DOCBERG_JAVA_OPTIONS."
             .formatted(System.getProperty("java.io.tmpdir"), DocbergException.rootCause(cause)),
@@ -76,13 +76,13 @@ public final class Spool implements AutoCloseable {
   }
 
   /** One stream in the spool. */
-  public final class Kept {
+  public final class SpoolEntry {
     private final List<Block> blocks = new ArrayList<>();
 
-    private Kept() {}
+    private SpoolEntry() {}
 
     /** Adds all that is left of a stream. */
-    public Kept append(InputStream content) throws IOException {
+    public SpoolEntry append(InputStream content) throws IOException {
       for (byte[] bytes = content.readNBytes(BLOCK_SIZE);
           bytes.length > 0;
           bytes = content.readNBytes(BLOCK_SIZE)) {

@@ -28,7 +28,7 @@ final class TarEntries implements Archive {
   }
 
   @Override
-  public Optional<Packed> next() throws IOException {
+  public Optional<PackedEntry> next() throws IOException {
     for (TarArchiveEntry entry = archive.getNextEntry();
         entry != null;
         entry = archive.getNextEntry()) {
@@ -47,7 +47,7 @@ final class TarEntries implements Archive {
               || entry.isBlockDevice()
               || entry.isCharacterDevice();
       return Optional.of(
-          new Packed(
+          new PackedEntry(
               entry.getName(),
               link ? EntryKind.LINK : EntryKind.FILE,
               entry.getRealSize(),

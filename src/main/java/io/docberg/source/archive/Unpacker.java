@@ -1,8 +1,9 @@
 package io.docberg.source.archive;
 
+import io.docberg.source.MemberName;
+import java.util.function.Predicate;
 import io.docberg.error.DocbergException;
 import io.docberg.source.FileFormat;
-import io.docberg.source.FileHeader;
 import io.docberg.source.FileName;
 import io.docberg.source.SourceFile;
 import io.docberg.source.codec.Codec;
@@ -31,27 +32,29 @@ import org.jspecify.annotations.Nullable;
 /** Takes the codecs and archives off a file, however they nest, and gives what is left inside. */
 public final class Unpacker implements Closeable {
   /** The most codecs and archives around one stream of records. */
-  public static final int MOST_LAYERS = 8;
+  public static final int MAX_LAYERS = 8;
 
-  public static final int MOST_MEMBERS = 1_000_000;
+  public static final int MAX_MEMBERS = 1_000_000;
 
   private static final int SMALLEST_BUFFER = 512;
   private static final int LARGEST_BUFFER = 128 << 10;
 
-  private final FileRange range;
+  final SourceFile file;
+private final Optional<FileFormat> forcedFormat;
+private final boolean hasSpareCore;
   private final InputStream stored;
-  private final SkippedFiles leftOut;
+  private final SkippedFiles skipped;
 
   /** What is open, from the innermost: perhaps a member, and then the archives around it. */
-  private final Deque<Opened> opened = new ArrayDeque<>();
+  private final Deque<OpenFile> opened = new ArrayDeque<>();
 
   private boolean started;
   private int members;
 
-  public Unpacker(FileRange range, InputStream stored, SkippedFiles leftOut) {
-    this.range = range;
+  public Unpacker(SourceFile file, InputStream stored, Optional<FileFormat> forcedFormat, boolean hasSpareCore, SkippedFiles skipped) {
+this.file = file; this.forcedFormat = forcedFormat; this.hasSpareCore = hasSpareCore;
     this.stored = stored;
-    this.leftOut = leftOut;
+    this.skipped = skipped;
   }
 
   public static int bufferSize(long storedLength) {
@@ -61,17 +64,15 @@ public final class Unpacker implements Closeable {
   }
 
   /** The next member, in stored order. The one before is read to its end, for its checksums. */
-  public Optional<Unpacked> next() throws IOException {
-    Optional<Unpacked> member = Optional.empty();
+  public Optional<UnpackedMember> next() throws IOException {
+    Optional<UnpackedMember> member = Optional.empty();
     if (!started) {
       started = true;
-      SourceFile file = range.file();
-      Opened root = new Opened("", file.name(), range.format());
-      member = root.open(stored, file.isStandardInput() ? -1 : file.size());
+      member = new OpenFile("", file.name(), FileFormat.JSON).open(stored, file.hasVersion() ? file.size() : -1);
     }
     while (member.isEmpty() && !opened.isEmpty()) {
-      Opened inner = opened.element();
-      Optional<Archive.Packed> entry = inner.nextEntry();
+      OpenFile inner = opened.element();
+      Optional<Archive.PackedEntry> entry = inner.nextEntry();
       if (entry.isPresent()) {
         member = inner.enter(entry.get());
       } else {
@@ -87,93 +88,62 @@ public final class Unpacker implements Closeable {
     IOUtils.close(opened.toArray(Closeable[]::new));
   }
 
-  private DocbergException pastLimit(String limit) {
+  private DocbergException overLimit(String limit) {
     return DocbergException.data(
         "Cannot read %s: it has more than %s. Unpack it, and load what it holds."
-            .formatted(range.file().displayName(), limit));
+            .formatted(file.displayName(), limit));
   }
 
   /** The file or one of its members, and the layers that have been taken off it. */
-  private final class Opened implements Closeable {
+  private final class OpenFile implements Closeable {
     private final String name;
-    private final FileName fileName;
-    private final FileFormat namedFormat;
+    private final FormatProbe probe;
 
     /** From the innermost. */
     private final Deque<InputStream> streams = new ArrayDeque<>();
 
     private int depth;
     private boolean readsAhead;
-    private Unpacked.Rooting place = Unpacked.Rooting.UNKNOWN;
+    private UnpackedMember.NameBase base = UnpackedMember.NameBase.UNKNOWN;
     private Layer.Label label;
     private @Nullable Container container;
     private @Nullable Archive archive;
 
-    /** The format around it holds unless its own name tells one, as in a {@code .csv.zip}. */
-    Opened(String name, String lastName, FileFormat formatAround) {
+    
+    OpenFile(String name, String lastName, FileFormat formatAround) {
       this.name = name;
-      this.fileName = FileName.parse(lastName);
-      this.namedFormat = range.forcedFormat().or(fileName::told).orElse(formatAround);
+      this.probe = new FormatProbe(FileName.parse(lastName), forcedFormat, formatAround);
       this.label = label("file");
     }
 
     private Layer.Label label(String kind) {
-      return new Layer.Label(Unpacked.within(range.file().displayName(), name), kind);
+      return new Layer.Label(MemberName.of(file.displayName(), name), kind);
     }
 
     /** Gives the member that this is, or nothing if it is an archive. */
-    Optional<Unpacked> open(InputStream bytes, long size) throws IOException {
+    Optional<UnpackedMember> open(InputStream bytes, long size) throws IOException {
       opened.push(this);
-      List<String> suffixes = new ArrayList<>(fileName.wrappings());
-      InputStream content = bytes;
-      while (true) {
-        PushbackInputStream peeked =
-            new PushbackInputStream(CloseShieldInputStream.wrap(content), FileHeader.LENGTH);
-        FileHeader head = FileHeader.peek(peeked);
-        Optional<Container> shown = Container.shownBy(head);
-        Optional<Codec> codec = shown.isPresent() ? Optional.empty() : codecOf(head, suffixes);
-        if (codec.isPresent()) {
-          descend(codec.get().label() + " stream");
-          int bufferSize = bufferSize(streams.isEmpty() ? size : -1);
-          content =
-              push(
-                  new Layer(label, label.guard(() -> codec.get().decode(peeked, bufferSize))),
-                  size);
-        } else if (shown.isPresent() || (fileName.isTar() && head.isBinary())) {
-          openArchive(shown.orElse(Container.TAR), peeked);
-          return Optional.empty();
-        } else {
-          FileFormat format =
-              range
-                  .forcedFormat()
-                  .or(() -> FileFormat.shownBy(head, namedFormat))
-                  .orElse(namedFormat);
-          boolean isStored = depth == 0 && !range.file().isStandardInput();
-          return Optional.of(new Unpacked(name, place, isStored, format, head, peeked));
-        }
-      }
-    }
+      FormatProbe.ProbeResult layer = probe.probe(bytes);
+while (layer.codec().isPresent()) {
+layer = probe.probe(decode(layer.codec().get(), layer.content(), size));
+}
+if (layer.container().isPresent()) {
+openArchive(layer.container().get(), layer.content());
+return Optional.empty();
+}
+boolean isStored = depth == 0 && file.isRereadable();
+return Optional.of(new UnpackedMember(name, base, isStored, layer.format(), layer.head(), layer.content()));
+}
 
-    /** Uses up the suffix of the codec that is found, so that it does not tell a second one. */
-    private Optional<Codec> codecOf(FileHeader head, List<String> suffixes) {
-      Optional<Codec> shown = Codec.shownBy(head, namedFormat);
-      for (String suffix : suffixes) {
-        Optional<Codec> told = Codec.toldBy(suffix);
-        if (told.isPresent()
-            && shown
-                .map(codec -> codec.label().equals(told.get().label()))
-                .orElseGet(
-                    () -> head.hasControl() && FileFormat.shownBy(head, namedFormat).isEmpty())) {
-          suffixes.remove(suffix);
-          return shown.or(() -> told);
-        }
-      }
-      return shown;
-    }
+private InputStream decode(Codec codec, InputStream content, long size) throws IOException {
+descend(codec.label() + " stream");
+int bufferSize = bufferSize(streams.isEmpty() ? size : -1);
+return push(new Layer(label, label.guard(() -> codec.decode(content, bufferSize))), size);
+}
 
     private void descend(String kind) {
-      if (++depth > MOST_LAYERS) {
-        throw pastLimit(MOST_LAYERS + " codecs and archives inside one another");
+      if (++depth > MAX_LAYERS) {
+        throw overLimit(MAX_LAYERS + " codecs and archives inside one another");
       }
       label = label(kind);
     }
@@ -181,46 +151,41 @@ public final class Unpacker implements Closeable {
     /** The outermost stream that takes work to decompress gets the spare core, if there is one. */
     private InputStream push(InputStream stream, long size) {
       boolean ahead =
-          range.hasSpareCore() && !readsAhead && (size < 0 || size > ReadAhead.WORTHWHILE_SIZE);
+          hasSpareCore && !readsAhead && (size < 0 || size > ReadAhead.WORTHWHILE_SIZE);
       readsAhead |= ahead;
       streams.push(ahead ? ReadAhead.start(stream) : stream);
       return streams.element();
     }
 
     private void openArchive(Container kind, InputStream content) throws IOException {
-      descend(kind.label());
+      descend(kind.label);
       container = kind;
-      archive =
-          label.guard(
-              () ->
-                  kind.open(
-                      content,
-                      label.name(),
-                      entry -> range.file().selection().reaches(Unpacked.within(name, entry))));
+      Predicate<String> wanted = entry -> file.selection().reaches(MemberName.of(name, entry));
+archive = label.guard(() -> kind.open(content, label.name(), wanted));
     }
 
-    Optional<Archive.Packed> nextEntry() throws IOException {
+    Optional<Archive.PackedEntry> nextEntry() throws IOException {
       return archive == null ? Optional.empty() : label.guard(archive::next);
     }
 
-    Optional<Unpacked> enter(Archive.Packed entry) throws IOException {
-      if (++members > MOST_MEMBERS) {
-        throw pastLimit(String.format(Locale.ROOT, "%,d members", MOST_MEMBERS));
+    Optional<UnpackedMember> enter(Archive.PackedEntry entry) throws IOException {
+      if (++members > MAX_MEMBERS) {
+        throw overLimit(String.format(Locale.ROOT, "%,d members", MAX_MEMBERS));
       }
       List<String> path =
           Arrays.stream(entry.name().split("/", -1))
               .filter(part -> !part.isEmpty() && !part.equals("."))
               .toList();
-      String inner = Unpacked.within(name, path.isEmpty() ? "-" : String.join("/", path));
+      String inner = MemberName.of(name, path.isEmpty() ? "-" : String.join("/", path));
       boolean isCollection = entry.kind() == Archive.EntryKind.COLLECTION;
-      if (!range.file().selection().reaches(inner) || !isData(inner, path, entry.kind())) {
+      if (!file.selection().reaches(inner) || !isData(inner, path, entry.kind())) {
         return Optional.empty();
       }
-      Opened member = new Opened(inner, inner.substring(inner.lastIndexOf('/') + 1), namedFormat);
+      OpenFile member = new OpenFile(inner, inner.substring(inner.lastIndexOf('/') + 1), probe.namedFormat());
       member.depth = depth;
       member.readsAhead = readsAhead;
       if (isCollection || entry.name().startsWith("./")) {
-        member.place = isCollection ? Unpacked.Rooting.COLLECTION : Unpacked.Rooting.ROOTED;
+        member.base = isCollection ? UnpackedMember.NameBase.COLLECTION : UnpackedMember.NameBase.ROOTED;
       }
       InputStream content = new Layer(label, CloseShieldInputStream.wrap(entry.content()));
       return member.open(
@@ -229,23 +194,23 @@ public final class Unpacker implements Closeable {
 
     private boolean isData(String inner, List<String> path, Archive.EntryKind kind) {
       if (kind == Archive.EntryKind.COLLECTION) {
-        return range.file().filter().takesAll() || passesFilter(inner);
+        return file.filter().takesAll() || passesFilter(inner);
       }
       TableFolders.refuse(label.name(), path);
       if (path.isEmpty()
-          || !path.stream().allMatch(part -> part.equals("..") || leftOut.mayHoldData(part))) {
+          || !path.stream().allMatch(part -> part.equals("..") || skipped.mayHoldData(part))) {
         return path.isEmpty();
       } else if (kind == Archive.EntryKind.LINK) {
-        leftOut.addLink(String.join("/", path));
+        skipped.addLink(String.join("/", path));
         return false;
       }
       return passesFilter(inner);
     }
 
     private boolean passesFilter(String inner) {
-      // A dataset's members were judged when it was found.
-      return !range.file().selection().isWholeFile()
-          || leftOut.takesMember(inner, range.file().filter());
+      // A dataset's members were filtered when it was found.
+      return !file.selection().isWholeFile()
+          || skipped.takesMember(inner, file.filter());
     }
 
     void drain() throws IOException {

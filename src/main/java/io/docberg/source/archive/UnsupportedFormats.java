@@ -4,7 +4,6 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
-import io.docberg.source.FileHeader;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +16,7 @@ public final class UnsupportedFormats {
   private static final String AS_CSV = "Save each sheet as CSV, and load that.";
   private static final String EXPORT = "Export its tables as CSV, and load those.";
 
-  private static final Message UNFORCE = Message.of("Leave out %s.", option("file-format"));
+  private static final Message OMIT_FORMAT = Message.of("Leave out %s.", option("file-format"));
 
   private record Signature(Pattern magic, String label, Message remedy) {
     Signature(String magic, String label, String remedy) {
@@ -46,8 +45,8 @@ public final class UnsupportedFormats {
               "53616c7465645f5f|6167652d656e6372797074696f6e2e|8c0d04|85(01|02)..03",
               "encrypted data",
               "Decrypt it, and load that."),
-          new Signature(Pattern.compile("5041523115"), "Parquet", UNFORCE),
-          new Signature(Pattern.compile("4f626a01"), "Avro", UNFORCE));
+          new Signature(Pattern.compile("5041523115"), "Parquet", OMIT_FORMAT),
+          new Signature(Pattern.compile("4f626a01"), "Avro", OMIT_FORMAT));
 
   /** The parts by which a zip shows that it is a spreadsheet or another office document. */
   private static final Pattern OFFICE_PART =
@@ -64,29 +63,27 @@ public final class UnsupportedFormats {
   /** Fails unless a stream that begins so may be text in the encoding that the user gave. */
   public static void requireText(String name, FileHeader head, Optional<Charset> encoding) {
     for (Signature kind : KINDS) {
-      if (head.shows(kind.magic())) {
+      if (head.startsWith(kind.magic())) {
         throw DocbergException.damagedFile(
             name, "it is not text, and looks like " + kind.label(), kind.remedy());
       }
     }
     boolean extendsAscii =
         encoding.map(given -> new String(new byte[] {'a', 'b'}, given).equals("ab")).orElse(true);
-    if (!extendsAscii || head.shows(UTF_16_MARK) || !head.isBinary()) {
-      return;
-    }
-    if (head.shows(UTF_16LE) || head.shows(UTF_16BE)) {
-      throw DocbergException.damagedFile(
+    if (extendsAscii && !head.startsWith(UTF_16_MARK) && head.isBinary()) { throw notText(name, head); }
+}
+
+/** What a file that is not text looks like is a guess, which only words the refusal. */
+private static DocbergException notText(String name, FileHeader head) {
+if (head.startsWith(UTF_16LE) || head.startsWith(UTF_16BE)) { return DocbergException.damagedFile(
           name,
           "it looks like UTF-16 without a byte order mark",
           Message.of(
-              "Pass %s.", option("encoding", head.shows(UTF_16LE) ? "UTF-16LE" : "UTF-16BE")));
-    } else if (head.shows(BSON)) {
-      throw DocbergException.damagedFile(
+              "Pass %s.", option("encoding", head.startsWith(UTF_16LE) ? "UTF-16LE" : "UTF-16BE")));
+    } else if (head.startsWith(BSON)) { return DocbergException.damagedFile(
           name,
           "it is not text, and looks like BSON",
-          Message.of("End its name in .bson, or pass %s.", option("file-format", "bson")));
-    }
-    throw DocbergException.damagedFile(
+          Message.of("End its name in .bson, or pass %s.", option("file-format", "bson"))); } return DocbergException.damagedFile(
         name,
         head.text().startsWith("\0".repeat(16))
             ? "it is not text, and begins with zero bytes, as after a copy that failed"

@@ -21,14 +21,14 @@ final class ZipEntries implements Archive {
   private static final int BUFFER_SIZE = 64 << 10;
 
   private final String name;
-  private final ZipEnding stored;
+  private final ZipEndCheck stored;
   private final ZipArchiveInputStream archive;
   private final CheckedInputStream content;
   private @Nullable ZipArchiveEntry current;
 
   ZipEntries(InputStream stored, String name) {
     this.name = name;
-    this.stored = new ZipEnding(stored);
+    this.stored = new ZipEndCheck(stored);
     this.archive =
         new ZipArchiveInputStream(
             new BufferedInputStream(this.stored, BUFFER_SIZE), UTF_8.name(), true, true);
@@ -36,7 +36,7 @@ final class ZipEntries implements Archive {
   }
 
   @Override
-  public Optional<Packed> next() throws IOException {
+  public Optional<PackedEntry> next() throws IOException {
     for (ZipArchiveEntry entry = advance(); entry != null; entry = advance()) {
       UnsupportedFormats.refuseOfficePart(name, entry.getName());
       if (!archive.canReadEntryData(entry)) {
@@ -49,7 +49,7 @@ final class ZipEntries implements Archive {
                     + ", docberg does not read",
             Message.of("Unpack it, and load the folder."));
       } else if (!entry.isDirectory()) {
-        return Optional.of(new Packed(entry.getName(), EntryKind.FILE, entry.getSize(), content));
+        return Optional.of(new PackedEntry(entry.getName(), EntryKind.FILE, entry.getSize(), content));
       }
     }
     stored.requireComplete();

@@ -1,2 +1,2 @@
-/** Takes the codecs and archives off a file, however they nest. May use: nothing. */
+/** Tells what a file is, in {@link io.docberg.source.archive.FormatProbe}, and takes its codecs and archives off, however they nest. May use: json, spark. */
 package io.docberg.source.archive;

@@ -27,10 +27,10 @@ final class BlockRuns implements AutoCloseable {
   /** How far past its aim a run may end. Common compressors end a block several times as often. */
   private static final int SEARCH = 192 << 10;
 
-  static final int MOST_WANTED = LONGEST + SEARCH;
+  static final int MAX_WANTED = LONGEST + SEARCH;
 
   private static final int USUAL_TEXT = 4 << 20;
-  private static final int MOST_TEXT = 16 << 20;
+  private static final int MAX_TEXT = 16 << 20;
   private static final int USUAL_RATIO = 8;
   private static final int TRIES = 4;
 
@@ -108,7 +108,7 @@ final class BlockRuns implements AutoCloseable {
       }
       end = run(stored, bit, block.getAsInt(), true);
       // Either that was no block, or the text needs more room.
-      room = end.isPresent() ? room : Math.min(2 * room, MOST_TEXT);
+      room = end.isPresent() ? room : Math.min(2 * room, MAX_TEXT);
     }
     end.filter(found -> !found.endsMember()).ifPresent(found -> adjustTo(found.bit() / 8 - start));
     return end;
@@ -133,7 +133,7 @@ final class BlockRuns implements AutoCloseable {
   private void adjustTo(int storedBytes) {
     double ratio = Math.max(1.0, (double) text.remaining() / storedBytes);
     aim = (int) Math.max(SHORTEST / 2, Math.min(USUAL_TEXT / ratio, Math.min(2 * aim, LONGEST)));
-    room = (int) Math.min(MOST_TEXT, Math.max(room, 1.5 * ratio * (aim + SHORTEST)));
+    room = (int) Math.min(MAX_TEXT, Math.max(room, 1.5 * ratio * (aim + SHORTEST)));
   }
 
   private Optional<RunEnd> run(byte[] stored, int fromBit, int toBit, boolean patched) {

@@ -2,7 +2,7 @@ package io.docberg.source.codec;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.docberg.source.FileFormat;
-import io.docberg.source.FileHeader;
+import io.docberg.source.archive.FileHeader;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -17,10 +17,7 @@ import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStrea
 import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.SnappyFramedInputStream;
 
-/**
- * The compression of a stream, told by its first bytes. Only where a codec has no magic number does
- * the name's suffix tell, and then only of bytes that are not text.
- */
+/** The compressions that docberg reads, each with its magic number or the suffixes that name it. */
 public enum Codec {
   GZIP("gzip", "1f8b(08|$)", "", GzipStream::new),
   // The second is a skippable frame, with which pzstd begins.
@@ -53,7 +50,7 @@ public enum Codec {
   HADOOP_LZ4("LZ4", "(?!)", "lz4", BlockStream::hadoopLz4);
 
   private static final int LARGEST_ZSTD_WINDOW_LOG = 31;
-  private static final List<Codec> ALL = List.of(values());
+  
 
   @FunctionalInterface
   private interface Decompressor {
@@ -62,50 +59,23 @@ public enum Codec {
 
   private final String label;
   private final Pattern magic;
-  private final Pattern tellingSuffix;
+  private final Pattern suffixes;
 
   @SuppressWarnings("ImmutableEnumChecker") // No decoder captures anything.
   private final Decompressor decoder;
 
-  Codec(String label, String magic, String tellingSuffix, Decompressor decoder) {
+  Codec(String label, String magic, String suffixes, Decompressor decoder) {
     this.label = label;
     this.magic = Pattern.compile(magic);
-    this.tellingSuffix = Pattern.compile(tellingSuffix);
+    this.suffixes = Pattern.compile(suffixes);
     this.decoder = decoder;
   }
 
-  /** The codec whose magic number begins a stream that may as well be in {@code format}. */
-  public static Optional<Codec> shownBy(FileHeader head, FileFormat format) {
-    for (Codec codec : ALL) {
-      if (head.shows(codec.magic)) {
-        return Optional.of(codec)
-            .filter(shown -> format != FileFormat.BSON || !shown.isChance(head));
-      }
-    }
-    return Optional.empty();
-  }
+  /** How a stream begins, in hexadecimal. */
+public Pattern magic() { return magic; }
 
-  /** The codec that a suffix stands for where no magic number says otherwise. */
-  public static Optional<Codec> toldBy(String suffix) {
-    return ALL.stream().filter(codec -> codec.tellingSuffix.matcher(suffix).matches()).findFirst();
-  }
-
-  /**
-   * BSON begins with a length: 376 looks like deflate and 559,903 like gzip, but neither inflates.
-   */
-  private boolean isChance(FileHeader head) {
-    byte[] bytes = head.bytes();
-    if (!(this == GZIP || this == DEFLATE) || bytes.length < 5 || bytes[3] != 0 || bytes[4] == 0) {
-      return false;
-    }
-    ByteArrayOutputStream text = new ByteArrayOutputStream();
-    try (InputStream trial = decode(new ByteArrayInputStream(bytes), FileHeader.LENGTH)) {
-      trial.transferTo(text);
-      return false;
-    } catch (IOException failure) {
-      return !(failure instanceof EOFException) || text.size() == 0;
-    }
-  }
+/** Whether a suffix stands for this codec, which may have no magic number. */
+public boolean isNamedBy(String suffix) { return suffixes.matcher(suffix).matches(); }
 
   /** The decompressed bytes of every member or frame. */
   public InputStream decode(InputStream stored, int bufferSize) throws IOException {

@@ -1,5 +1,6 @@
 package io.docberg.source.codec;
 
+import io.docberg.source.BulkInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Damage is reported as an {@link EOFException} or a {@link ZipException}, which this class
  * raises for nothing else.
  */
-public final class GzipStream extends InputStream {
+public final class GzipStream extends BulkInputStream {
   public static final String CHECKSUM_MISMATCH = "its checksum or length does not match";
 
   private static final int MAGIC_AND_METHOD = 0x088B1F;
@@ -121,16 +122,7 @@ public final class GzipStream extends InputStream {
   }
 
   @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-  }
-
-  @Override
-  public int read(byte[] into, int offset, int length) throws IOException {
-    if (length == 0) {
-      return 0;
-    }
+  protected int readSome(byte[] into, int offset, int length) throws IOException {
     while (state != State.ENDED) {
       int most = givenAhead > 0 ? (int) Math.min(length, givenAhead) : length;
       int count = 0;

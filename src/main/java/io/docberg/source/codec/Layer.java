@@ -10,20 +10,20 @@ import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.xerial.snappy.SnappyError;
 
-/** What a codec or an archive gives. Whatever its library throws becomes a {@link Broken}. */
+/** What a codec or an archive gives. Whatever its library throws becomes a {@link LayerFailure}. */
 public final class Layer extends BulkInputStream {
   /** A layer could not be read, because it is damaged or because storage failed beneath it. */
-  public static final class Broken extends IOException {
+  public static final class LayerFailure extends IOException {
     private static final long serialVersionUID = 1L;
 
     private final String name;
 
-    private Broken(String name, String reason, Throwable cause) {
+    private LayerFailure(String name, String reason, Throwable cause) {
       super(reason, cause);
       this.name = name;
     }
 
-    public DocbergException asDamage() {
+    public DocbergException asDamagedFile() {
       return SourceFile.damaged(name, String.valueOf(getMessage()));
     }
   }
@@ -35,6 +35,8 @@ public final class Layer extends BulkInputStream {
    * @param kind such as "gzip stream"
    */
   public record Label(String name, String kind) {
+public static Label ofGzip(SourceFile file) { return new Label(file.displayName(), "gzip stream"); }
+
     public <T> T guard(IOSupplier<T> step) throws IOException {
       try {
         return step.get();
@@ -43,10 +45,10 @@ public final class Layer extends BulkInputStream {
       }
     }
 
-    public Broken explain(Throwable failure) {
+    public LayerFailure explain(Throwable failure) {
       // What a layer further out has found is the cause.
       for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
-        if (cause instanceof Broken broken) {
+        if (cause instanceof LayerFailure broken) {
           return broken;
         } else if (cause instanceof DocbergException explained) {
           throw explained;
@@ -58,7 +60,7 @@ public final class Layer extends BulkInputStream {
               || reason.matches("(?i).*(truncated|premature|unexpected end).*");
       // An unchecked failure speaks of the library's insides.
       String detail = failure instanceof IOException ? " (" + reason + ")" : "";
-      return new Broken(
+      return new LayerFailure(
           name, "the %s %s".formatted(kind, cut ? "ends early" : "is corrupt" + detail), failure);
     }
   }

@@ -4,9 +4,10 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The checksums of the members that a range shares with its neighbours. */
-public final class RangeChecksums implements Serializable {
-  private static final long serialVersionUID = 1L;
+/** The checksums of the gzip members that a range shares with its neighbours. */
+public record RangeChecksums(boolean resumed, @Nullable MemberEnd firstMemberEnd, Checksum unfinishedMember) implements Serializable {
+/** Those of a range that shares none. */
+public static final RangeChecksums NONE = new RangeChecksums(false, null, Checksum.EMPTY);
 
   /** The last of a member's text, and what its trailer says of the whole. */
   record MemberEnd(Checksum text, int statedCrc, int statedLength) implements Serializable {
@@ -17,15 +18,7 @@ public final class RangeChecksums implements Serializable {
     }
   }
 
-  private final boolean resumed;
-  private final @Nullable MemberEnd firstMemberEnd;
-  private final Checksum unfinishedMember;
-
-  RangeChecksums(boolean resumed, @Nullable MemberEnd firstMemberEnd, Checksum unfinishedMember) {
-    this.resumed = resumed;
-    this.firstMemberEnd = firstMemberEnd;
-    this.unfinishedMember = unfinishedMember;
-  }
+  
 
   /** Whether all ranges of a file, in order, add up to what the members' trailers say. */
   public static boolean agree(List<RangeChecksums> ranges) {

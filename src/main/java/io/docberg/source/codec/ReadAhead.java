@@ -1,5 +1,6 @@
 package io.docberg.source.codec;
 
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.docberg.source.BulkInputStream;
 import java.io.IOException;
@@ -79,13 +80,7 @@ public final class ReadAhead extends BulkInputStream {
     Throwable thrown = failure;
     if (thrown instanceof InterruptedException) {
       throw new InterruptedIOException("the read was cancelled");
-    } else if (thrown instanceof IOException checked) {
-      throw checked;
-    } else if (thrown instanceof RuntimeException unchecked) {
-      throw unchecked;
-    } else if (thrown instanceof Error error) {
-      throw error;
-    }
+    } else if (thrown != null) { ExceptionUtils.rethrow(thrown); }
   }
 
   /** Waits for the thread, because a decompressor must not be freed while it runs. */

@@ -1,31 +1,18 @@
 package io.docberg.source.codec;
 
 import java.io.Serializable;
-
 /**
  * A place where inflating can begin: the start of a deflate block, with the text that precedes it.
+ *
+ * @param bit the position in the file, in bits
  */
-public final class ResumePoint implements Serializable {
-  private static final long serialVersionUID = 1L;
-
+@SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+public record ResumePoint(long bit, byte[] window) implements Serializable {
   /** How far back a deflate block may refer. */
   static final int WINDOW_SIZE = 32 << 10;
 
   /** The first member's header, which nothing precedes. */
   public static final ResumePoint FILE_START = new ResumePoint(0, new byte[0]);
-
-  private final long bit;
-  private final byte[] window;
-
-  ResumePoint(long bit, byte[] window) {
-    this.bit = bit;
-    this.window = window;
-  }
-
-  /** The position in the file, in bits. */
-  public long bit() {
-    return bit;
-  }
 
   /**
    * The first whole byte from the point on. The bytes before it inflate to exactly the text before
@@ -37,9 +24,5 @@ public final class ResumePoint implements Serializable {
 
   boolean isFileStart() {
     return window.length == 0;
-  }
-
-  byte[] window() {
-    return window;
   }
 }

@@ -19,23 +19,13 @@ import org.apache.commons.io.input.BoundedInputStream;
  * literal; where they differ, they name the byte of the unknown window that was copied there. The
  * second pass ends as soon as the two agree on a whole window.
  */
-public final class WindowTrace implements Serializable {
-  private static final long serialVersionUID = 1L;
+@SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+public record WindowTrace(long fromBit, long toBit, byte[] first, byte[] second) implements Serializable {
 
   private static final int WINDOW = ResumePoint.WINDOW_SIZE;
   private static final int INPUT_BLOCK = 64 << 10;
 
-  private final long fromBit;
-  private final long toBit;
-  private final byte[] first;
-  private final byte[] second;
-
-  private WindowTrace(long fromBit, long toBit, byte[] first, byte[] second) {
-    this.fromBit = fromBit;
-    this.toBit = toBit;
-    this.first = first;
-    this.second = second;
-  }
+  
 
   /** Opens the file's stored bytes. */
   public interface Opener {
@@ -62,16 +52,16 @@ public final class WindowTrace implements Serializable {
       return windowAt(file, ResumePoint.FILE_START, toBit, patch)
           .map(known -> new WindowTrace(fromBit, toBit, known.window(), known.window()));
     }
-    TwinRuns near;
+    WindowPair near;
     try (InputStream stored = between(file, fromBit, toBit)) {
-      near = new TwinRuns(fromBit, low, high).advance(stored);
+      near = new WindowPair(fromBit, low, high).advance(stored);
     }
-    Optional<Reached> first =
+    Optional<TracedWindow> first =
         windowAt(file, new ResumePoint(near.bit(), near.first()), toBit, patch);
     if (first.isEmpty()) {
       return Optional.empty();
     }
-    Optional<Reached> second =
+    Optional<TracedWindow> second =
         near.agree() || first.get().inLaterMember()
             ? first
             : windowAt(file, new ResumePoint(near.bit(), near.second()), toBit, patch);
@@ -79,9 +69,7 @@ public final class WindowTrace implements Serializable {
         other -> new WindowTrace(fromBit, toBit, first.get().window(), other.window()));
   }
 
-  public long fromBit() {
-    return fromBit;
-  }
+  
 
   /** The later block with its true window, given the earlier one with its own. */
   public ResumePoint resolve(ResumePoint earlier) {
@@ -97,7 +85,7 @@ public final class WindowTrace implements Serializable {
 
   /** A member's blocks refer to no text of the members before it. */
   @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
-  private record Reached(byte[] window, boolean inLaterMember) {}
+  private record TracedWindow(byte[] window, boolean inLaterMember) {}
 
   private static InputStream between(Opener file, long fromBit, long toBit) throws IOException {
     return BoundedInputStream.builder()
@@ -107,7 +95,7 @@ public final class WindowTrace implements Serializable {
   }
 
   /** Nothing unless the patch proves the later block. */
-  private static Optional<Reached> windowAt(Opener file, ResumePoint from, long toBit, byte[] patch)
+  private static Optional<TracedWindow> windowAt(Opener file, ResumePoint from, long toBit, byte[] patch)
       throws IOException {
     InputStream patched =
         new SequenceInputStream(between(file, from.bit(), toBit), new ByteArrayInputStream(patch));
@@ -115,7 +103,7 @@ public final class WindowTrace implements Serializable {
       text.stopAt(toBit / 8 + patch.length);
       byte[] tail = tail(text, from.window());
       return Sentinel.ends(tail)
-          ? Optional.of(new Reached(Arrays.copyOf(tail, WINDOW), text.hasEndedFirstMember()))
+          ? Optional.of(new TracedWindow(Arrays.copyOf(tail, WINDOW), text.hasEndedFirstMember()))
           : Optional.empty();
     } catch (ZipException | EOFException broken) {
       return Optional.empty();

@@ -1,26 +1,30 @@
 package io.docberg.source.dataset;
 
+import io.docberg.source.archive.FormatProbe;
+import io.docberg.source.MemberName;
+import java.io.InputStream;
+import io.docberg.source.range.MemberFormat;
+import io.docberg.source.StandardInput;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.source.FileFilter;
 import io.docberg.source.FileFormat;
-import io.docberg.source.FileHeader;
+import io.docberg.source.archive.FileHeader;
 import io.docberg.source.FileName;
 import io.docberg.source.FileTree;
 import io.docberg.source.LocalTree;
-import io.docberg.source.NaturalOrder;
+import io.docberg.source.list.NaturalOrder;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.StoredBytes;
+import io.docberg.source.range.StoredBytes;
 import io.docberg.source.archive.Container;
-import io.docberg.source.archive.Unpacked;
+import io.docberg.source.archive.UnpackedMember;
 import io.docberg.source.list.Listing;
 import io.docberg.source.list.Listing.Match;
 import io.docberg.source.range.ArchiveCopy;
 import io.docberg.source.range.FileRange;
-import io.docberg.source.range.FormatProbe;
 import io.docberg.source.range.RangePlanner;
 import java.io.IOException;
 import java.io.PushbackInputStream;
@@ -59,14 +63,14 @@ public final class Datasets implements AutoCloseable {
   }
 
   /** A dataset being gathered; its origins are kept by their numbering. */
-  private record Draft(
+  private record DatasetBuilder(
       DatasetSource first, Map<String, DatasetSource> origins, Set<SourceFile> files) {
-    Draft(DatasetSource first) {
+    DatasetBuilder(DatasetSource first) {
       this(first, new HashMap<>(), new TreeSet<>(NaturalOrder.FILES));
     }
   }
 
-  private final Map<String, Draft> drafts = new TreeMap<>(NaturalOrder::compare);
+  private final Map<String, DatasetBuilder> builders = new TreeMap<>(NaturalOrder::compare);
 
   private final List<ArchiveCopy> copies = new ArrayList<>();
   private final Storage storage;
@@ -90,19 +94,12 @@ public final class Datasets implements AutoCloseable {
   }
 
   /** Tells which datasets have a table already, so that a zip goes on filling its own. */
-  public Datasets knowing(Predicate<String> hasTable) {
+  public Datasets withExistingTables(Predicate<String> hasTable) {
     this.hasTable = hasTable;
     return this;
   }
 
-  /** The datasets of all files of the sources. */
-  public List<Dataset> find(List<String> sources) {
-    return find(
-        Listing.of(storage, sources, FileFilter.ALL, warnings),
-        failure -> {
-          throw failure;
-        });
-  }
+  
 
   /**
    * The datasets of a listing, by name. Two that would share a name are refused.
@@ -132,7 +129,7 @@ public final class Datasets implements AutoCloseable {
   }
 
   private void addWhole(FileTree.Entry root, SourceFile file) {
-    if (file.isStandardInput()) {
+    if (file instanceof StandardInput) {
       throw DocbergException.usage(
           "Cannot load standard input with %s: it is no archive, so it has no names. Use %s.",
           option("namespace"), option("table"));
@@ -160,7 +157,7 @@ public final class Datasets implements AutoCloseable {
     boolean isNear =
         !root.isFolder()
             || FileTree.parent(file.uri()).equals(FileTree.child(root.file().uri(), ""));
-    return isNear && (name.told().isEmpty() || name.isTar());
+    return isNear && (name.namedFormat().isEmpty() || name.isTar());
   }
 
   /**
@@ -169,20 +166,18 @@ public final class Datasets implements AutoCloseable {
    */
   private boolean holdsDatasets(FileTree.Entry root, SourceFile file) {
     return mayHoldDatasets(root, file)
-        && FormatProbe.into(storage, file).stream()
+        && MemberFormat.peek(storage, file).stream()
             .anyMatch(
-                glance ->
-                    !glance.member().isEmpty()
-                        && (!root.isFolder() || glance.format() == FileFormat.BSON));
+                found ->
+                    !found.member().isEmpty()
+                        && (!root.isFolder() || found.format() == FileFormat.BSON));
   }
 
   private void addMembers(SourceFile archive) {
-    if (archive.isStandardInput() && !tasksRunHere) {
-      throw RangePlanner.standardInputOnCluster();
-    }
+    archive.requireReachable(tasksRunHere);
     ArchiveCopy copy = new ArchiveCopy();
     copies.add(copy);
-    List<Unpacked.Held> members;
+    List<UnpackedMember.SpooledMember> members;
     try {
       members = copy.read(storage, FileRange.whole(archive, format), tasksRunHere, warnings);
     } catch (IOException failure) {
@@ -190,16 +185,16 @@ public final class Datasets implements AutoCloseable {
     }
     int top = topFolderLength(members);
     Map<DatasetSource, List<String>> byOrigin = new LinkedHashMap<>();
-    for (Unpacked.Held member : members) {
+    for (UnpackedMember.SpooledMember member : members) {
       // A dump's collections have the same names wherever its archive lies.
-      int inner = member.name().lastIndexOf(Unpacked.INSIDE);
+      int inner = member.name().lastIndexOf(MemberName.SEPARATOR);
       int from =
-          member.place() == Unpacked.Rooting.COLLECTION && inner >= 0
-              ? inner + Unpacked.INSIDE.length()
+          member.base() == UnpackedMember.NameBase.COLLECTION && inner >= 0
+              ? inner + MemberName.SEPARATOR.length()
               : top;
-      String folder = archive.uri() + Unpacked.INSIDE + member.name().substring(0, from);
+      String folder = archive.uri() + MemberName.SEPARATOR + member.name().substring(0, from);
       DatasetSource origin =
-          originOf(folder, member.name().substring(from).replace(Unpacked.INSIDE, "/"));
+          originOf(folder, member.name().substring(from).replace(MemberName.SEPARATOR, "/"));
       byOrigin.computeIfAbsent(origin, unused -> new ArrayList<>()).add(member.name());
     }
     // Numbered members are one dataset, which takes the archive once.
@@ -210,11 +205,11 @@ public final class Datasets implements AutoCloseable {
     DatasetSource whole = new DatasetSource(archive.uri(), false, FileName.parse(archive.name()));
     if (isPlainZip(archive, members)
         && isOneDataset(nameOf(whole), byName.keySet(), byOrigin.keySet())) {
-      add(whole, archive.taking(copy.select(members.stream().map(Unpacked.Held::name).toList())));
+      add(whole, copy.select(archive, members.stream().map(UnpackedMember.SpooledMember::name).toList()));
       return;
     }
     Map<String, SourceFile> files = new HashMap<>();
-    byName.forEach((name, names) -> files.put(name, archive.taking(copy.select(names))));
+    byName.forEach((name, names) -> files.put(name, copy.select(archive, names)));
     byOrigin
         .keySet()
         .forEach(origin -> add(origin, Objects.requireNonNull(files.get(nameOf(origin)))));
@@ -232,27 +227,25 @@ public final class Datasets implements AutoCloseable {
   }
 
   /** Whether release 0.1.0 could read it, as one compressed file that gave its name to a table. */
-  private boolean isPlainZip(SourceFile archive, List<Unpacked.Held> members) {
+  private boolean isPlainZip(SourceFile archive, List<UnpackedMember.SpooledMember> members) {
     boolean plain =
         members.stream()
             .allMatch(
                 member ->
                     member.format() == format.orElse(FileFormat.JSON)
-                        && !member.name().contains(Unpacked.INSIDE)
+                        && !member.name().contains(MemberName.SEPARATOR)
                         && !FileName.parse(member.name()).compressed());
-    if (!plain || archive.isStandardInput()) {
+    if (!plain || !archive.isRereadable()) {
       return false;
     }
-    try (StoredBytes stored = StoredBytes.open(storage, archive, 0)) {
-      return Container.ZIP.isShownBy(
-          FileHeader.peek(new PushbackInputStream(stored, FileHeader.LENGTH)));
+    try (InputStream stored = archive.open(storage, 0)) { return FormatProbe.ofUnnamed(stored).container().equals(Optional.of(Container.ZIP));
     } catch (IOException failure) {
       throw DocbergException.explain("read " + archive.displayName(), failure);
     }
   }
 
   /** The length of the one folder, or inner archive, that holds every member, if there is one. */
-  private static int topFolderLength(List<Unpacked.Held> members) {
+  private static int topFolderLength(List<UnpackedMember.SpooledMember> members) {
     String first = members.isEmpty() ? "" : members.get(0).name();
     String top = first.substring(0, first.indexOf('/') + 1);
     boolean holdsAll =
@@ -260,8 +253,8 @@ public final class Datasets implements AutoCloseable {
             .allMatch(
                 member ->
                     member.name().startsWith(top)
-                        && (member.place() == Unpacked.Rooting.UNKNOWN
-                            || top.endsWith(Unpacked.INSIDE)));
+                        && (member.base() == UnpackedMember.NameBase.UNKNOWN
+                            || top.endsWith(MemberName.SEPARATOR)));
     return holdsAll ? top.length() : 0;
   }
 
@@ -272,7 +265,7 @@ public final class Datasets implements AutoCloseable {
       return new DatasetSource(
           folder + below,
           false,
-          new FileName(name.stem() + name.numbering(), "", name.told(), name.wrappings()));
+          new FileName(name.stem() + name.numbering(), "", name.namedFormat(), name.wrapperSuffixes()));
     }
     int slash = below.indexOf('/');
     String child = slash < 0 ? below : below.substring(0, slash);
@@ -298,28 +291,28 @@ public final class Datasets implements AutoCloseable {
 
   private void add(DatasetSource origin, SourceFile file) {
     String name = nameOf(origin);
-    Draft draft = drafts.computeIfAbsent(name, unused -> new Draft(origin));
+    DatasetBuilder builder = builders.computeIfAbsent(name, unused -> new DatasetBuilder(origin));
     DatasetSource sameNumber =
-        draft.origins().computeIfAbsent(origin.name().numbering(), unused -> origin);
+        builder.origins().computeIfAbsent(origin.name().numbering(), unused -> origin);
     if (!sameNumber.equals(origin)) {
       throw collision(sameNumber, origin, name);
     }
-    if (!origin.equals(draft.first()) && !origin.continues(draft.first())) {
-      throw collision(draft.first(), origin, name);
+    if (!origin.equals(builder.first()) && !origin.continues(builder.first())) {
+      throw collision(builder.first(), origin, name);
     }
-    draft.files().add(file);
+    builder.files().add(file);
   }
 
   private List<Dataset> finish() {
     List<Dataset> datasets = new ArrayList<>();
-    drafts.forEach(
-        (name, draft) -> {
+    builders.forEach(
+        (name, builder) -> {
           // The table of x and the view of x_raw would both be x_raw.
-          Draft rival = drafts.get(name + TABLE_SUFFIX);
-          if (rival != null) {
-            throw collision(draft.first(), rival.first(), name + TABLE_SUFFIX);
+          DatasetBuilder other = builders.get(name + TABLE_SUFFIX);
+          if (other != null) {
+            throw collision(builder.first(), other.first(), name + TABLE_SUFFIX);
           }
-          datasets.add(new Dataset(name, List.copyOf(draft.files())));
+          datasets.add(new Dataset(name, List.copyOf(builder.files())));
         });
     return datasets;
   }

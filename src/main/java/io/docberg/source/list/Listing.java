@@ -1,11 +1,13 @@
 package io.docberg.source.list;
 
+import java.util.stream.Collectors;
+import java.util.ArrayList;
+import io.docberg.source.list.SourceSearch.SearchMode;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.error.Warnings;
 import io.docberg.source.FileFilter;
 import io.docberg.source.FileTree.Entry;
-import io.docberg.source.NaturalOrder;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import java.util.Collection;
@@ -16,22 +18,14 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The files that a user's sources stood for at one moment. */
-public final class Listing {
-  /** A file or folder that a source names or matches, with the data files that it stands for. */
-  public record Match(Entry root, List<SourceFile> files, boolean isNamedFile) {}
-
-  private final List<Match> matches;
-  private final List<Match> heldBack;
-
-  Listing(List<Match> matches) {
-    this(matches, List.of());
-  }
-
-  private Listing(List<Match> matches, List<Match> heldBack) {
-    this.matches = matches;
-    this.heldBack = heldBack;
-  }
+/**
+ * The files that a user's sources stood for at one moment.
+ *
+ * @param heldBack files that are there, but are not to be read yet
+ */
+public record Listing(List<Match> matches, List<Match> heldBack) {
+/** A file or folder that a source names or matches, with the data files that it stands for. */
+public record Match(Entry root, List<SourceFile> files) {}
 
   /** Every data file of the sources, once, in natural order. Each source must match a file. */
   public static List<SourceFile> list(Storage storage, List<String> sources, Warnings warnings) {
@@ -42,9 +36,7 @@ public final class Listing {
    * The same for files that a table is to take as they are, which may be in its own data folder.
    */
   public static List<SourceFile> listToRegister(Storage storage, String source, Warnings warnings) {
-    return new SourceSearch(storage, FileFilter.ALL)
-        .run(List.of(source), warnings, first -> {}, Listing::refuse)
-        .files();
+    return new SourceSearch(storage, FileFilter.ALL, SearchMode.REGISTER, Listing::refuse).run(List.of(source), warnings).files();
   }
 
   /**
@@ -54,7 +46,7 @@ public final class Listing {
   public static Listing of(
       Storage storage, List<String> sources, FileFilter filter, Warnings warnings) {
     Listing found =
-        search(storage, sources, new SourceSearch(storage, filter), warnings, Listing::refuse);
+        new SourceSearch(storage, filter, SearchMode.LOAD, Listing::refuse).run(sources, warnings);
     if (found.matches.isEmpty()) {
       throw DocbergException.usage(
           "Cannot read %s: %s and %s leave no file.",
@@ -74,23 +66,8 @@ public final class Listing {
       FileFilter filter,
       Warnings warnings,
       Consumer<String> whenEmpty) {
-    return search(
-        storage,
-        sources,
-        new SourceSearch(storage, filter).whileFilling(),
-        warnings,
-        (source, reason) -> whenEmpty.accept("Waiting for " + source + ": " + reason + "."));
-  }
-
-  private static Listing search(
-      Storage storage,
-      List<String> sources,
-      SourceSearch search,
-      Warnings warnings,
-      BiConsumer<String, String> whenEmpty) {
-    return search.run(
-        sources, warnings, first -> TableFolders.refuseIcebergData(storage, first), whenEmpty);
-  }
+    BiConsumer<String, String> waiting = (source, reason) -> whenEmpty.accept("Waiting for " + source + ": " + reason + ".");
+return new SourceSearch(storage, filter, SearchMode.WATCH, waiting).run(sources, warnings); }
 
   private static void refuse(String source, String reason) {
     throw DocbergException.usage("Cannot read %s: %s. Check the path.", source, reason);
@@ -115,26 +92,11 @@ public final class Listing {
 
   /** The listing without some files, which are there but are not to be read yet. */
   public Listing holdingBack(Predicate<SourceFile> unready) {
-    return new Listing(only(unready.negate()), only(unready));
-  }
-
-  private List<Match> only(Predicate<SourceFile> wanted) {
-    return matches.stream()
-        .map(
-            match ->
-                new Match(
-                    match.root(),
-                    match.files().stream().filter(wanted).toList(),
-                    match.isNamedFile()))
-        .filter(match -> !match.files().isEmpty())
-        .toList();
-  }
-
-  public List<Match> heldBack() {
-    return heldBack;
-  }
-
-  public List<Match> matches() {
-    return matches;
-  }
+    List<Match> ready = new ArrayList<>();
+List<Match> held = new ArrayList<>();
+for (Match match : matches) {
+match.files().stream().collect(Collectors.groupingBy(unready::test))
+.forEach((waits, files) -> (waits ? held : ready).add(new Match(match.root(), files)));
+}
+return new Listing(ready, held); }
 }

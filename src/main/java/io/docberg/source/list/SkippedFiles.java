@@ -1,7 +1,9 @@
 package io.docberg.source.list;
 
+import io.docberg.source.FileName;
+import io.docberg.source.MemberName;
 import io.docberg.source.FileFilter;
-import io.docberg.source.archive.Unpacked;
+import io.docberg.source.archive.UnpackedMember;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,40 +25,27 @@ public final class SkippedFiles {
               // What a DynamoDB export holds beside its data folder.
               + "|manifest-(summary|files)\\.(json|md5|checksum)");
 
-  private static final Pattern UNFINISHED =
-      Pattern.compile("\\.((tmp|part|crdownload|_COPYING_)$|inprogress)", Pattern.CASE_INSENSITIVE);
+  
 
-  private static final Pattern ASKED =
+  private static final Pattern NAMES_UNFINISHED =
       Pattern.compile(
           "[.{,*]((tmp|part|crdownload|_COPYING_)($|[,}*])|inprogress)", Pattern.CASE_INSENSITIVE);
 
-  private record Omitted(int count, String example) {}
+  private record SkipCount(int count, String example) {
+String describe(String reason) {
+return String.format(Locale.ROOT, "%,d %s (%s%s)", count, reason, example, count > 1 ? ", ..." : "");
+}
+}
 
-  private final Map<String, Omitted> byReason = new TreeMap<>();
+  private final Map<String, SkipCount> byReason = new TreeMap<>();
 
-  public static boolean saysUnfinished(String name) {
-    return UNFINISHED.matcher(name).find();
-  }
+  
 
   /** Whether a file or folder of this name may hold data. */
   public boolean mayHoldData(String name) {
-    if (MARKER.matcher(name).matches()) {
-      return false;
-    } else if (name.startsWith(".")) {
-      add("hidden", name);
-      return false;
-    }
-    return true;
-  }
+    return !MARKER.matcher(name).matches() && !skips(name.startsWith("."), "hidden", name); }
 
-  /** Whether a file's name lacks the marks of one that is still being written. */
-  boolean isFinished(String name) {
-    boolean unfinished = saysUnfinished(name);
-    if (unfinished) {
-      add("still being written", name);
-    }
-    return !unfinished;
-  }
+  
 
   /**
    * Whether a file is wanted and finished. A glob asks for unfinished files only by their mark, so
@@ -66,36 +55,31 @@ public final class SkippedFiles {
    */
   boolean takes(List<String> path, FileFilter filter, boolean takesUnfinished) {
     String name = path.get(path.size() - 1);
-    if (filter.takesAll()) {
-      return takesUnfinished || isFinished(name);
-    } else if (isExcluded(path, filter)) {
-      return false;
-    } else if (!filter.includes().isEmpty() && filter.including(path).findAny().isEmpty()) {
-      add("not included", name);
-      return false;
-    }
-    return takesUnfinished
-        || filter.including(path).anyMatch(glob -> ASKED.matcher(glob.toString()).find())
-        || isFinished(name);
-  }
+    if (!filter.takesAll() && isExcluded(path, filter)) {
+return false;
+} else if (!filter.includes().isEmpty() && filter.including(path).findAny().isEmpty()) {
+count("not included", name);
+return false;
+} else if (!takesUnfinished && FileName.isUnfinished(name)
+&& filter.including(path).noneMatch(glob -> NAMES_UNFINISHED.matcher(glob.toString()).find())) {
+count("still being written", name);
+return false;
+}
+return true; }
 
-  /** The same for a member of an archive, named as {@link Unpacked} names it. */
+  /** The same for a member of an archive, by its {@link MemberName}. */
   public boolean takesMember(String member, FileFilter filter) {
-    int inner = member.lastIndexOf(Unpacked.INSIDE);
+    int inner = member.lastIndexOf(MemberName.SEPARATOR);
     return inner < 0
         ? takes(pathOf(member), filter, false)
         : takes(
-            pathOf(member.substring(inner + Unpacked.INSIDE.length())),
-            filter.within(pathOf(member.substring(0, inner).replace(Unpacked.INSIDE, "/"))),
+            pathOf(member.substring(inner + MemberName.SEPARATOR.length())),
+            filter.within(pathOf(member.substring(0, inner).replace(MemberName.SEPARATOR, "/"))),
             false);
   }
 
   boolean isExcluded(List<String> path, FileFilter filter) {
-    boolean excluded = filter.isExcluded(path);
-    if (excluded) {
-      add("excluded", path.get(path.size() - 1));
-    }
-    return excluded;
+    return skips(filter.isExcluded(path), "excluded", path.get(path.size() - 1));
   }
 
   static List<String> pathOf(String relative) {
@@ -104,41 +88,27 @@ public final class SkippedFiles {
 
   /** Whether a file has the name of mongodump's metadata, which it writes before the documents. */
   boolean awaitsBson(String name) {
-    boolean early = DumpFolders.describesCollection(name);
-    if (early) {
-      add("named like mongodump's metadata", name);
-    }
-    return early;
+    return skips(DumpFolders.describesCollection(name), "named like mongodump's metadata", name);
   }
 
   public void addLink(String name) {
-    add("linked", name);
+    count("linked", name);
   }
 
-  private void add(String reason, String name) {
-    byReason.merge(
-        reason,
-        new Omitted(1, name),
-        (first, next) -> new Omitted(first.count() + 1, first.example()));
-  }
+  /** Counts a file if the reason to skip it applies, and tells whether it does. */
+private boolean skips(boolean applies, String reason, String name) { if (applies) { count(reason, name); } return applies; }
+
+private void count(String reason, String name) {
+byReason.merge(reason, new SkipCount(1, name), (first, next) -> new SkipCount(first.count() + 1, first.example())); }
 
   /** One line on what was left out, if anything was. {@code where} follows the count. */
   public Optional<String> line(String where) {
-    int total = byReason.values().stream().mapToInt(Omitted::count).sum();
+    int total = byReason.values().stream().mapToInt(SkipCount::count).sum();
     if (total == 0) {
       return Optional.empty();
     }
     List<String> reasons = new ArrayList<>();
-    byReason.forEach(
-        (reason, tally) ->
-            reasons.add(
-                String.format(
-                    Locale.ROOT,
-                    "%,d %s (%s%s)",
-                    tally.count(),
-                    reason,
-                    tally.example(),
-                    tally.count() > 1 ? ", ..." : "")));
+    byReason.forEach((reason, skipped) -> reasons.add(skipped.describe(reason)));
     return Optional.of(
         String.format(
             Locale.ROOT,

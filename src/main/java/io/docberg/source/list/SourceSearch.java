@@ -1,5 +1,9 @@
 package io.docberg.source.list;
 
+import io.docberg.source.MemberChoice;
+import io.docberg.source.PathGlob;
+import io.docberg.source.StandardInput;
+import java.util.regex.PatternSyntaxException;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.source.FileFilter;
@@ -30,56 +34,45 @@ import org.apache.hadoop.fs.Path;
 final class SourceSearch {
   private static final Pattern HAS_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
-  private final Storage storage;
-  private final FileFilter filter;
-  private final SkippedFiles leftOut = new SkippedFiles();
-  private boolean filling;
+  enum SearchMode {
+LOAD,
+/** A mongodump may have written its metadata and not yet its documents. */
+WATCH,
+/** The files may lie in an Iceberg table's data folder. */
+REGISTER
+}
 
-  SourceSearch(Storage storage, FileFilter filter) {
-    this.storage = storage;
-    this.filter = filter;
-  }
+private final Storage storage;
+private final FileFilter filter;
+private final SearchMode mode;
 
-  /** For folders into which a mongodump may have put its metadata and not yet its documents. */
-  SourceSearch whileFilling() {
-    filling = true;
-    return this;
-  }
+/** Hears of a folder or glob without a data file, and of the reason. */
+private final BiConsumer<String, String> whenEmpty;
 
-  /**
-   * Searches every source.
-   *
-   * @param check sees the first match of each source that is not a file named outright
-   * @param whenEmpty hears of a folder or glob without a data file, and of the reason
-   */
-  Listing run(
-      List<String> sources,
-      Warnings warnings,
-      Consumer<Match> check,
-      BiConsumer<String, String> whenEmpty) {
-    List<Match> all = new ArrayList<>();
-    try {
-      for (String source : sources) {
-        List<Match> matches = matches(source, whenEmpty);
-        matches.stream().limit(1).filter(first -> !first.isNamedFile()).forEach(check);
-        all.addAll(matches);
-      }
-      return new Listing(all);
+private final SkippedFiles skipped = new SkippedFiles();
+
+SourceSearch(Storage storage, FileFilter filter, SearchMode mode, BiConsumer<String, String> whenEmpty) {
+this.storage = storage; this.filter = filter; this.mode = mode; this.whenEmpty = whenEmpty; }
+
+Listing run(List<String> sources, Warnings warnings) {
+    try { return new Listing(sources.stream().flatMap(source -> matches(source).stream()).toList(), List.of());
     } finally {
-      leftOut.line("").ifPresent(warnings::warn);
+      skipped.line("").ifPresent(warnings::warn);
     }
   }
 
-  private List<Match> matches(String source, BiConsumer<String, String> whenEmpty) {
-    if (source.equals(SourceFile.STANDARD_INPUT.uri())) {
-      SourceFile input = SourceFile.STANDARD_INPUT.filteredBy(filter);
-      return List.of(new Match(new Entry(input, false), List.of(input), true));
+  private List<Match> matches(String source) {
+    if (source.equals(StandardInput.SOURCE)) {
+      SourceFile input = new StandardInput(MemberChoice.WHOLE_FILE, filter);
+      return List.of(new Match(new Entry(input, false), List.of(input)));
     }
     if (source.isEmpty()) {
       throw DocbergException.usage("Cannot read an empty path. Name a file, a folder or a glob.");
     }
     try {
-      return search(source, whenEmpty);
+      return search(source);
+} catch (PatternSyntaxException malformed) {
+throw DocbergException.usage("Cannot read %s: no file has that name, and it is not a valid glob. Check the path.", source);
     } catch (AccessDeniedException denied) {
       // The local file system's message is the bare path; S3A's gives a reason.
       throw denied.getReason() == null
@@ -96,7 +89,7 @@ final class SourceSearch {
     }
   }
 
-  private List<Match> search(String source, BiConsumer<String, String> whenEmpty)
+  private List<Match> search(String source)
       throws IOException {
     String uri = absolute(storage, source);
     FileTree tree = FileTree.of(storage, uri);
@@ -106,7 +99,7 @@ final class SourceSearch {
     }
     if (literal.isPresent() && !literal.get().isFolder()) {
       Entry file = tree.canonical(literal.get());
-      return named(file).stream().map(taken -> new Match(file, List.of(taken), true)).toList();
+      return named(file).stream().map(taken -> new Match(file, List.of(taken))).toList();
     } else if (literal.isEmpty()
         && LocalTree.holds(uri)
         && source.indexOf(LocalTree.UNDECODED) >= 0) {
@@ -115,20 +108,20 @@ final class SourceSearch {
     Predicate<String> wanted =
         name -> {
           TableFolders.refuseLog(source, name);
-          return leftOut.mayHoldData(name);
+          return skipped.mayHoldData(name);
         };
     // A glob such as *.tmp asks for those files.
     boolean takesUnfinished =
-        literal.isEmpty() && SkippedFiles.saysUnfinished(uri.substring(uri.lastIndexOf('/') + 1));
+        literal.isEmpty() && FileName.isUnfinished(uri.substring(uri.lastIndexOf('/') + 1));
     List<Match> matches = new ArrayList<>();
     List<SourceFile> unfiltered = new ArrayList<>();
     for (Entry found :
-        literal.isPresent() ? List.of(literal.get()) : expand(tree, uri, source, wanted)) {
+        literal.isPresent() ? List.of(literal.get()) : PathGlob.expand(tree, uri, wanted)) {
       Entry root = tree.canonical(found);
       List<SourceFile> files =
           root.isFolder() ? tree.filesUnder(root.file().uri(), wanted) : List.of(root.file());
       String toRoot =
-          literal.isPresent() ? "" : found.file().uri().substring(Glob.fixedPart(uri).length());
+          literal.isPresent() ? "" : found.file().uri().substring(PathGlob.fixedPart(uri).length());
       unfiltered.addAll(files);
       List<SourceFile> taken = new ArrayList<>();
       for (SourceFile file : files) {
@@ -137,18 +130,17 @@ final class SourceSearch {
             filter.takesAll()
                 ? List.of(file.name())
                 : SkippedFiles.pathOf(StringUtils.stripStart(below, "/"));
-        if (leftOut.takes(path, filter, takesUnfinished)) {
+        if (skipped.takes(path, filter, takesUnfinished)) {
           taken.add(file.filteredBy(filter.within(path)));
         }
       }
-      matches.add(new Match(root, taken, false));
+      matches.add(new Match(root, taken));
     }
     TableFolders.refuseAround(
         tree, source, matches.stream().flatMap(match -> match.files().stream()).toList());
     List<Match> withData = withoutDumpMetadata(matches, unfiltered);
     if (withData.isEmpty()) {
-      whenEmpty.accept(source, matches.isEmpty() ? "no file matches it" : "it holds no data file");
-    }
+      whenEmpty.accept(source, matches.isEmpty() ? "no file matches it" : "it holds no data file"); } else if (mode != SearchMode.REGISTER) { TableFolders.refuseIcebergData(tree, withData.get(0)); }
     return withData;
   }
 
@@ -157,28 +149,15 @@ final class SourceSearch {
     SourceFile file = entry.file();
     List<String> path = List.of(file.name());
     FileName name = FileName.parse(file.name());
-    if ((name.told().isPresent() && !name.isTar())
+    if ((name.namedFormat().isPresent() && !name.isTar())
         || filter.including(path).findAny().isPresent()) {
       return Optional.of(file.filteredBy(filter.within(List.of())))
-          .filter(any -> leftOut.takes(path, filter, true));
+          .filter(any -> skipped.takes(path, filter, true));
     }
-    return Optional.of(file.filteredBy(filter)).filter(any -> !leftOut.isExcluded(path, filter));
+    return Optional.of(file.filteredBy(filter)).filter(any -> !skipped.isExcluded(path, filter));
   }
 
-  private static List<Entry> expand(
-      FileTree tree, String uri, String source, Predicate<String> wanted) throws IOException {
-    try {
-      return Glob.expand(tree, uri, wanted);
-    } catch (RuntimeException malformed) {
-      // Hadoop reports a bad pattern with a class that its client jar relocates.
-      if (!malformed.getClass().getSimpleName().equals("PatternSyntaxException")) {
-        throw malformed;
-      }
-      throw DocbergException.usage(
-          "Cannot read %s: no file has that name, and it is not a valid glob. Check the path.",
-          source);
-    }
-  }
+  
 
   private List<Match> withoutDumpMetadata(List<Match> matches, List<SourceFile> unfiltered) {
     if (unfiltered.stream().noneMatch(file -> DumpFolders.mayBeMetadata(file.uri()))) {
@@ -187,10 +166,10 @@ final class SourceSearch {
     DumpFolders dump = new DumpFolders();
     unfiltered.forEach(file -> dump.add(file.uri()));
     Predicate<SourceFile> isData =
-        file -> !dump.isMetadata(file.uri()) && !(filling && leftOut.awaitsBson(file.name()));
+        file -> !dump.isMetadata(file.uri()) && !(mode == SearchMode.WATCH && skipped.awaitsBson(file.name()));
     return matches.stream()
         .map(
-            match -> new Match(match.root(), match.files().stream().filter(isData).toList(), false))
+            match -> new Match(match.root(), match.files().stream().filter(isData).toList()))
         .filter(match -> !match.files().isEmpty())
         .toList();
   }

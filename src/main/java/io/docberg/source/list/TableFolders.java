@@ -56,14 +56,9 @@ public final class TableFolders {
         && !files.stream().allMatch(file -> ICEBERG_METADATA.matcher(file.name()).matches())) {
       throw refusal(source, ICEBERG);
     }
-    Optional<SourceFile> first =
-        files.stream().filter(file -> FileFormat.of(file).declaresTypes()).findFirst();
-    if (first.isEmpty()) {
-      return;
-    }
-    String folder = FileTree.parent(first.get().uri()).replaceFirst("(/[^/]+=[^/]*)*/$", "/");
+    String folder = firstTypedFolder(files).replaceFirst("(/[^/]+=[^/]*)*/$", "/");
     for (String log : FORMAT_BY_LOG.keySet()) {
-      if (exists(tree, folder + log)) {
+      if (!folder.isEmpty() && exists(tree, folder + log)) {
         refuseLog(source, log);
       }
     }
@@ -72,31 +67,19 @@ public final class TableFolders {
   /**
    * Fails if the first of the files that a folder or a glob gave lies in an Iceberg table's data.
    */
-  static void refuseIcebergData(Storage storage, Listing.Match match) {
-    Optional<SourceFile> first =
-        match.files().stream().filter(file -> FileFormat.of(file).declaresTypes()).findFirst();
-    if (first.isPresent()) {
-      String source = match.root().file().displayName();
-      try {
-        refuseIcebergData(
-            FileTree.of(storage, first.get().uri()), source, FileTree.parent(first.get().uri()));
-      } catch (IOException failure) {
-        throw DocbergException.explain("list " + source, failure);
-      }
-    }
-  }
-
-  private static void refuseIcebergData(FileTree tree, String source, String folder)
-      throws IOException {
+  static void refuseIcebergData(FileTree tree, Listing.Match match) throws IOException {
+String folder = firstTypedFolder(match.files());
     // docberg's own tables have a folder for each load beneath data.
     int data = folder.lastIndexOf("/data/");
     String metadata = folder.substring(0, data + 1) + ICEBERG_FOLDER;
     if (data >= 0
         && exists(tree, metadata)
-        && !tree.children(metadata, ICEBERG_METADATA.asMatchPredicate()).isEmpty()) {
-      throw refusal(source, ICEBERG);
-    }
-  }
+        && !tree.children(metadata, ICEBERG_METADATA.asMatchPredicate()).isEmpty()) { throw refusal(match.root().file().displayName(), ICEBERG); } }
+
+/** The folder of the first Parquet, ORC or Avro file, or empty if there is none. */
+private static String firstTypedFolder(List<SourceFile> files) {
+return files.stream().filter(file -> FileFormat.of(file).declaresTypes()).findFirst().map(file -> FileTree.parent(file.uri())).orElse("");
+}
 
   private static boolean exists(FileTree tree, String folder) throws IOException {
     try {

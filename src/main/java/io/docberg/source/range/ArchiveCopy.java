@@ -1,10 +1,11 @@
 package io.docberg.source.range;
 
+import io.docberg.source.SourceFile;
 import io.docberg.error.Warnings;
 import io.docberg.source.Storage;
-import io.docberg.source.archive.MemberChoice;
+import io.docberg.source.MemberChoice;
 import io.docberg.source.archive.Spool;
-import io.docberg.source.archive.Unpacked;
+import io.docberg.source.archive.UnpackedMember;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -27,10 +28,10 @@ public final class ArchiveCopy implements AutoCloseable {
 
   private final String id = UUID.randomUUID().toString();
   private final Spool spool = new Spool();
-  private final List<Unpacked.Held> members = new ArrayList<>();
+  private final List<UnpackedMember.SpooledMember> members = new ArrayList<>();
 
   /** The members of a selection, if this process has a copy of them. */
-  static Optional<Stream<Unpacked.Held>> find(MemberChoice selection) {
+  static Optional<Stream<UnpackedMember.SpooledMember>> find(MemberChoice selection) {
     return Optional.ofNullable(OPEN.get(selection.copy()))
         .map(
             copy ->
@@ -39,17 +40,14 @@ public final class ArchiveCopy implements AutoCloseable {
   }
 
   /** Goes through an archive, and gives its members, whose content is empty unless it is kept. */
-  public List<Unpacked.Held> read(
+  public List<UnpackedMember.SpooledMember> read(
       Storage storage, FileRange archive, boolean keeps, Warnings warnings) throws IOException {
-    try (RangeInput input = archive.open(storage, bytes -> {})) {
-      for (Optional<Unpacked> member = input.nextMember();
-          member.isPresent();
-          member = input.nextMember()) {
-        members.add(
-            (keeps ? member.get() : member.get().with(InputStream.nullInputStream()))
-                .holdIn(spool));
-      }
-      input.leftOut().ifPresent(warnings::warn);
+    try (OpenRange input = new OpenRange(archive, storage, bytes -> {})) {
+while (input.nextMember()) {
+UnpackedMember member = input.current();
+members.add((keeps ? member : member.with(InputStream.nullInputStream())).spoolTo(spool));
+}
+      input.skippedWarning().ifPresent(warnings::warn);
     }
     if (keeps) {
       OPEN.put(id, this);
@@ -57,9 +55,8 @@ public final class ArchiveCopy implements AutoCloseable {
     return members;
   }
 
-  public MemberChoice select(Collection<String> names) {
-    return new MemberChoice(new TreeSet<>(names), id);
-  }
+  /** The archive, of which only some members are taken. */
+public SourceFile select(SourceFile archive, Collection<String> names) { return archive.with(new MemberChoice(new TreeSet<>(names), id), archive.filter()); }
 
   @Override
   public void close() {

@@ -2,7 +2,6 @@ package io.docberg.source.range;
 
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.StoredBytes;
 import io.docberg.source.codec.BlockFinder;
 import io.docberg.source.codec.ResumePoint;
 import io.docberg.source.codec.WindowTrace;
@@ -126,7 +125,7 @@ final class GzipRanges {
 
   private static Optional<Long> findBlock(Storage storage, SourceFile file, Span bytes)
       throws IOException {
-    try (InputStream stored = StoredBytes.open(storage, file, bytes.from())) {
+    try (InputStream stored = file.open(storage, bytes.from())) {
       return BlockFinder.find(stored, bytes.to() - bytes.from()).map(bit -> bytes.from() * 8 + bit);
     }
   }
@@ -134,21 +133,21 @@ final class GzipRanges {
   private static Optional<WindowTrace> traceWindow(Storage storage, SourceFile file, Span bits)
       throws IOException {
     return WindowTrace.follow(
-        position -> StoredBytes.open(storage, file, position), bits.from(), bits.to());
+        position -> file.open(storage, position), bits.from(), bits.to());
   }
 
   private record Span(long from, long to) implements Serializable {}
 
-  private interface Probe<T> extends Serializable {
+  private interface SurveyStep<T> extends Serializable {
     Optional<T> run(Storage storage, SourceFile file, Span span) throws IOException;
   }
 
   /** What the probe finds in each span, in order. */
-  private <T> List<T> inTasks(List<Span> spans, Probe<T> probe) {
+  private <T> List<T> inTasks(List<Span> spans, SurveyStep<T> probe) {
     if (spans.isEmpty()) {
       return List.of();
     }
-    Storage shipped = storage;
+    Storage taskStorage = storage;
     SourceFile surveyed = file;
     // The spans travel with the work, since Spark's own serializer may not know records.
     JavaRDD<Integer> indexes =
@@ -158,9 +157,9 @@ final class GzipRanges {
     Tasks.Work<Iterator<Integer>, List<T>> work =
         own -> {
           List<T> found = new ArrayList<>();
-          try (shipped) {
+          try (taskStorage) {
             while (own.hasNext()) {
-              probe.run(shipped, surveyed, spans.get(own.next())).ifPresent(found::add);
+              probe.run(taskStorage, surveyed, spans.get(own.next())).ifPresent(found::add);
             }
           }
           return found;

@@ -1,10 +1,11 @@
 package io.docberg.source.range;
 
+import io.docberg.source.MemberName;
 import io.docberg.source.FileName;
 import io.docberg.source.FileTree;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.archive.Unpacked;
+import io.docberg.source.archive.UnpackedMember;
 import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,10 +34,10 @@ public final class MemberPaths {
   static String unpacked(SourceFile file, String member) {
     return member.isEmpty()
         ? file.uri()
-        : FileTree.parent(file.uri()) + member.replaceAll("[^/]*" + Unpacked.INSIDE, "");
+        : FileTree.parent(file.uri()) + member.replaceAll("[^/]*" + MemberName.SEPARATOR, "");
   }
 
-  /** Every file, and the members that a {@link FormatProbe} at the first archives shows. */
+  /** Every file, and the members at the start of the first archives. */
   public List<String> first() {
     Stream<String> known =
         files.stream()
@@ -46,11 +47,8 @@ public final class MemberPaths {
                         .map(member -> unpacked(file, member)));
     Stream<String> seen =
         unopened()
-            .limit(FormatProbe.MOST_FILES)
-            .flatMap(
-                file ->
-                    FormatProbe.into(storage, file).stream()
-                        .map(glance -> unpacked(file, glance.member())));
+            .limit(MemberFormat.MAX_FILES)
+            .flatMap(file -> MemberFormat.peek(storage, file).stream()).map(found -> unpacked(found.file(), found.member()));
     return Stream.concat(known, seen).toList();
   }
 
@@ -60,7 +58,7 @@ public final class MemberPaths {
     List<List<String>> found =
         Tasks.map(
             spark,
-            Tasks.deal(spark, unopened().filter(file -> !file.isStandardInput()).toList()),
+            Tasks.batches(spark, unopened().filter(SourceFile::isRereadable).toList()),
             archives -> oneInEachFolder(access, archives));
     return ListUtils.union(first(), found.stream().flatMap(List::stream).toList());
   }

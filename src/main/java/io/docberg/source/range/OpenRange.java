@@ -1,9 +1,23 @@
 package io.docberg.source.range;
 
+import java.util.Iterator;
+import io.docberg.source.codec.GzipStream;
+import io.docberg.source.FileName;
+import io.docberg.source.MemberName;
+import io.docberg.source.archive.FileHeader;
+import java.io.OutputStream;
+import io.docberg.source.BulkInputStream;
+import io.docberg.source.codec.RangeChecksums;
+import io.docberg.source.archive.Unpacker;
+import io.docberg.source.list.SkippedFiles;
+import io.docberg.source.codec.Layer;
+import io.docberg.source.archive.DataMembers;
+import io.docberg.source.codec.ReadAhead;
+import org.apache.commons.io.IOUtils;
 import io.docberg.source.FileFormat;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.archive.Unpacked;
+import io.docberg.source.archive.UnpackedMember;
 import io.docberg.source.archive.UnsupportedFormats;
 import java.io.Closeable;
 import java.io.File;
@@ -23,14 +37,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * A range while a task reads it. It has one member, the file or its piece, unless the file is an
  * archive. What is asked of it is asked of the member that {@link #nextMember} last moved to.
+ *
+ * <p>A damaged or changed file fails with a {@link DocbergException}; an IOException is storage's.
  */
 public final class OpenRange implements Closeable {
   private final FileRange range;
   private final Storage storage;
-  private final RangeInput input;
-  private @Nullable Unpacked member;
-  private @Nullable BoundedInputStream content;
-  private @Nullable File copy;
+  private final LongConsumer storedBytesRead;
+private final SkippedFiles skipped = new SkippedFiles();
+
+/** Set if the members come from a copy of the archive. */
+private final @Nullable Iterator<UnpackedMember.SpooledMember> copied;
+
+private @Nullable StoredBytes stored;
+private @Nullable DataMembers members;
+
+/** The text of a range that is only a piece of its file. */
+private @Nullable InputStream piece;
+
+private @Nullable UnpackedMember member;
+private @Nullable File copy;
+private boolean finished;
+private long reported;
+private long length;
+private volatile RangeChecksums checksums = RangeChecksums.NONE;
 
   /**
    * Where a library can read a member by position.
@@ -41,26 +71,45 @@ public final class OpenRange implements Closeable {
   public record Seekable(
       String name, FileSystem fileSystem, Path path, long size, long start, long end) {}
 
-  /** Prepares to read; {@code storedBytesRead} hears of each further run of stored bytes. */
+  /**
+ * Prepares to read; the file is touched only when the first member is asked for.
+ *
+ * @param storedBytesRead told, on the reading thread, of each further run of stored bytes
+ */
   public OpenRange(FileRange range, Storage storage, LongConsumer storedBytesRead) {
     this.range = range;
     this.storage = storage;
-    this.input = range.open(storage, storedBytesRead);
+    this.storedBytesRead = storedBytesRead;
+this.copied = ArchiveCopy.find(range.file().selection()).map(held -> DataMembers.inOrder(held, range.inPathOrder())).orElse(null);
   }
 
   public FileRange range() {
     return range;
   }
 
-  /** Moves to the next member, and gives false if there is none. */
-  public boolean nextMember() throws IOException {
-    deleteCopy();
-    member = input.nextMember().orElse(null);
-    if (member != null) {
-      content = BoundedInputStream.builder().setInputStream(member.content()).get();
-    }
-    return member != null;
-  }
+  /**
+ * Moves to the next member, and gives false if there is none. Whatever is unread of the one before
+ * is skipped, so that its checksum is still compared.
+ */
+public boolean nextMember() throws IOException {
+deleteCopy();
+if (finished) { return false; }
+Optional<UnpackedMember> next;
+try {
+next = member == null && copied == null ? first() : following();
+} catch (IOException failure) {
+throw explain(failure);
+}
+member = next.map(found -> found.with(new MemberStream(found.content()))).orElse(null);
+finished = member == null;
+if (finished) {
+range.file().requireUnchanged(storage);
+report(range.start() + range.length());
+} else {
+length = 0;
+}
+return !finished;
+}
 
   /** The member's path in its archive, or empty if the file is no archive. */
   public String member() {
@@ -69,15 +118,18 @@ public final class OpenRange implements Closeable {
 
   /** The file's URI, and for an archive {@code !/} and the member's path. */
   public String origin() {
-    return Unpacked.within(range.file().uri(), member());
+    return MemberName.of(range.file().uri(), member());
   }
 
   /** The same as messages name it. */
   public String displayName() {
-    return Unpacked.within(range.file().displayName(), member());
+    return MemberName.of(range.file().displayName(), member());
   }
 
-  /** The URI that the member would have if each archive were unpacked where it lies. */
+  /** The same as the lineage of rows names it. */
+public String lineageName() { return MemberName.of(range.file().lineageName(), member()); }
+
+/** The URI that the member would have if each archive were unpacked where it lies. */
   public String unpackedUri() {
     return MemberPaths.unpacked(range.file(), member());
   }
@@ -89,7 +141,7 @@ public final class OpenRange implements Closeable {
 
   /** The decompressed bytes, which need not be closed. */
   public InputStream content() {
-    return Objects.requireNonNull(content);
+    return current().content();
   }
 
   /** The same, unless they are clearly no text: then the file is damaged. */
@@ -121,29 +173,100 @@ public final class OpenRange implements Closeable {
 
   /** The decompressed bytes that have been read of the last member. */
   public long length() {
-    return content == null ? 0 : content.getCount();
+    return length;
   }
 
   /** Once every member is read, the line on those that were left out, if any were. */
-  public Optional<String> leftOut() {
-    return input.leftOut();
+  public Optional<String> skippedWarning() {
+    return skipped.line(" of " + range.file().displayName());
   }
 
-  /** Checks that the file is whole and unchanged, as far as this range can tell. */
-  public ReadProof finish() throws IOException {
-    return input.proof();
-  }
+  /**
+ * Reads whatever is left, checks that the file is still the one that was listed, and returns what
+ * {@link ReadPlan#verify} needs. A columnar range, which a library reads by position, is only
+ * checked.
+ */
+public RangeChecksums finish() throws IOException {
+while (!finished) { nextMember(); }
+return checksums;
+}
 
-  @Override
-  public void close() throws IOException {
-    try (input) {
-      deleteCopy();
-    }
-  }
+@Override
+public void close() throws IOException {
+// In this order, from the outermost stream in, and each even if another fails.
+IOUtils.close(this::deleteCopy, piece, members, stored);
+}
 
-  private Unpacked current() {
-    return Objects.requireNonNull(member);
-  }
+  UnpackedMember current() { return Objects.requireNonNull(member); }
+
+private Optional<UnpackedMember> first() throws IOException {
+SourceFile file = range.file();
+Extent extent = range.extent();
+boolean whole = extent.kind() == Extent.ExtentKind.WHOLE_FILE;
+if (range.format().isColumnar() && (!whole || FileName.parse(file.name()).isPlain())) {
+return unprobed(InputStream.nullInputStream());
+}
+boolean gzip = extent.kind() == Extent.ExtentKind.GZIP_RANGE;
+stored = StoredBytes.open(storage, file, gzip ? extent.inflateFrom().bit() / 8 : extent.start());
+if (whole) {
+Optional<FileFormat> forced = Optional.ofNullable(range.forced());
+Unpacker unpacker = new Unpacker(file, stored, forced, range.hasSpareCore(), skipped);
+members = new DataMembers(unpacker, range.inPathOrder());
+return members.next();
+}
+piece = gzip ? openGzipRange(stored, extent) : openPlainRange(stored, extent);
+// The planner has seen that the file begins as JSON does.
+return unprobed(piece);
+}
+
+private Optional<UnpackedMember> following() throws IOException {
+if (copied != null) {
+return copied.hasNext() ? Optional.of(copied.next().open()) : Optional.empty();
+} else if (piece != null) {
+piece.transferTo(OutputStream.nullOutputStream());
+}
+return members == null ? Optional.empty() : members.next();
+}
+
+private Optional<UnpackedMember> unprobed(InputStream content) {
+return Optional.of(new UnpackedMember("", UnpackedMember.NameBase.UNKNOWN, true, range.format(), FileHeader.NONE, content));
+}
+
+private InputStream openPlainRange(StoredBytes bytes, Extent extent) {
+bytes.stopAt(extent.end());
+return new RecordRange(bytes, () -> bytes.stopAt(Long.MAX_VALUE), range.isFirst());
+}
+
+private InputStream openGzipRange(StoredBytes bytes, Extent extent) throws IOException {
+GzipStream text = new GzipStream(bytes, Unpacker.bufferSize(range.length()), extent.inflateFrom());
+Layer.Label label = Layer.Label.ofGzip(range.file());
+text.stopAt(extent.start());
+try {
+text.discard();
+} catch (IOException failure) {
+IOUtils.closeQuietly(text);
+throw label.explain(failure);
+}
+// Only a stream without a stop insists on a trailer.
+text.stopAt(extent.end() < range.file().size() ? extent.end() : Long.MAX_VALUE);
+Runnable removeLimit = () -> { checksums = text.checksums(); text.stopAt(Long.MAX_VALUE); };
+InputStream records = new Layer(label, new RecordRange(text, removeLimit, range.isFirst()));
+return range.hasSpareCore() ? ReadAhead.start(records) : records;
+}
+
+private IOException explain(IOException failure) {
+return stored == null ? failure : stored.explain(failure);
+}
+
+/** Counts only the range's own bytes, so that all ranges add up to the files' sizes. */
+private void report(long position) {
+long own = position - range.start();
+long read = range.file().hasVersion() ? Math.min(own, range.length()) : own;
+if (read > reported) {
+storedBytesRead.accept(read - reported);
+reported = read;
+}
+}
 
   private void deleteCopy() throws IOException {
     if (copy != null) {
@@ -151,4 +274,26 @@ public final class OpenRange implements Closeable {
       copy = null;
     }
   }
+
+/** A member as its reader sees it: with progress, explained failures and no closing. */
+private final class MemberStream extends BulkInputStream {
+private final InputStream content;
+private boolean ended;
+
+MemberStream(InputStream content) { this.content = content; }
+
+@Override
+protected int readSome(byte[] into, int offset, int most) throws IOException {
+int count;
+try {
+count = ended ? -1 : content.read(into, offset, most);
+} catch (IOException failure) {
+throw explain(failure);
+}
+ended = count < 0;
+length += Math.max(count, 0);
+if (stored != null) { report(stored.position()); }
+return count;
+}
+}
 }

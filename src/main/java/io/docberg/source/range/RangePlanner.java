@@ -1,5 +1,12 @@
 package io.docberg.source.range;
 
+import io.docberg.source.archive.FormatProbe;
+import io.docberg.source.codec.Layer;
+import io.docberg.json.Window;
+import java.io.InputStream;
+import io.docberg.source.codec.GzipStream;
+import io.docberg.source.codec.Codec;
+import org.apache.commons.io.input.BOMInputStream;
 import io.docberg.error.DocbergException;
 import io.docberg.source.FileFormat;
 import io.docberg.source.FileName;
@@ -25,15 +32,17 @@ public final class RangePlanner {
   private static final int USUAL_COMPRESSION = 5;
 
   /** Keeps the plan, which holds 32 KiB for each gzip range, small for any forced range size. */
-  private static final int MOST_SPLITS_OF_A_FILE = 2048;
+  private static final int MAX_SPLITS_OF_A_FILE = 2048;
 
   /** A cluster's executors may still be arriving when the plan is made. */
   private static final int FEWEST_CLUSTER_CORES = 8;
 
-  private record Piece(SourceFile file, Extent extent, long work) {}
+  private static final int BYTES_TO_LOOK_AT = 4096;
+
+private record PlannedRange(SourceFile file, Extent extent, long work) {}
 
   /** The format of each file that is cut although its name tells another. */
-  private final Map<SourceFile, FileFormat> shownFormats = new HashMap<>();
+  private final Map<SourceFile, FileFormat> probedFormats = new HashMap<>();
 
   private final JavaSparkContext spark;
   private final Storage storage;
@@ -56,17 +65,13 @@ public final class RangePlanner {
   /** Plans the read of files, in the order given. May run Spark jobs to survey large gzip files. */
   public static ReadPlan plan(
       JavaSparkContext spark, Storage storage, List<SourceFile> files, RangePolicy policy) {
-    if (!spark.isLocal() && files.stream().anyMatch(SourceFile::isStandardInput)) {
-      throw standardInputOnCluster();
-    }
-    int cores = Math.max(spark.defaultParallelism(), spark.isLocal() ? 1 : FEWEST_CLUSTER_CORES);
+    boolean isLocal = spark.isLocal();
+files.forEach(file -> file.requireReachable(isLocal));
+    int cores = Math.max(spark.defaultParallelism(), isLocal ? 1 : FEWEST_CLUSTER_CORES);
     return plan(spark, storage, files, policy, cores);
   }
 
-  public static DocbergException standardInputOnCluster() {
-    return DocbergException.usage(
-        "Cannot read standard input on a cluster: only the driver has it. Name a file, or leave out --master.");
-  }
+  
 
   static ReadPlan plan(
       JavaSparkContext spark,
@@ -76,12 +81,12 @@ public final class RangePlanner {
       int cores) {
     long totalWork = files.stream().mapToLong(file -> work(file, file.size())).sum();
     RangePlanner planner = new RangePlanner(spark, storage, policy, cores, totalWork);
-    List<Piece> pieces = new ArrayList<>();
+    List<PlannedRange> pieces = new ArrayList<>();
     for (SourceFile file : files) {
       try {
         planner
             .cut(file)
-            .forEach(extent -> pieces.add(new Piece(file, extent, work(file, extent.length()))));
+            .forEach(extent -> pieces.add(new PlannedRange(file, extent, work(file, extent.length()))));
       } catch (IOException failure) {
         throw DocbergException.explain("read " + file.displayName(), failure);
       }
@@ -93,40 +98,50 @@ public final class RangePlanner {
     long rangeSize =
         Math.max(
             policy.rangeSize().orElseGet(() -> evenSplitSize(file)),
-            divideUp(file.size(), MOST_SPLITS_OF_A_FILE));
+            divideUp(file.size(), MAX_SPLITS_OF_A_FILE));
     List<Extent> whole = List.of(Extent.whole(file));
     if (file.size() <= rangeSize || !file.selection().isWholeFile()) {
       return whole;
     }
-    FileFormat format = policy.formatOf(file);
-    if (format.isColumnar()) {
-      boolean isStored =
-          FileName.parse(file.name()).isPlain()
-              || FileOpening.read(storage, file).shown().isPresent();
-      return isStored ? Extent.plainRanges(file, rangeSize) : whole;
-    }
-    if (format != FileFormat.JSON || policy.jsonCuts() == RangePolicy.JsonCuts.NEVER) {
-      return whole;
-    }
+    FileFormat format = policy.format().orElseGet(() -> FileFormat.of(file));
     int ownCores = (int) Math.round((double) cores * work(file, file.size()) / totalWork);
-    boolean forced = policy.rangeSize().isPresent();
-    if (!forced && FileName.parse(file.name()).compressed() && !GzipRanges.gainFrom(ownCores)) {
-      return whole;
-    }
-    FileOpening opening = FileOpening.read(storage, file);
-    if (policy.format().isEmpty() && opening.shown().filter(FileFormat::isColumnar).isPresent()) {
-      shownFormats.put(file, opening.shown().get());
-      return Extent.plainRanges(file, rangeSize);
-    }
-    if (!opening.allowsCuts(policy.jsonCuts())) {
-      return whole;
-    }
-    if (!opening.isWrapped()) {
-      return Extent.plainRanges(file, rangeSize);
-    }
-    GzipRanges ranges = new GzipRanges(spark, storage, file);
-    return forced ? ranges.surveyed(rangeSize) : ranges.cheapest(ownCores, rangeSize);
-  }
+boolean forced = policy.rangeSize().isPresent();
+FileName name = FileName.parse(file.name());
+boolean mayCutJson = format == FileFormat.JSON && policy.jsonCuts() != RangePolicy.JsonCuts.NEVER
+&& (forced || !name.compressed() || GzipRanges.gainFrom(ownCores));
+if (format.isColumnar() && name.isPlain()) {
+return Extent.plainRanges(file, rangeSize);
+} else if (!format.isColumnar() && !mayCutJson) {
+return whole;
+}
+try (StoredBytes stored = StoredBytes.open(storage, file, 0)) {
+FormatProbe.ProbeResult start = FormatProbe.ofUnnamed(stored);
+boolean hasMagic = start.isPlain() && start.format() != FileFormat.JSON;
+if (format.isColumnar()) {
+return hasMagic ? Extent.plainRanges(file, rangeSize) : whole;
+} else if (hasMagic && start.format().isColumnar() && policy.format().isEmpty()) {
+probedFormats.put(file, start.format());
+return Extent.plainRanges(file, rangeSize);
+} else if (!start.codec().equals(Optional.of(Codec.GZIP))) {
+return beginsWithRecord(start) ? Extent.plainRanges(file, rangeSize) : whole;
+}
+try (InputStream text = new Layer(Layer.Label.ofGzip(file), new GzipStream(start.content(), BYTES_TO_LOOK_AT))) {
+if (!beginsWithRecord(FormatProbe.ofUnnamed(text))) { return whole; }
+} catch (IOException failure) {
+throw stored.explain(failure);
+}
+}
+GzipRanges ranges = new GzipRanges(spark, storage, file);
+return forced ? ranges.surveyed(rangeSize) : ranges.cheapest(ownCores, rangeSize);
+}
+
+/** Whether a stream is text whose first bracket opens one of many records. */
+private boolean beginsWithRecord(FormatProbe.ProbeResult text) throws IOException {
+if (!text.isPlain() || text.head().isBinary()) { return false; }
+byte[] start = text.content().readNBytes(BYTES_TO_LOOK_AT);
+int first = new Window(BOMInputStream.builder().setByteArray(start).get(), 0).skipWhiteSpace();
+return first == '{' || (first == '[' && policy.jsonCuts() == RangePolicy.JsonCuts.OBJECTS_AND_ARRAYS);
+}
 
   /** The size that cuts a file into equal ranges of at most a task's work. */
   private long evenSplitSize(SourceFile file) {
@@ -134,10 +149,10 @@ public final class RangePlanner {
   }
 
   /** A range is a task of its own; whole files fill a task to the nearest file. */
-  private List<List<Piece>> pack(List<Piece> pieces) {
-    List<List<Piece>> tasks = new ArrayList<>();
+  private List<List<PlannedRange>> pack(List<PlannedRange> pieces) {
+    List<List<PlannedRange>> tasks = new ArrayList<>();
     long room = 0;
-    for (Piece piece : pieces) {
+    for (PlannedRange piece : pieces) {
       boolean alone = piece.extent().kind() != Extent.ExtentKind.WHOLE_FILE;
       if (alone || piece.work() / 2 >= room) {
         tasks.add(new ArrayList<>());
@@ -149,17 +164,16 @@ public final class RangePlanner {
     return tasks;
   }
 
-  private ReadPlan number(List<List<Piece>> packed) {
+  private ReadPlan number(List<List<PlannedRange>> packed) {
     boolean idleCores = packed.size() < cores;
     List<List<FileRange>> tasks = new ArrayList<>();
     int index = 0;
-    for (List<Piece> pieces : packed) {
+    for (List<PlannedRange> pieces : packed) {
       List<FileRange> ranges = new ArrayList<>();
-      for (Piece piece : pieces) {
+      for (PlannedRange piece : pieces) {
         boolean hasSpareCore = idleCores && piece.extent().length() > ReadAhead.WORTHWHILE_SIZE;
         SourceFile file = piece.file();
-        Optional<FileFormat> format =
-            policy.format().or(() -> Optional.ofNullable(shownFormats.get(file)));
+        FileFormat format = policy.format().orElse(probedFormats.get(file));
         ranges.add(
             new FileRange(
                 file, format, policy.inPathOrder(), index++, piece.extent(), hasSpareCore));

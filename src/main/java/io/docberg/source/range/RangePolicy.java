@@ -34,7 +34,5 @@ public record RangePolicy(
     OBJECTS_AND_ARRAYS
   }
 
-  FileFormat formatOf(SourceFile file) {
-    return format.orElseGet(() -> FileFormat.of(file));
-  }
+  
 }

@@ -1,5 +1,7 @@
 package io.docberg.source.range;
 
+import java.util.function.Supplier;
+import io.docberg.source.StandardInput;
 import io.docberg.source.SourceFile;
 import io.docberg.source.codec.GzipStream;
 import io.docberg.source.codec.RangeChecksums;
@@ -24,23 +26,28 @@ public record ReadPlan(List<List<FileRange>> tasks) {
     return ranges().stream().anyMatch(FileRange::hasSpareCore);
   }
 
-  /**
-   * Checks the CRC and length of every gzip member that was read in several ranges.
+  /** Whether every file can be read more than once. */
+public boolean isRereadable() {
+return ranges().stream().allMatch(range -> range.file().isRereadable());
+}
+
+/** Runs a pass over the ranges, and leaves all of them to be read again. */
+public <T> T preview(Supplier<T> pass) {
+return isRereadable() ? pass.get() : StandardInput.preview(pass);
+}
+
+/**
+ * Checks the CRC and length of every gzip member that was read in several ranges.
    *
-   * @param proofs one for each range, in order
+   * @param found one for each range, in order
    */
-  public void verify(List<ReadProof> proofs) {
-    List<FileRange> ranges = ranges();
-    if (proofs.size() != ranges.size()) {
-      throw new IllegalArgumentException(
-          proofs.size() + " proofs for " + ranges.size() + " splits");
-    }
+  public void verify(List<RangeChecksums> found) {
     Map<SourceFile, List<RangeChecksums>> byFile = new LinkedHashMap<>();
-    for (FileRange range : ranges) {
+    for (FileRange range : ranges()) {
       if (range.extent().kind() == Extent.ExtentKind.GZIP_RANGE) {
         byFile
             .computeIfAbsent(range.file(), file -> new ArrayList<>())
-            .add(proofs.get(range.index()).checksums().orElseThrow());
+            .add(found.get(range.index()));
       }
     }
     byFile.forEach(

@@ -25,7 +25,7 @@ final class RecordRange extends BulkInputStream {
   }
 
   private final PushbackInputStream text;
-  private final Runnable liftEnd;
+  private final Runnable removeLimit;
   private Phase phase;
   private boolean afterBracket;
   private boolean afterNewline;
@@ -34,12 +34,12 @@ final class RecordRange extends BulkInputStream {
    * Reads a range.
    *
    * @param text the text from the range's start, which ends where the range does
-   * @param liftEnd lets {@code text} go on past the range; run once, when it has ended
+   * @param removeLimit lets {@code text} go on past the range; run once, when it has ended
    * @param isFirst whether the range starts the text, so that it needs no cut to begin
    */
-  RecordRange(InputStream text, Runnable liftEnd, boolean isFirst) {
+  RecordRange(InputStream text, Runnable removeLimit, boolean isFirst) {
     this.text = new PushbackInputStream(text, SEARCH_BUFFER);
-    this.liftEnd = liftEnd;
+    this.removeLimit = removeLimit;
     this.phase = isFirst ? Phase.INSIDE : Phase.BEFORE_FIRST_CUT;
   }
 
@@ -54,7 +54,7 @@ final class RecordRange extends BulkInputStream {
       if (count >= 0) {
         return count;
       }
-      liftEnd.run();
+      removeLimit.run();
       phase = Phase.BEYOND;
     }
     return phase == Phase.BEYOND ? readToNextCut(into, offset, length) : -1;
@@ -69,7 +69,7 @@ final class RecordRange extends BulkInputStream {
         return Phase.INSIDE;
       }
     }
-    liftEnd.run();
+    removeLimit.run();
     // A bracket at the very end of the range may own a cut that lies just beyond it.
     while (afterBracket) {
       int next = text.read();

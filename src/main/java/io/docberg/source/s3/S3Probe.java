@@ -19,11 +19,11 @@ import org.apache.hadoop.fs.s3a.UnknownStoreException;
 import org.apache.hadoop.fs.s3a.auth.NoAuthWithAWSException;
 
 /**
- * Asks S3 about a path once, impatiently. S3A retries for minutes, which is right in mid-load and
+ * Asks S3 about a path once, with a short timeout. S3A retries for minutes, which is right in mid-load and
  * wrong for a mistyped endpoint.
  */
 public final class S3Probe {
-  private static final int PATIENCE_SECONDS = 15;
+  private static final int TIMEOUT_SECONDS = 15;
 
   private S3Probe() {}
 
@@ -35,18 +35,18 @@ public final class S3Probe {
             "fs.s3a.bucket." + bucket + ".endpoint",
             configuration.getTrimmed("fs.s3a.endpoint", ""));
     String store = endpoint.isEmpty() ? "AWS" : endpoint;
-    FutureTask<Boolean> answer = new FutureTask<>(() -> exists(path, impatient(configuration)));
-    Thread asker = new Thread(answer, "docberg-s3-probe");
-    asker.setDaemon(true);
-    asker.start();
+    FutureTask<Boolean> answer = new FutureTask<>(() -> exists(path, withFewRetries(configuration)));
+    Thread thread = new Thread(answer, "docberg-s3-probe");
+    thread.setDaemon(true);
+    thread.start();
     try {
-      answer.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      answer.get(TIMEOUT_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException e) {
       throw DocbergException.other("Cannot reach " + path + ": " + reason(e, bucket, store), e);
     } catch (TimeoutException e) {
       throw DocbergException.other(
           "Cannot reach %s: %s has not served a request in %d seconds. Check the endpoint."
-              .formatted(path, store, PATIENCE_SECONDS),
+              .formatted(path, store, TIMEOUT_SECONDS),
           e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -57,12 +57,12 @@ public final class S3Probe {
   }
 
   /** Leaves alone the retries of a throttled request: a store that says 503 is there. */
-  private static Configuration impatient(Configuration configuration) {
-    Configuration impatient = new Configuration(configuration);
-    impatient.set("fs.s3a.attempts.maximum", "1");
-    impatient.set("fs.s3a.retry.limit", "3");
-    impatient.set("fs.s3a.retry.interval", "100ms");
-    return impatient;
+  private static Configuration withFewRetries(Configuration configuration) {
+    Configuration withFewRetries = new Configuration(configuration);
+    withFewRetries.set("fs.s3a.attempts.maximum", "1");
+    withFewRetries.set("fs.s3a.retry.limit", "3");
+    withFewRetries.set("fs.s3a.retry.interval", "100ms");
+    return withFewRetries;
   }
 
   private static boolean exists(Path path, Configuration configuration) throws IOException {

@@ -21,7 +21,7 @@ class DatasetsTest {
 
   private static List<String> find(Object... sources) {
     return new Datasets(Reads.STORAGE, Optional.empty(), false, warning -> {})
-        .find(Arrays.stream(sources).map(String::valueOf).toList()).stream()
+        .find(Reads.listing(sources), Reads::rethrow).stream()
             .map(dataset -> dataset.name() + "=" + dataset.files().size())
             .toList();
   }

@@ -1,5 +1,7 @@
 package io.docberg.source.list;
 
+import java.util.ArrayList;
+import io.docberg.source.StoredFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -146,6 +148,18 @@ class ListingTest {
     "csv,JSON"
   })
   void tellsTheFormatByExtension(String name, FileFormat format) {
-    assertThat(FileFormat.of(new SourceFile("file:/" + name, 0, ""))).isEqualTo(format);
+    assertThat(FileFormat.of(new StoredFile("file:/" + name, 0, ""))).isEqualTo(format);
   }
+
+@Test
+void asksOnceWhetherEachFileIsHeldBack() throws IOException {
+Reads.touch(folder, "a.json", "b.json", "c.json");
+List<String> asked = new ArrayList<>();
+
+Listing listing = Reads.listing(folder).holdingBack(file -> asked.add(file.name()) && file.name().equals("b.json"));
+
+assertThat(asked).containsExactlyInAnyOrder("a.json", "b.json", "c.json");
+assertThat(listing.files()).map(SourceFile::name).containsExactly("a.json", "c.json");
+assertThat(listing.heldBack()).flatMap(Listing.Match::files).map(SourceFile::name).containsExactly("b.json");
+}
 }

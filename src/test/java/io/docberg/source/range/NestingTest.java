@@ -155,7 +155,7 @@ class NestingTest {
   @Test
   void refusesMoreLayersThanTheLimit() throws IOException {
     byte[] bytes = "1".getBytes(UTF_8);
-    for (int layer = 0; layer < Unpacker.MOST_LAYERS; layer++) {
+    for (int layer = 0; layer < Unpacker.MAX_LAYERS; layer++) {
       bytes = (layer % 3 == 0 ? Wrapping.ZIP : Wrapping.GZIP).of(bytes);
     }
     byte[] deeper = Wrapping.GZIP.of(bytes);
@@ -171,7 +171,7 @@ class NestingTest {
     String entry = StringUtils.substringBefore(new String(zip, ISO_8859_1), "PK\1\2");
 
     assertThatThrownBy(
-            () -> read("many.zip", entry.repeat(Unpacker.MOST_MEMBERS + 1).getBytes(ISO_8859_1)))
+            () -> read("many.zip", entry.repeat(Unpacker.MAX_MEMBERS + 1).getBytes(ISO_8859_1)))
         .hasMessageContaining("more than 1,000,000 members");
   }
 
@@ -188,7 +188,7 @@ class NestingTest {
     try (Datasets export =
         new Datasets(
             Reads.STORAGE, Optional.empty(), false, warning -> found.add(warning.toString()))) {
-      for (Dataset dataset : export.find(List.of(archive.toString()))) {
+      for (Dataset dataset : export.find(Reads.listing(archive), Reads::rethrow)) {
         found.add(
             dataset.name() + new String(Reads.joined(Reads.whole(dataset.files().get(0))), UTF_8));
       }

@@ -1,5 +1,6 @@
 package io.docberg.source.range;
 
+import io.docberg.source.StoredFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,7 +34,7 @@ class RangePlannerTest {
 
   private static List<SourceFile> imagined(int count, String extension, long size) {
     return IntStream.range(0, count)
-        .mapToObj(number -> new SourceFile("file:/" + number + extension, size, "1"))
+        .mapToObj(number -> new StoredFile("file:/" + number + extension, size, "1"))
         .toList();
   }
 

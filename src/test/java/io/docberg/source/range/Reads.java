@@ -1,5 +1,7 @@
 package io.docberg.source.range;
 
+import io.docberg.source.codec.RangeChecksums;
+import io.docberg.source.FileFilter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -38,10 +40,12 @@ public final class Reads {
     return JavaSparkContext.fromSparkContext(SharedSpark.session().sparkContext());
   }
 
-  public static List<SourceFile> list(Object... sources) {
-    return Listing.list(
-        STORAGE, Arrays.stream(sources).map(String::valueOf).toList(), warning -> {});
-  }
+  public static Listing listing(Object... sources) {
+return Listing.of(STORAGE, Arrays.stream(sources).map(String::valueOf).toList(), FileFilter.ALL, warning -> {}); }
+
+public static List<SourceFile> list(Object... sources) { return listing(sources).files(); }
+
+public static void rethrow(DocbergException failure) { throw failure; }
 
   public static SourceFile write(Path path, byte[] content) throws IOException {
     Files.createDirectories(path.getParent());
@@ -70,7 +74,7 @@ public final class Reads {
                 index ->
                     List.of(
                         new FileRange(
-                            file, Optional.empty(), false, index, extents.get(index), readAhead)))
+                            file, null, false, index, extents.get(index), readAhead)))
             .toList());
   }
 
@@ -82,23 +86,18 @@ public final class Reads {
     return parts(STORAGE, plan);
   }
 
-  /** Every part of every split. The proofs are verified, and progress must add up to the splits. */
+  /** Every part of every split. The checksums are verified, and progress must add up to the splits. */
   public static List<byte[]> parts(Storage storage, ReadPlan plan) throws IOException {
     List<byte[]> parts = new ArrayList<>();
-    List<ReadProof> proofs = new ArrayList<>();
+    List<RangeChecksums> checksums = new ArrayList<>();
     for (FileRange split : plan.ranges()) {
       AtomicLong progress = new AtomicLong();
-      try (RangeInput input = split.open(storage, progress::addAndGet)) {
-        for (Optional<InputStream> part = input.nextPart();
-            part.isPresent();
-            part = input.nextPart()) {
-          parts.add(part.get().readAllBytes());
-        }
-        proofs.add(input.proof());
+      try (OpenRange input = new OpenRange(split, storage, progress::addAndGet)) { while (input.nextMember()) { parts.add(input.content().readAllBytes()); }
+        checksums.add(input.finish());
       }
       assertThat(progress).hasValue(split.length());
     }
-    plan.verify(proofs);
+    plan.verify(checksums);
     return parts;
   }
 

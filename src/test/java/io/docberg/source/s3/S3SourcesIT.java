@@ -1,5 +1,8 @@
 package io.docberg.source.s3;
 
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.AWSCredentialProviderList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -88,4 +91,30 @@ class S3SourcesIT {
     Reads.assertFails(Fault.OTHER, () -> Reads.parts(storage, plan))
         .hasMessageContaining("changed");
   }
+
+@Test
+void closingASharedFileSystemLeavesTheDefaultChainOpen() throws IOException {
+// The keys in the settings come first, so the chain itself is never asked.
+Configuration session = new Configuration();
+session.set("fs.s3a.endpoint", minio.endpoint());
+session.set("fs.s3a.endpoint.region", "us-east-1");
+session.setBoolean("fs.s3a.path.style.access", true);
+session.set("fs.s3a.access.key", minio.accessKey());
+session.set("fs.s3a.secret.key", minio.secretKey());
+minio.put(BUCKET, "chain/a.json", "{}");
+Path file = new Path("s3a://" + BUCKET + "/chain/a.json");
+
+try (Storage shared = new Storage(session, S3Access.NONE)) {
+S3AFileSystem store = (S3AFileSystem) shared.fileSystem(file);
+AWSCredentialProviderList keys = store.shareCredentials("to count the holds");
+keys.close();
+int holds = keys.getRefCount();
+assertThat(shared.fileSystem(file)).isSameAs(store);
+assertThat(keys.getRefCount()).isEqualTo(holds);
+
+assertThat(store.rename(file, file.suffix(".old"))).isTrue();
+store.close();
+assertThat(keys.isClosed()).isFalse();
+}
+}
 }

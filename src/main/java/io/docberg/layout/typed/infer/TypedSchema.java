@@ -9,7 +9,7 @@ import io.docberg.json.frame.ReadSettings;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.Storage;
 import io.docberg.source.range.ReadPlan;
-import io.docberg.source.range.StandardInput;
+import io.docberg.source.StandardInput;
 import io.docberg.spark.Tasks;
 import java.util.List;
 import java.util.Optional;

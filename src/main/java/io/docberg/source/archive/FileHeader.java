@@ -1,4 +1,4 @@
-package io.docberg.source;
+package io.docberg.source.archive;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -19,7 +19,7 @@ public final class FileHeader {
   private static final Pattern CONTROL = Pattern.compile("[\\x00-\\x08\\x0e-\\x19\\x1c\\x1d\\x1f]");
 
   /** What begins as JSON, or with a clean line, is text whose bad records are rejects. */
-  private static final Pattern SOUND_START =
+  private static final Pattern TEXT_START =
       Pattern.compile("[\\x00\\x1e\\s]*(\\{\\s*\"|\\[\\s*[{\\[\"])|[\\t -~]{4,}[\\r\\n]");
 
   private final byte[] bytes;
@@ -31,39 +31,33 @@ public final class FileHeader {
   }
 
   /** The head of a stream, whose bytes stay unread. */
-  public static FileHeader peek(PushbackInputStream stream) throws IOException {
+  static FileHeader peek(PushbackInputStream stream) throws IOException {
     byte[] bytes = stream.readNBytes(LENGTH);
     stream.unread(bytes);
     return new FileHeader(bytes);
   }
 
-  public byte[] bytes() {
+  byte[] bytes() {
     return bytes;
   }
 
   /** Each byte as one character. */
-  public String text() {
+  String text() {
     return new String(bytes, ISO_8859_1);
   }
 
   /** Whether the bytes, in hexadecimal, begin as the pattern says. */
-  public boolean shows(Pattern magic) {
+  boolean startsWith(Pattern magic) {
     return magic.matcher(hex).lookingAt();
   }
 
   /** Whether there is a byte that ordinary text lacks, so that a magic number is no chance word. */
-  public boolean hasControl() {
-    for (byte next : bytes) {
-      if (next >= 0 && next < ' ' && !Window.isWhiteSpace(next)) {
-        return true;
-      }
-    }
-    return false;
-  }
+  boolean hasControl() {
+    for (byte next : bytes) { if (next >= 0 && next < ' ' && !Window.isWhiteSpace(next)) { return true; } } return false; }
 
-  /** Whether this is no text in UTF-8, or in any encoding that extends ASCII. */
+/** Whether this is no text in UTF-8, or in any encoding that extends ASCII. */
   public boolean isBinary() {
-    if (!hasControl() || SOUND_START.matcher(text()).lookingAt()) {
+    if (!hasControl() || TEXT_START.matcher(text()).lookingAt()) {
       return false;
     }
     // One or two control characters may be delimiters.

@@ -1,4 +1,4 @@
-package io.docberg.source.archive;
+package io.docberg.source;
 
 import java.io.Serializable;
 import java.util.Collections;
@@ -8,7 +8,7 @@ import java.util.NavigableSet;
  * The members of an archive that one dataset takes.
  *
  * @param members their names; none for the whole file
- * @param copy the id of an {@link ArchiveCopy} that holds them, or empty
+ * @param copy the id of the temporary copy of the archive that holds them, or empty
  */
 public record MemberChoice(NavigableSet<String> members, String copy) implements Serializable {
   public static final MemberChoice WHOLE_FILE =
@@ -19,11 +19,11 @@ public record MemberChoice(NavigableSet<String> members, String copy) implements
   }
 
   /** Whether the member is taken, or is an archive that holds one that is. */
-  boolean reaches(String member) {
+  public boolean reaches(String member) {
     if (isWholeFile() || members.contains(member)) {
       return true;
     }
-    String inside = members.ceiling(member + Unpacked.INSIDE);
-    return inside != null && inside.startsWith(member + Unpacked.INSIDE);
+    String inside = members.ceiling(member + MemberName.SEPARATOR);
+    return inside != null && inside.startsWith(member + MemberName.SEPARATOR);
   }
 }

@@ -1,5 +1,8 @@
-package io.docberg.source;
+package io.docberg.source.range;
 
+import io.docberg.source.BulkInputStream;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
 import io.docberg.source.codec.Layer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A file's bytes as they are stored. It remembers whether storage failed, because a decompressor
  * reports that and damaged data alike as an IOException.
  */
-public final class StoredBytes extends BulkInputStream {
+final class StoredBytes extends BulkInputStream {
   private final Storage storage;
   private final SourceFile file;
   private final InputStream stream;
@@ -26,27 +29,20 @@ public final class StoredBytes extends BulkInputStream {
     this.position = new AtomicLong(position);
   }
 
-  public static StoredBytes open(Storage storage, SourceFile file, long position)
-      throws IOException {
-    InputStream stream =
-        file.isStandardInput()
-            ? CloseShieldInputStream.wrap(System.in)
-            : FileTree.of(storage, file.uri()).open(file, position);
-    return new StoredBytes(storage, file, stream, position);
-  }
+  static StoredBytes open(Storage storage, SourceFile file, long position) throws IOException {
+return new StoredBytes(storage, file, file.open(storage, position), position); }
 
-  /** The bytes of a stream that stands for a file from its start. */
-  public static StoredBytes of(Storage storage, SourceFile file, InputStream stream) {
-    return new StoredBytes(storage, file, stream, 0);
-  }
+/** The file from its start, all of which can still be read afterwards. */
+static StoredBytes peek(Storage storage, SourceFile file) throws IOException {
+return new StoredBytes(storage, file, file.peek(storage), 0); }
 
   /** The position in the file of the next byte; any thread may ask. */
-  public long position() {
+  long position() {
     return position.get();
   }
 
   /** Makes the stream end at a position of the file, until it is given a later one. */
-  public void stopAt(long end) {
+  void stopAt(long end) {
     limit = end;
   }
 
@@ -70,7 +66,7 @@ public final class StoredBytes extends BulkInputStream {
    * Finds the cause of a failure to read or decompress. Throws if the file has changed or is
    * damaged, and returns the exception to throw if storage is at fault.
    */
-  public IOException explain(IOException failure) {
+  IOException explain(IOException failure) {
     IOException ofStorage = storageFailure;
     try {
       file.requireUnchanged(storage);
@@ -80,8 +76,8 @@ public final class StoredBytes extends BulkInputStream {
     if (ofStorage != null) {
       return ofStorage;
     }
-    if (failure instanceof Layer.Broken broken) {
-      throw broken.asDamage();
+    if (failure instanceof Layer.LayerFailure broken) {
+      throw broken.asDamagedFile();
     }
     return failure;
   }
@@ -92,7 +88,7 @@ public final class StoredBytes extends BulkInputStream {
   }
 
   /** Throws what storage threw, if it has failed. */
-  public void requireSoundStorage() throws IOException {
+  void rethrowStorageFailure() throws IOException {
     IOException failure = storageFailure;
     if (failure != null) {
       throw failure;

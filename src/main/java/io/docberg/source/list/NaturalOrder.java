@@ -1,5 +1,6 @@
-package io.docberg.source;
+package io.docberg.source.list;
 
+import io.docberg.source.SourceFile;
 import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
 
 import java.util.Comparator;

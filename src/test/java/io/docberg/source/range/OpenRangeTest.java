@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-class RangeInputTest {
+class OpenRangeTest {
   private static final byte[] TEXT =
       IntStream.range(0, 40)
           .mapToObj(id -> "{\"id\":" + id * 7919 + "}\n")
@@ -43,6 +43,10 @@ class RangeInputTest {
   private SourceFile write(byte[] content) throws IOException {
     return Reads.write(folder.resolve("data.json"), content);
   }
+
+private static OpenRange openFirst(ReadPlan plan) { return new OpenRange(plan.ranges().get(0), Reads.STORAGE, bytes -> {}); }
+
+private static InputStream nextContent(OpenRange input) throws IOException { assertThat(input.nextMember()).isTrue(); return input.content(); }
 
   @ParameterizedTest
   @EnumSource(names = "HADOOP.*", mode = EnumSource.Mode.MATCH_NONE)
@@ -115,10 +119,9 @@ class RangeInputTest {
   void checksTheTrailerOfAPartThatWasNotReadToItsEnd() throws IOException {
     byte[] stored = Wrapping.GZIP.of(TEXT);
     stored[stored.length - 6]++;
-    try (RangeInput input =
-        Reads.plan(write(stored), 1 << 20).ranges().get(0).open(Reads.STORAGE, bytes -> {})) {
-      assertThat(input.nextPart().orElseThrow().read()).isEqualTo('{');
-      Reads.assertFails(Fault.DATA, input::proof).hasMessageContaining("checksum");
+    try (OpenRange input = openFirst(Reads.plan(write(stored), 1 << 20))) {
+      assertThat(nextContent(input).read()).isEqualTo('{');
+      Reads.assertFails(Fault.DATA, input::finish).hasMessageContaining("checksum");
     }
   }
 
@@ -156,11 +159,10 @@ class RangeInputTest {
   @Test
   void failsOnAFileThatChangedOrVanished() throws IOException {
     SourceFile file = write(TEXT);
-    try (RangeInput input =
-        Reads.plan(file, 1 << 20).ranges().get(0).open(Reads.STORAGE, bytes -> {})) {
-      assertThat(input.nextPart()).isPresent();
+    try (OpenRange input = openFirst(Reads.plan(file, 1 << 20))) {
+      assertThat(input.nextMember()).isTrue();
       Files.write(folder.resolve("data.json"), TEXT, StandardOpenOption.APPEND);
-      Reads.assertFails(Fault.OTHER, input::proof).hasMessageContainingAll("data.json", "changed");
+      Reads.assertFails(Fault.OTHER, input::finish).hasMessageContainingAll("data.json", "changed");
     }
     Reads.assertFails(Fault.OTHER, () -> Reads.whole(file)).hasMessageContaining("changed");
     Files.delete(folder.resolve("data.json"));
@@ -180,9 +182,8 @@ class RangeInputTest {
               @Override
               public void close() {}
             }));
-    try (RangeInput input =
-        Reads.plan(Reads.list("-").get(0), 1).ranges().get(0).open(Reads.STORAGE, bytes -> {})) {
-      InputStream part = input.nextPart().orElseThrow();
+    try (OpenRange input = openFirst(Reads.plan(Reads.list("-").get(0), 1))) {
+      InputStream part = nextContent(input);
       assertThat(part.readNBytes(100)).isEqualTo(Arrays.copyOf(noise, 100));
       assertThatThrownBy(part::readAllBytes).isSameAs(reset);
     } finally {
@@ -198,8 +199,8 @@ class RangeInputTest {
     ReadPlan plan = Reads.planOf(file, List.of(Extent.whole(file)), true);
 
     assertThat(Arrays.equals(Reads.parts(plan).get(0), text)).isTrue();
-    try (RangeInput input = plan.ranges().get(0).open(Reads.STORAGE, bytes -> {})) {
-      assertThat(input.nextPart().orElseThrow().read()).isEqualTo('{');
+    try (OpenRange input = openFirst(plan)) {
+      assertThat(nextContent(input).read()).isEqualTo('{');
     }
     assertThat(Thread.getAllStackTraces().keySet())
         .noneMatch(thread -> thread.getName().equals("docberg-read-ahead"));

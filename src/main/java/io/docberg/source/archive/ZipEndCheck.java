@@ -13,7 +13,7 @@ import java.nio.ByteOrder;
  * between two entries for a complete one; only the record that must end an archive tells them
  * apart.
  */
-final class ZipEnding extends BulkInputStream {
+final class ZipEndCheck extends BulkInputStream {
   private static final int SIGNATURE = 0x06054B50;
   private static final int RECORD_LENGTH = 22;
   private static final int LONGEST_COMMENT = 0xFFFF;
@@ -21,7 +21,7 @@ final class ZipEnding extends BulkInputStream {
   private final InputStream archive;
   private final byte[] last = new byte[RECORD_LENGTH + LONGEST_COMMENT];
 
-  ZipEnding(InputStream archive) {
+  ZipEndCheck(InputStream archive) {
     this.archive = archive;
   }
 

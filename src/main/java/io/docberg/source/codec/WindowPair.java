@@ -10,7 +10,7 @@ import java.util.Optional;
  * the same {@link BlockRuns}, so the file is read and searched once and no text is copied.
  */
 @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
-record TwinRuns(long bit, byte[] first, byte[] second) {
+record WindowPair(long bit, byte[] first, byte[] second) {
   /** Once they do, no copy reaches back before the start any more. */
   boolean agree() {
     return Arrays.equals(first, second);
@@ -21,15 +21,15 @@ record TwinRuns(long bit, byte[] first, byte[] second) {
    *
    * @param stored begins with the byte that holds this block's bit
    */
-  TwinRuns advance(InputStream stored) throws IOException {
+  WindowPair advance(InputStream stored) throws IOException {
     if (!BlockRuns.AVAILABLE) {
       return this;
     }
     try (BlockRuns runs = new BlockRuns()) {
       runs.startAfter(first);
-      byte[] buffer = new byte[BlockRuns.MOST_WANTED];
+      byte[] buffer = new byte[BlockRuns.MAX_WANTED];
       int limit = 0;
-      TwinRuns reached = this;
+      WindowPair reached = this;
       while (true) {
         limit += stored.readNBytes(buffer, limit, Math.max(0, runs.wanted() - limit));
         Optional<BlockRuns.RunEnd> run =
@@ -38,7 +38,7 @@ record TwinRuns(long bit, byte[] first, byte[] second) {
           return reached;
         }
         reached =
-            new TwinRuns(
+            new WindowPair(
                 reached.bit / 8 * 8 + run.get().bit(),
                 runs.window(),
                 reached.agree() ? runs.window() : runs.windowInPlaceOf(reached.second));
