@@ -3,6 +3,7 @@ package io.docberg.ingest;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.layout.Lineage;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
 import io.docberg.table.TableVersion;
 import io.docberg.table.merge.Overwrite;
@@ -60,7 +61,7 @@ final class ChangedRows {
             UTF8String origin = row.isNullAt(0) ? UTF8String.EMPTY_UTF8 : row.getUTF8String(0);
             if (!origin.equals(last)) {
               last = origin.copy();
-              matched = SourceFile.holdersOf(origin.toString()).stream().anyMatch(uris::contains);
+              matched = MemberName.holdersOf(origin.toString()).stream().anyMatch(uris::contains);
             }
             return matched;
           }

@@ -8,6 +8,7 @@ import io.docberg.error.Warnings;
 import io.docberg.ingest.read.Tally;
 import io.docberg.ingest.read.TaskReport;
 import io.docberg.ingest.read.TaskReport.Sample;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
@@ -73,7 +74,7 @@ final class DamagedFileLog {
   /** Standard input cannot be read again without its damage. */
   private boolean skips() {
     return plan.failures().damaged() == FailurePolicy.DamagedFiles.SKIP
-        && files.stream().noneMatch(SourceFile::isStandardInput);
+        && files.stream().allMatch(SourceFile::isRereadable);
   }
 
   /** Looks up which of the files earlier loads found damaged, if this one is to skip those. */
@@ -101,7 +102,7 @@ final class DamagedFileLog {
         .forEach(
             damage ->
                 damage.damagedName().stream()
-                    .flatMap(name -> SourceFile.holdersOf(name).stream())
+                    .flatMap(name -> MemberName.holdersOf(name).stream())
                     .forEach(holder -> blamed.putIfAbsent(holder, damage.message())));
     int before = found.size();
     files.forEach(file -> found.computeIfAbsent(file, any -> blamed.get(file.displayName())));

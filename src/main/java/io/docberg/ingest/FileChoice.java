@@ -91,7 +91,7 @@ public record FileChoice(
       changed(rejected, ledger).forEach(rowless::remove);
     }
     return files.stream()
-        .filter(file -> !file.isStandardInput())
+        .filter(SourceFile::hasVersion)
         .map(file -> rowless.contains(file) ? asRejected(file) : of(file))
         .toList();
   }
@@ -102,7 +102,7 @@ public record FileChoice(
 
   /** Files as a ledger records them. Standard input is never recorded, and so never skipped. */
   public static List<LoadedFile> recorded(List<SourceFile> files) {
-    return files.stream().filter(file -> !file.isStandardInput()).map(FileChoice::of).toList();
+    return files.stream().filter(SourceFile::hasVersion).map(FileChoice::of).toList();
   }
 
   private static DocbergException refusal(SourceFile changed, boolean isLoad) {

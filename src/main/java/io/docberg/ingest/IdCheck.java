@@ -71,7 +71,7 @@ final class IdCheck {
     Optional<IdClaims> claims = claimsOf(rows).filter(any -> incoming.mayClash(known));
     if (claims.isEmpty()) {
       return true;
-    } else if (rows.isStandardInput() && incoming.mixesWrapped()) {
+    } else if (!rows.plan().isRereadable() && incoming.mixesWrapped()) {
       throw cannotReadAgain();
     }
     List<IdClaims.Clash> clashes = claims.get().clashes(spark, rows, base, known, MOST_CLASHES + 1);
@@ -93,7 +93,7 @@ final class IdCheck {
       throw DocbergException.data(
           "Cannot merge into %s: more than %,d ids, such as %s, are a string in one document and not in another. Give the ids one type in the source, or load it with %s.",
           table, MOST_CLASHES, clashes.get(0).id(), option("action", "overwrite"));
-    } else if (!clashes.isEmpty() && rows.isStandardInput()) {
+    } else if (!clashes.isEmpty() && !rows.plan().isRereadable()) {
       throw cannotReadAgain();
     }
     clashes.forEach(clash -> keptForms.put(clash.id(), clash.keptForm()));

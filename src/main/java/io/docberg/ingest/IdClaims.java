@@ -177,7 +177,7 @@ record IdClaims(DocumentSource source, MergeRule rule) implements Serializable {
   List<Clash> clashes(
       SparkSession spark, Incoming rows, Optional<TableVersion> base, IdKinds known, int limit) {
     JavaPairRDD<String, byte[]> all =
-        rows.isStandardInput() ? written(spark, rows) : records(spark, rows);
+        rows.plan().isRereadable() ? records(spark, rows) : written(spark, rows);
     if (base.isPresent()) {
       TableReader reader = readerOf(base.get().table());
       all =

@@ -90,16 +90,11 @@ record Incoming(ReadStage stage, ReadPlan plan, Tally tally, Optional<WrittenRow
   Merge.MergeOutcome merge(SparkSession spark, Optional<TableVersion> base, Warnings warnings) {
     if (written.isPresent()) {
       return written.get().merge().orElseThrow().run(base, written.get().files());
-    } else if (isStandardInput()) {
+    } else if (!plan.isRereadable()) {
       warnings.warn("A dry run of standard input does not count superseded records.");
       return Merge.MergeOutcome.of(Change.NONE, 0);
     }
     return countMerge(spark, Objects.requireNonNull(stage.merge()), base, List.of());
-  }
-
-  /** Whether the source cannot be read again. */
-  boolean isStandardInput() {
-    return plan.ranges().stream().anyMatch(range -> range.file().isStandardInput());
   }
 
   /** What a merge of them would count, leaving aside the stored rows that are {@code gone}. */
@@ -112,7 +107,7 @@ record Incoming(ReadStage stage, ReadPlan plan, Tally tally, Optional<WrittenRow
           stage.schema(),
           base,
           gone,
-          isStandardInput() ? List.of() : plan.tasks(),
+          plan.isRereadable() ? plan.tasks() : List.of(),
           stage::feed);
     }
     Schema keys = stage.schema().select(rule.keyColumns());

@@ -10,7 +10,6 @@ import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
-import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.range.ReadPlan;
 import io.docberg.table.Action;
@@ -113,7 +112,7 @@ public final class Ingestion {
     while (true) {
       try {
         Optional<Outcome> outcome = attempt(UUID.randomUUID().toString());
-        if (outcome.isEmpty() && target.files().stream().anyMatch(SourceFile::isStandardInput)) {
+        if (outcome.isEmpty() && target.files().stream().anyMatch(file -> !file.isRereadable())) {
           throw DocbergException.other(
               "Cannot load standard input: another writer changed the table meanwhile. Run it again.",
               null);

@@ -5,7 +5,7 @@ import io.docberg.ingest.read.TableOutput;
 import io.docberg.ingest.read.Tally;
 import io.docberg.ingest.read.Tally.Origin;
 import io.docberg.json.frame.RecordCursor;
-import io.docberg.source.SourceFile;
+import io.docberg.source.MemberName;
 import io.docberg.spark.Tasks;
 import io.docberg.table.Catalogs;
 import io.docberg.table.LoadedFile;
@@ -102,7 +102,7 @@ final class RejectWriter {
     return Change.sum(
         Tasks.map(
             spark,
-            Tasks.deal(spark, written.rejects()),
+            Tasks.batches(spark, written.rejects()),
             some -> {
               try (TableWriter writer = new TableWriter(factory)) {
                 for (DataFile file : some) {
@@ -124,7 +124,9 @@ final class RejectWriter {
     // Each load's standard input is a file of its own, so its rejects replace no others.
     Optional<LoadedFile> file = FileChoice.recorded(List.of(origin.file())).stream().findAny();
     String source =
-        SourceFile.nameOf(file.map(LoadedFile::uri).orElse("stdin:" + loadId), reject.getString(5));
+        MemberName.of(
+            file.map(LoadedFile::uri).orElse(origin.file().lineageName() + ":" + loadId),
+            reject.getString(5));
     long record = origin.records() + reject.getLong(1);
     boolean withheld = erased.mayBe(origin.file(), source, record);
     return RejectsTable.row(

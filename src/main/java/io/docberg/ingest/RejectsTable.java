@@ -3,7 +3,7 @@ package io.docberg.ingest;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
 import io.docberg.error.DocbergException;
-import io.docberg.source.SourceFile;
+import io.docberg.source.MemberName;
 import io.docberg.table.Catalogs;
 import io.docberg.table.LoadEntry;
 import io.docberg.table.LoadedFile;
@@ -179,7 +179,7 @@ public final class RejectsTable {
         int version = row.isNullAt(1) ? 2 : 1;
         if (!row.isNullAt(0)
             && !row.isNullAt(version)
-            && SourceFile.holdersOf(row.getString(0)).stream()
+            && MemberName.holdersOf(row.getString(0)).stream()
                 .anyMatch(uri -> replaced.contains(List.of(uri, row.getString(version))))) {
           positions.addLong(row.getLong(3));
         }

@@ -1,26 +1,25 @@
 package io.docberg.source;
 
 import java.util.List;
-import io.docberg.source.archive.FileHeader;
-import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** What a file holds once it is decompressed. */
 public enum FileFormat {
   JSON("json", "ndjson", "jsonl", "geojson"),
-BSON("bson"),
-CSV("csv", "tsv"),
-PARQUET("parquet"),
-ORC("orc"),
-AVRO("avro");
+  BSON("bson"),
+  CSV("csv", "tsv"),
+  PARQUET("parquet"),
+  ORC("orc"),
+  AVRO("avro");
 
-@SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-final List<String> extensions;
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  final List<String> extensions;
 
-FileFormat(String... extensions) { this.extensions = List.of(extensions); }
+  FileFormat(String... extensions) {
+    this.extensions = List.of(extensions);
+  }
 
-/** The format that the file's extension names, beneath any codec suffix; else JSON. */
-public static FileFormat of(SourceFile file) {
+  /** The format that the file's extension names, beneath any codec suffix; else JSON. */
+  public static FileFormat of(SourceFile file) {
     return FileName.parse(file.name()).format();
   }
 
@@ -38,5 +37,4 @@ public static FileFormat of(SourceFile file) {
   public boolean declaresTypes() {
     return isColumnar() || this == AVRO;
   }
-
-  }
+}

@@ -1,14 +1,14 @@
 package io.docberg.source;
 
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A file's name taken apart: {@code Patient.003.ndjson.gz} is the stem {@code Patient}, the
@@ -31,14 +31,17 @@ public record FileName(
       Set.of("snappy", "sz", "lz4", "deflate", "zlib", "zz");
 
   private static final Map<String, FileFormat> FORMAT_SUFFIXES =
-Stream.of(FileFormat.values()).flatMap(format -> format.extensions.stream().map(suffix -> Map.entry(suffix, format)))
-.collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+      Stream.of(FileFormat.values())
+          .flatMap(format -> format.extensions.stream().map(suffix -> Map.entry(suffix, format)))
+          .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
 
-private static final Pattern UNFINISHED =
-Pattern.compile("\\.((tmp|part|crdownload|_COPYING_)$|inprogress)", Pattern.CASE_INSENSITIVE);
+  private static final Pattern UNFINISHED =
+      Pattern.compile("\\.((tmp|part|crdownload|_COPYING_)$|inprogress)", Pattern.CASE_INSENSITIVE);
 
-/** Whether a name marks a file that is still being written. */
-public static boolean isUnfinished(String name) { return UNFINISHED.matcher(name).find(); }
+  /** Whether a name marks a file that is still being written. */
+  public static boolean isUnfinished(String name) {
+    return UNFINISHED.matcher(name).find();
+  }
 
   public static FileName parse(String name) {
     String stem = name;

@@ -41,5 +41,5 @@ public sealed interface FileTree permits LocalTree, HadoopTree {
   List<SourceFile> filesUnder(String folder, Predicate<String> wanted) throws IOException;
 
   /** Opens a file at a position, or fails if it is no longer what was listed. */
-  InputStream open(StoredFile file, long position) throws IOException;
+  InputStream open(ListedFile file, long position) throws IOException;
 }

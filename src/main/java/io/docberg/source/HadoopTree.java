@@ -61,7 +61,7 @@ final class HadoopTree implements FileTree {
 
   /** Given the status, S3A asks for that very ETag on every request, retries included. */
   @Override
-  public InputStream open(StoredFile file, long position) throws IOException {
+  public InputStream open(ListedFile file, long position) throws IOException {
     Optional<FileStatus> status = status(file.uri());
     file.requireSameAs(status.map(HadoopTree::entry));
     FSDataInputStream stream =
@@ -94,7 +94,7 @@ final class HadoopTree implements FileTree {
             ? Long.toString(status.getModificationTime())
             : etag.replace("\"", "");
     return new Entry(
-        new StoredFile(status.getPath().toString(), status.getLen(), version),
+        new ListedFile(status.getPath().toString(), status.getLen(), version),
         status.isDirectory());
   }
 }

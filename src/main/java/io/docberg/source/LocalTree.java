@@ -2,7 +2,6 @@ package io.docberg.source;
 
 import io.docberg.error.DocbergException;
 import io.docberg.source.FileTree.Entry;
-import io.docberg.source.list.SkippedFiles;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -133,7 +132,7 @@ public final class LocalTree implements FileTree {
   }
 
   @Override
-  public InputStream open(StoredFile file, long position) throws IOException {
+  public InputStream open(ListedFile file, long position) throws IOException {
     file.requireSameAs(find(file.uri()));
     InputStream stream = new FileInputStream(withoutScheme(file.uri()));
     stream.skipNBytes(position);
@@ -153,6 +152,6 @@ public final class LocalTree implements FileTree {
     }
     String version = Long.toString(attributes.lastModifiedTime().toMillis());
     return new Entry(
-        new StoredFile(uriOf(path), attributes.size(), version), attributes.isDirectory());
+        new ListedFile(uriOf(path), attributes.size(), version), attributes.isDirectory());
   }
 }

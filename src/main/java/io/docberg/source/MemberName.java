@@ -2,6 +2,7 @@ package io.docberg.source;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** The name of a file in an archive, such as {@code export.zip!/users/a.json}. */
 public final class MemberName {
   public static final String SEPARATOR = "!/";

@@ -1,30 +1,30 @@
 package io.docberg.source;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.function.Predicate;
-import java.util.Optional;
 import io.docberg.source.FileTree.Entry;
-import java.util.regex.PatternSyntaxException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.GlobExpander;
 import org.apache.hadoop.fs.GlobPattern;
 
 /**
  * A glob for a file's name or, if it has a slash, for its path or that of a folder above it. The
- * syntax is Hadoop's, with {@code **} for any depth. Sources, filters and the names of datasets
- * all use it.
+ * syntax is Hadoop's, with {@code **} for any depth. Sources, filters and the names of datasets all
+ * use it.
  */
 public final class PathGlob implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private static final GlobPattern ANY_DEPTH = new GlobPattern("*");
-private static final Pattern WILDCARD = Pattern.compile("[*?\\[{\\\\]");
-private static final String EXPECTED = "a glob, such as *.json.gz or 2026/**";
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{\\\\]");
+  private static final String EXPECTED = "a glob, such as *.json.gz or 2026/**";
 
   private final String text;
   private final transient List<List<GlobPattern>> alternatives = new ArrayList<>();
@@ -70,67 +70,80 @@ private static final String EXPECTED = "a glob, such as *.json.gz or 2026/**";
   }
 
   /**
- * What a URI with wildcards matches in a tree. Hadoop's own globber fails on a name with a colon
- * and cannot take {@code x[1]} literally.
- *
- * @param wanted the names that a wildcard may stand for
- */
-public static List<Entry> expand(FileTree tree, String uri, Predicate<String> wanted) throws IOException {
-List<Entry> matches = new ArrayList<>();
-for (String pattern : WILDCARD.matcher(uri).find() ? GlobExpander.expand(uri) : List.<String>of()) {
-String base = fixedPart(pattern);
-Optional<Entry> start = tree.find(base);
-if (start.isPresent()) {
-walk(tree, start.get(), List.of(pattern.substring(base.length()).split("/+", 0)), wanted, matches);
-}
-}
-return matches;
-}
+   * What a URI with wildcards matches in a tree. Hadoop's own globber fails on a name with a colon
+   * and cannot take {@code x[1]} literally.
+   *
+   * @param wanted the names that a wildcard may stand for
+   */
+  public static List<Entry> expand(FileTree tree, String uri, Predicate<String> wanted)
+      throws IOException {
+    List<Entry> matches = new ArrayList<>();
+    for (String pattern :
+        WILDCARD.matcher(uri).find() ? GlobExpander.expand(uri) : List.<String>of()) {
+      String base = fixedPart(pattern);
+      Optional<Entry> start = tree.find(base);
+      if (start.isPresent()) {
+        walk(
+            tree,
+            start.get(),
+            List.of(pattern.substring(base.length()).split("/+", 0)),
+            wanted,
+            matches);
+      }
+    }
+    return matches;
+  }
 
-/** The folder above the first wildcard, with its closing slash. */
-public static String fixedPart(String pattern) {
-Matcher wildcard = WILDCARD.matcher(pattern);
-return FileTree.parent(wildcard.find() ? pattern.substring(0, wildcard.start()) : pattern);
-}
+  /** The folder above the first wildcard, with its closing slash. */
+  public static String fixedPart(String pattern) {
+    Matcher wildcard = WILDCARD.matcher(pattern);
+    return FileTree.parent(wildcard.find() ? pattern.substring(0, wildcard.start()) : pattern);
+  }
 
-private static void walk(FileTree tree, Entry entry, List<String> segments, Predicate<String> wanted, List<Entry> matches) throws IOException {
-if (segments.isEmpty()) {
-matches.add(entry);
-return;
-} else if (!entry.isFolder()) {
-return;
-}
-String folder = entry.file().uri();
-String segment = segments.get(0);
-List<String> rest = segments.subList(1, segments.size());
-if (segment.equals("**") && !rest.isEmpty()) {
-walk(tree, entry, rest, wanted, matches);
-for (Entry child : tree.children(folder, wanted)) {
-walk(tree, child, segments, wanted, matches);
-}
-return;
-}
-Optional<Entry> literal = tree.find(FileTree.child(folder, segment));
-if (literal.isPresent()) {
-walk(tree, literal.get(), rest, wanted, matches);
-} else if (WILDCARD.matcher(segment).find()) {
-Predicate<String> matching = compile(segment)::matches;
-for (Entry child : tree.children(folder, matching.and(wanted))) {
-walk(tree, child, rest, wanted, matches);
-}
-}
-}
+  private static void walk(
+      FileTree tree,
+      Entry entry,
+      List<String> segments,
+      Predicate<String> wanted,
+      List<Entry> matches)
+      throws IOException {
+    if (segments.isEmpty()) {
+      matches.add(entry);
+      return;
+    } else if (!entry.isFolder()) {
+      return;
+    }
+    String folder = entry.file().uri();
+    String segment = segments.get(0);
+    List<String> rest = segments.subList(1, segments.size());
+    if (segment.equals("**") && !rest.isEmpty()) {
+      walk(tree, entry, rest, wanted, matches);
+      for (Entry child : tree.children(folder, wanted)) {
+        walk(tree, child, segments, wanted, matches);
+      }
+      return;
+    }
+    Optional<Entry> literal = tree.find(FileTree.child(folder, segment));
+    if (literal.isPresent()) {
+      walk(tree, literal.get(), rest, wanted, matches);
+    } else if (WILDCARD.matcher(segment).find()) {
+      Predicate<String> matching = compile(segment)::matches;
+      for (Entry child : tree.children(folder, matching.and(wanted))) {
+        walk(tree, child, rest, wanted, matches);
+      }
+    }
+  }
 
-private static GlobPattern compile(String segment) {
-try {
-return segment.equals("**") ? ANY_DEPTH : new GlobPattern(segment);
-} catch (RuntimeException malformed) {
-// Hadoop's own exception has a class that its client jar relocates.
-throw new PatternSyntaxException(EXPECTED, segment, -1);
-}
-}
+  private static GlobPattern compile(String segment) {
+    try {
+      return segment.equals("**") ? ANY_DEPTH : new GlobPattern(segment);
+    } catch (RuntimeException malformed) {
+      // Hadoop's own exception has a class that its client jar relocates.
+      throw new PatternSyntaxException(EXPECTED, segment, -1);
+    }
+  }
 
-/** Rebuilds the patterns after deserializing. */
+  /** Rebuilds the patterns after deserializing. */
   private Object readResolve() {
     return new PathGlob(text);
   }

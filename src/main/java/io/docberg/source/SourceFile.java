@@ -1,19 +1,20 @@
 package io.docberg.source;
 
-import org.jspecify.annotations.Nullable;
-import java.io.InputStream;
-import java.io.IOException;
-import java.time.Instant;
-import java.io.Serializable;
-import io.docberg.error.Message;
-import java.util.Optional;
 import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.Optional;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One input of a load, as it was when it was listed: a file in storage, or standard input. Callers
  * ask for the property that they need, and not for the kind.
  */
-public sealed interface SourceFile extends Serializable permits StoredFile, StandardInput {
+public sealed interface SourceFile extends Serializable permits ListedFile, StandardInput {
   /** The absolute URI as Hadoop prints it, without percent-encoding. */
   String uri();
 
@@ -38,10 +39,14 @@ public sealed interface SourceFile extends Serializable permits StoredFile, Stan
   String lineageName();
 
   /** Whether its URI, size and version identify its bytes, so that a table can record them. */
-  default boolean hasVersion() { return !version().isEmpty(); }
+  default boolean hasVersion() {
+    return !version().isEmpty();
+  }
 
   /** Whether it can be read any number of times, and from any position. */
-  default boolean isRereadable() { return true; }
+  default boolean isRereadable() {
+    return true;
+  }
 
   /** Opens it at a position, or fails if it is no longer what was listed. */
   InputStream open(Storage storage, long position) throws IOException;

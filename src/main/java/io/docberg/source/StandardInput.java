@@ -1,18 +1,18 @@
 package io.docberg.source;
 
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.util.function.Supplier;
-import java.io.OutputStream;
-import java.io.InputStream;
-import java.io.IOException;
 import io.docberg.error.DocbergException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.commons.io.input.TeeInputStream;
+import java.util.function.Supplier;
 import org.apache.commons.io.input.CloseShieldInputStream;
-import java.io.SequenceInputStream;
-import java.io.FileInputStream;
+import org.apache.commons.io.input.TeeInputStream;
 
 /** The source {@code -}, which only this process can read, and only once. */
 public record StandardInput(MemberChoice selection, FileFilter filter) implements SourceFile {

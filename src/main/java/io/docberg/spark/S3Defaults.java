@@ -1,13 +1,13 @@
 package io.docberg.spark;
 
-import java.util.Collections;
-import java.util.Set;
-import java.util.WeakHashMap;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -33,9 +33,10 @@ public final class S3Defaults {
   private static final int HOLDS_ON_CHAIN = 16;
 
   /** The file systems that have those holds. */
-private static final Set<FileSystem> HELD = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private static final Set<FileSystem> HELD =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-private S3Defaults() {}
+  private S3Defaults() {}
 
   public static boolean serves(Path path) {
     String scheme = path.toUri().getScheme();
@@ -68,12 +69,14 @@ private S3Defaults() {}
 
   /**
    * Keeps a file system from closing the SDK's default chain, of which the process has only one,
-   * and which could then renew no keys. A provider of our own that ignores closing would be simpler,
- * but S3A looks for providers with its own class loader, which may not see docberg's jar.
+   * and which could then renew no keys. A provider of our own that ignores closing would be
+   * simpler, but S3A looks for providers with its own class loader, which may not see docberg's
+   * jar.
    */
   public static FileSystem keepDefaultChainOpen(FileSystem store, Configuration configuration) {
     if (configuration.get(PROVIDERS, "").contains(DEFAULT_CHAIN)
-        && store instanceof S3AFileSystem s3 && HELD.add(store)) {
+        && store instanceof S3AFileSystem s3
+        && HELD.add(store)) {
       for (int hold = 0; hold < HOLDS_ON_CHAIN; hold++) {
         s3.shareCredentials("the default chain outlives this file system");
       }

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param warehouse the embedded catalog's folder, unless the user defined the catalog
  */
 public record SessionSettings(Map<String, String> values, Optional<String> warehouse) {
-  
 
   /** What Spark is to hide in its UI, its event log and its plans. */
   private static final Map<String, String> REDACTION =

@@ -63,7 +63,7 @@ public final class Tasks {
   }
 
   /** Divides small pieces of work into enough batches to keep every core busy. */
-public static <I> List<List<I>> batches(SparkSession spark, List<I> pieces) {
+  public static <I> List<List<I>> batches(SparkSession spark, List<I> pieces) {
     int count = Math.min(pieces.size(), 2 * spark.sparkContext().defaultParallelism());
     return IntStream.range(0, count)
         .mapToObj(
@@ -173,7 +173,9 @@ public static <I> List<List<I>> batches(SparkSession spark, List<I> pieces) {
       DocbergException failure =
           DocbergException.find(thrown)
               .filter(
-                  found -> thrown instanceof NonRetryable || found.fault() != DocbergException.Fault.OTHER)
+                  found ->
+                      thrown instanceof NonRetryable
+                          || found.fault() != DocbergException.Fault.OTHER)
               .orElseThrow(() -> thrown);
       return Utils.serialize(failure.withoutCauses());
     }

@@ -1,8 +1,8 @@
 package io.docberg.sql;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Secrets;
 import io.docberg.job.query.SqlToken;
-import io.docberg.spark.SessionSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +25,7 @@ import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
  * VersionParser}.
  */
 abstract class DocbergParser extends IcebergSparkSqlExtensionsParser {
-  private static final Pattern MAY_HOLD_KEYS = Pattern.compile(SessionSettings.KEYS_IN_SQL);
+  private static final Pattern MAY_HOLD_KEYS = Pattern.compile(Secrets.IN_CALLS);
 
   /** How the Thrift Server and PyHive open a connection. Few catalogs have that namespace. */
   private static final Set<String> OPENING = Set.of("use default", "USE `default`");

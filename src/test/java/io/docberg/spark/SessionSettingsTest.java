@@ -1,9 +1,9 @@
 package io.docberg.spark;
 
-import io.docberg.error.Secrets;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.docberg.error.Secrets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

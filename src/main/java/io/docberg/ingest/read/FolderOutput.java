@@ -4,7 +4,7 @@ import io.docberg.error.Message;
 import io.docberg.layout.chunk.ChunkFiles;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.output.RejectLine;
-import io.docberg.source.SourceFile;
+import io.docberg.source.MemberName;
 import io.docberg.source.range.FileRange;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -56,11 +56,7 @@ public final class FolderOutput implements TaskOutput<FolderOutput.FolderFile> {
     String file = task.get(record.range() - task.get(0).index()).file().uri();
     rejects.write(
         RejectLine.of(
-            SourceFile.nameOf(file, record.member()),
-            record.number(),
-            offset,
-            reason.toString(),
-            raw));
+            MemberName.of(file, record.member()), record.number(), offset, reason.toString(), raw));
   }
 
   @Override

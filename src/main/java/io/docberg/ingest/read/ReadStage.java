@@ -80,7 +80,7 @@ public record ReadStage(
       Tasks.Work<List<FileRange>, TaskOutput<F>> outputs,
       ReadProgress.Meter meter)
       throws IOException {
-    boolean once = task.stream().anyMatch(range -> range.file().isStandardInput());
+    boolean once = task.stream().anyMatch(range -> !range.file().isRereadable());
     try (storage;
         TaskOutput<F> output = outputs.run(task)) {
       if (once && TaskContext.get().attemptNumber() > 0) {

@@ -2,6 +2,7 @@ package io.docberg.ingest.read;
 
 import io.docberg.error.Message;
 import io.docberg.json.frame.RecordCursor;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
 import java.util.stream.Stream;
 
@@ -21,7 +22,7 @@ public final class RejectSamples {
       SourceFile file, String member, long recordNumber, long offset, Message reason) {
     return Message.of(
         "\n  %s, record %,d%s: %s",
-        SourceFile.nameOf(file.displayName(), member),
+        MemberName.of(file.displayName(), member),
         recordNumber,
         offset == RecordCursor.NO_OFFSET ? "" : ", byte " + offset,
         reason);

@@ -3,7 +3,7 @@ package io.docberg.ingest.read;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.json.shape.PathKinds;
-import io.docberg.source.range.ReadProof;
+import io.docberg.source.codec.RangeChecksums;
 import io.docberg.table.Counts;
 import io.docberg.transform.Observations;
 import java.io.Serializable;
@@ -30,7 +30,7 @@ public record TaskReport(
     implements Serializable {
 
   /** One range's records, the rejects among them, and its decompressed bytes. */
-  public record RangeReport(long records, long rejected, long length, ReadProof proof)
+  public record RangeReport(long records, long rejected, long length, RangeChecksums proof)
       implements Serializable {}
 
   /** A reject to show, whose offset counts within its range or member. */

@@ -9,7 +9,6 @@ import io.docberg.json.normalize.Document;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.RowSink;
 import io.docberg.layout.RowSource;
-import io.docberg.source.SourceFile;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.OpenRange;
 import io.docberg.spark.Tasks;
@@ -88,13 +87,11 @@ final class TaskSink implements RowSink {
     try (OpenRange open = new OpenRange(next, stage.storage(), this::passed)) {
       while (open.nextMember()) {
         member = open.member();
-        file =
-            UTF8String.fromString(
-                next.file().isStandardInput() ? SourceFile.nameOf("stdin", member) : open.origin());
+        file = UTF8String.fromString(open.lineageName());
         recordsBeforeMember = counts().get(Count.RECORDS_READ);
         reader.read(open);
       }
-      open.leftOut().map(Message::of).ifPresent(this::warn);
+      open.skippedWarning().map(Message::of).ifPresent(this::warn);
       report
           .ranges()
           .add(

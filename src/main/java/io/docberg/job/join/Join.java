@@ -16,6 +16,7 @@ import io.docberg.output.OutputFolder.Staged;
 import io.docberg.scan.Portions;
 import io.docberg.scan.Slice;
 import io.docberg.source.SourceFile;
+import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
 import io.docberg.source.list.Listing;
 import io.docberg.spark.Tasks;
@@ -59,7 +60,7 @@ public final class Join {
 
   /** Joins the chunks in a folder, a file or a glob. */
   public static JoinReceipt files(JobContext context, String path, JoinRequest request) {
-    if (path.equals(SourceFile.STANDARD_INPUT.uri())) {
+    if (path.equals(StandardInput.SOURCE)) {
       throw DocbergException.usage(
           "Cannot join standard input: chunks are read twice. Name a folder.");
     }

@@ -14,7 +14,7 @@ import io.docberg.layout.typed.TypedLayout;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.range.FormatProbe;
+import io.docberg.source.range.MemberFormat;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.table.Action;
 import io.docberg.table.TableName;
@@ -151,11 +151,11 @@ record LayoutChoice(
   }
 
   private TableShape.Kind kindOf(List<SourceFile> files) {
-    Map<Boolean, List<FormatProbe>> byKind =
-        FormatProbe.at(storage, files, plan.parsing().format()).stream()
+    Map<Boolean, List<MemberFormat>> byKind =
+        MemberFormat.of(storage, files, plan.parsing().format()).stream()
             .collect(Collectors.partitioningBy(file -> file.format().holdsDocuments()));
-    List<FormatProbe> documents = byKind.getOrDefault(true, List.of());
-    List<FormatProbe> tabular = byKind.getOrDefault(false, List.of());
+    List<MemberFormat> documents = byKind.getOrDefault(true, List.of());
+    List<MemberFormat> tabular = byKind.getOrDefault(false, List.of());
     if (!documents.isEmpty() && !tabular.isEmpty()) {
       throw DocbergException.usage(
           "Cannot tell which kind of table %s should be: %s is read as documents and %s as columns. Load them apart, or choose with %s.",

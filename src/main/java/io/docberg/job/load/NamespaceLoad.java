@@ -94,7 +94,7 @@ public final class NamespaceLoad {
     boolean local = context.spark().sparkContext().isLocal();
     try (Datasets export =
         new Datasets(storage, request.plan().parsing().format(), local, context.reporter())
-            .knowing(this::hasTable)) {
+            .withExistingTables(this::hasTable)) {
       List<String> damaged = new ArrayList<>();
       List<Dataset> datasets = export.find(listing, damage -> damaged.add(passOver(damage)));
       if (!damaged.isEmpty()) {

@@ -18,7 +18,7 @@ import io.docberg.output.remote.Journal;
 import io.docberg.output.remote.RejectsFile;
 import io.docberg.records.DocumentReader;
 import io.docberg.records.csv.CsvDialect;
-import io.docberg.source.SourceFile;
+import io.docberg.source.MemberName;
 import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.OpenRange;
@@ -82,7 +82,7 @@ final class ChunkFiller implements Closeable {
           while (open.nextMember()) {
             packer.pack(open, reader);
           }
-          open.leftOut().ifPresent(reporter::warn);
+          open.skippedWarning().ifPresent(reporter::warn);
           open.finish();
         }
         packer.mark(true);
@@ -92,7 +92,7 @@ final class ChunkFiller implements Closeable {
         reporter.warn(describeRejects(journal.done()));
       }
     } catch (IOException | RuntimeException e) {
-      boolean piped = items.stream().anyMatch(item -> item.file().isStandardInput());
+      boolean piped = items.stream().anyMatch(item -> !item.file().isRereadable());
       throw DocbergException.explain("push to " + request.table(), e)
           .followedBy(
               "This run has confirmed %,d rows in %s. %s"
@@ -219,7 +219,7 @@ final class ChunkFiller implements Closeable {
     private void reject(String member, long inMember, RecordCursor<?> record, Message reason)
         throws IOException {
       rejects.add(
-          SourceFile.nameOf(item.file().uri(), member),
+          MemberName.of(item.file().uri(), member),
           inMember,
           record.offset(),
           reason.toString(),
@@ -232,7 +232,7 @@ final class ChunkFiller implements Closeable {
 
     /** Notes how far the file is packed, for the next checkpoint. */
     void mark(boolean whole) {
-      if (!item.file().isStandardInput() && (whole || number > 0)) {
+      if (item.file().hasVersion() && (whole || number > 0)) {
         FileMark from = item.mark();
         marks.put(item.file().uri(), new FileMark(from.identity(), from.reading(), number, whole));
       }

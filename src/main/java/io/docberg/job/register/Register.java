@@ -9,6 +9,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.job.ingest.Receipt;
 import io.docberg.layout.registered.ParquetDescriber;
 import io.docberg.source.SourceFile;
+import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
 import io.docberg.source.list.Listing;
 import io.docberg.spark.Tasks;
@@ -57,7 +58,7 @@ public final class Register {
   }
 
   public static Receipt run(JobContext context, RegisterRequest request) {
-    if (request.path().equals(SourceFile.STANDARD_INPUT.uri())) {
+    if (request.path().equals(StandardInput.SOURCE)) {
       throw DocbergException.usage("Cannot register standard input. Name the files.");
     }
     try (Storage storage = new Storage(context.hadoop().get(), request.s3())) {

@@ -9,6 +9,7 @@ import io.docberg.job.command.DistinctWarnings;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Reporter;
 import io.docberg.source.SourceFile;
+import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
 import io.docberg.source.list.Listing;
 import io.docberg.table.Action;
@@ -57,7 +58,7 @@ public final class Watch {
             .stopSignal()
             .orElseThrow(() -> refusal("only the command line shows receipts before the end"));
     this.sources = all.get(0).sources();
-    if (sources.paths().contains(SourceFile.STANDARD_INPUT.uri())) {
+    if (sources.paths().contains(StandardInput.SOURCE)) {
       throw refusal("standard input cannot be listed again");
     } else if (all.get(0).writing().dryRun()) {
       throw refusal(

@@ -10,7 +10,7 @@ import io.docberg.source.FileFormat;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
-import io.docberg.source.range.RangeInput;
+import io.docberg.source.range.OpenRange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,7 +26,7 @@ public final class ChunkFileReader extends AbstractIterator<Chunk> {
 
   private final Storage storage;
   private final SourceFile file;
-  private final RangeInput input;
+  private final OpenRange input;
   private final Text line = new Text();
   private LineReader lines = new LineReader(InputStream.nullInputStream(), 1);
   private long lineNumber;
@@ -34,7 +34,8 @@ public final class ChunkFileReader extends AbstractIterator<Chunk> {
   public ChunkFileReader(Storage storage, SourceFile file) {
     this.storage = storage;
     this.file = file;
-    this.input = FileRange.whole(file, Optional.of(FileFormat.JSON)).open(storage, bytes -> {});
+    this.input =
+        new OpenRange(FileRange.whole(file, Optional.of(FileFormat.JSON)), storage, bytes -> {});
   }
 
   /** The chunks, to be gone through once. */
@@ -71,13 +72,10 @@ public final class ChunkFileReader extends AbstractIterator<Chunk> {
         } else if (line.getLength() > 0) {
           return true;
         }
+      } else if (input.nextMember()) {
+        lines = new LineReader(input.content(), BUFFER_SIZE);
       } else {
-        Optional<InputStream> part = input.nextPart();
-        if (part.isEmpty()) {
-          input.proof();
-          return false;
-        }
-        lines = new LineReader(part.get(), BUFFER_SIZE);
+        return false;
       }
     }
   }

@@ -67,9 +67,9 @@ public record ChunkRows(ReadSettings reading, CsvDialect csv, ChunkLimit limit, 
     Cutter(OpenRange open, RowSink sink) {
       SourceFile file = open.range().file();
       this.identity =
-          file.isStandardInput()
-              ? runId + open.member()
-              : open.origin() + "\n" + file.size() + "\n" + file.version();
+          file.hasVersion()
+              ? open.origin() + "\n" + file.size() + "\n" + file.version()
+              : runId + open.member();
       this.splitter = new Splitter(open.origin(), limit, reading);
       this.sink = sink;
     }

@@ -11,7 +11,6 @@ import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.MemberPaths;
 import io.docberg.source.range.ReadPlan;
-import io.docberg.source.StandardInput;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.TableDefinition;
@@ -122,16 +121,14 @@ public record DocumentLayout(
   }
 
   private List<DocumentColumn> sample(ReadPlan plan) {
-    if (source.transform().hasMasks()
-        && plan.ranges().stream().anyMatch(range -> range.file().isStandardInput())) {
+    if (source.transform().hasMasks() && !plan.isRereadable()) {
       throw DocbergException.usage(
           "Cannot use %s on standard input with masked fields: its copy on disk would have them unmasked. List the columns.",
           Message.option("columns", "auto"));
     }
     DocumentSource documents = source;
     Storage files = storage;
-    return StandardInput.preview(
-        plan,
+    return plan.preview(
         () ->
             Tasks.map(spark, List.of(plan.ranges()), ranges -> sample(documents, ranges, files))
                 .get(0));

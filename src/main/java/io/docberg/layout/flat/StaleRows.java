@@ -51,7 +51,8 @@ public record StaleRows(int table, long count, Change deletion) implements Seria
     }
     files.sort(Comparator.comparing(stored -> -stored.file.file().recordCount()));
     Map<Integer, List<StaleRows>> found =
-        Tasks.map(spark, Tasks.deal(spark, files), some -> deleteIn(some, ids, factories)).stream()
+        Tasks.map(spark, Tasks.batches(spark, files), some -> deleteIn(some, ids, factories))
+            .stream()
             .flatMap(List::stream)
             .collect(Collectors.groupingBy(StaleRows::table));
     return IntStream.range(0, members.size())

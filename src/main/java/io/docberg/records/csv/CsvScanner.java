@@ -72,7 +72,7 @@ public final class CsvScanner {
 
   /** The text from the current record on. What is not fetched yet goes to the spool, for both. */
   InputStream fork(Spool spool) throws IOException {
-    Spool.Kept rest = spool.newEntry().append(input);
+    Spool.SpoolEntry rest = spool.newEntry().append(input);
     input = rest.open();
     return new SequenceInputStream(
         new ByteArrayInputStream(buffer, start, limit - start), rest.open());

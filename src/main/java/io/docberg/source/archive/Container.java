@@ -1,8 +1,9 @@
 package io.docberg.source.archive;
 
-import java.util.function.Predicate;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Predicate;
+
 /** The kinds of archive. */
 public enum Container {
   ZIP("zip archive"),

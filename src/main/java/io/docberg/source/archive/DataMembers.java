@@ -1,12 +1,9 @@
 package io.docberg.source.archive;
 
-import io.docberg.source.list.NaturalOrder;
 import io.docberg.source.list.DumpFolders;
-import io.docberg.source.list.SkippedFiles;
-import io.docberg.source.range.FileRange;
+import io.docberg.source.list.NaturalOrder;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -17,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The data in a file, under the rules that hold for a folder. An archive's members come in any
- * order, so those that cannot be told from metadata or read as they come wait in a spool until its end.
+ * order, so those that cannot be told from metadata or read as they come wait in a spool until its
+ * end.
  */
 public final class DataMembers implements Closeable {
   private final boolean inPathOrder;
@@ -27,12 +25,17 @@ public final class DataMembers implements Closeable {
   private final List<UnpackedMember.SpooledMember> held = new ArrayList<>();
   private @Nullable Iterator<UnpackedMember.SpooledMember> rest;
 
-  public DataMembers(Unpacker unpacker, boolean inPathOrder) { this.unpacker = unpacker; this.inPathOrder = inPathOrder; }
+  public DataMembers(Unpacker unpacker, boolean inPathOrder) {
+    this.unpacker = unpacker;
+    this.inPathOrder = inPathOrder;
+  }
 
   /** Members in the order of their paths, if that matters, and else as they are. */
-  public static Iterator<UnpackedMember.SpooledMember> inOrder(Stream<UnpackedMember.SpooledMember> members, boolean inPathOrder) {
+  public static Iterator<UnpackedMember.SpooledMember> inOrder(
+      Stream<UnpackedMember.SpooledMember> members, boolean inPathOrder) {
     return (inPathOrder
-            ? members.sorted(Comparator.comparing(UnpackedMember.SpooledMember::name, NaturalOrder::compare))
+            ? members.sorted(
+                Comparator.comparing(UnpackedMember.SpooledMember::name, NaturalOrder::compare))
             : members)
         .iterator();
   }

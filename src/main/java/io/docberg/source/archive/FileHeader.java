@@ -53,9 +53,15 @@ public final class FileHeader {
 
   /** Whether there is a byte that ordinary text lacks, so that a magic number is no chance word. */
   boolean hasControl() {
-    for (byte next : bytes) { if (next >= 0 && next < ' ' && !Window.isWhiteSpace(next)) { return true; } } return false; }
+    for (byte next : bytes) {
+      if (next >= 0 && next < ' ' && !Window.isWhiteSpace(next)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
-/** Whether this is no text in UTF-8, or in any encoding that extends ASCII. */
+  /** Whether this is no text in UTF-8, or in any encoding that extends ASCII. */
   public boolean isBinary() {
     if (!hasControl() || TEXT_START.matcher(text()).lookingAt()) {
       return false;

@@ -1,20 +1,20 @@
 package io.docberg.source.archive;
 
-import java.util.regex.Pattern;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.util.List;
-import java.io.EOFException;
-import io.docberg.source.FileName;
 import io.docberg.source.FileFormat;
-import java.util.Optional;
-import java.io.InputStream;
-import java.io.IOException;
-import java.util.ArrayList;
+import io.docberg.source.FileName;
 import io.docberg.source.codec.Codec;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.tar.TarUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
-import java.io.PushbackInputStream;
 
 /**
  * Tells what a file is, one layer at a time: an archive, a compressed stream, or records in some
@@ -104,7 +104,9 @@ public final class FormatProbe {
     byte[] bytes = head.bytes();
     return bytes.length == FileHeader.LENGTH
         && bytes[FileHeader.LENGTH - 1] == 0
-        && TAR_CHECKSUM.matcher(head.text().substring(TAR_CHECKSUM_AT, TAR_CHECKSUM_AT + 8)).matches()
+        && TAR_CHECKSUM
+            .matcher(head.text().substring(TAR_CHECKSUM_AT, TAR_CHECKSUM_AT + 8))
+            .matches()
         && TarUtils.verifyCheckSum(bytes);
   }
 

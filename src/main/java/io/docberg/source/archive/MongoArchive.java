@@ -122,7 +122,8 @@ final class MongoArchive implements Archive {
     return Optional.of(new SegmentStream(owner));
   }
 
-  private DumpedCollection begin(String name) { DumpedCollection collection = new DumpedCollection(name);
+  private DumpedCollection begin(String name) {
+    DumpedCollection collection = new DumpedCollection(name);
     unfinished.add(name);
     if (collection.isWanted) {
       waiting.add(collection);
@@ -162,17 +163,18 @@ final class MongoArchive implements Archive {
 
   /** A collection whose first segment has come. */
   private final class DumpedCollection {
-final String name;
-final boolean isWanted;
-final Spool.SpoolEntry spooled = spool.newEntry();
-final CRC64 crc = new CRC64();
-boolean ended;
+    final String name;
+    final boolean isWanted;
+    final Spool.SpoolEntry spooled = spool.newEntry();
+    final CRC64 crc = new CRC64();
+    boolean ended;
 
-DumpedCollection(String name) {
-this.name = name;
-// Only the oplog has no database, and neither it nor a view is a collection.
-this.isWanted = !name.startsWith("/") && !views.contains(name) && wanted.test(name);
-} }
+    DumpedCollection(String name) {
+      this.name = name;
+      // Only the oplog has no database, and neither it nor a view is a collection.
+      this.isWanted = !name.startsWith("/") && !views.contains(name) && wanted.test(name);
+    }
+  }
 
   /** The documents of one segment. */
   private final class SegmentStream extends BulkInputStream {

@@ -8,8 +8,8 @@ import java.io.PushbackInputStream;
 /**
  * One stream of records: a file, or a file in an archive, with every codec taken off.
  *
- * @param name the path in the archive, with {@code !/} after each nested archive; empty for a
- *     file that is no archive
+ * @param name the path in the archive, with {@code !/} after each nested archive; empty for a file
+ *     that is no archive
  * @param isStored whether the content is the file as it is stored, so that it can be read by
  *     position
  */
@@ -20,7 +20,6 @@ public record UnpackedMember(
     FileFormat format,
     FileHeader head,
     InputStream content) {
-  
 
   /** What a name says of a member's place in an export. */
   public enum NameBase {
@@ -32,8 +31,6 @@ public record UnpackedMember(
     COLLECTION
   }
 
-  
-
   public UnpackedMember with(InputStream other) {
     return new UnpackedMember(name, base, isStored, format, head, other);
   }
@@ -44,7 +41,8 @@ public record UnpackedMember(
   }
 
   /** A member that waits in a spool. */
-  public record SpooledMember(String name, NameBase base, FileFormat format, Spool.SpoolEntry content) {
+  public record SpooledMember(
+      String name, NameBase base, FileFormat format, Spool.SpoolEntry content) {
     public UnpackedMember open() throws IOException {
       PushbackInputStream stream = new PushbackInputStream(content.open(), FileHeader.LENGTH);
       return new UnpackedMember(name, base, false, format, FileHeader.peek(stream), stream);

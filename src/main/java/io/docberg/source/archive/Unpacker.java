@@ -1,29 +1,26 @@
 package io.docberg.source.archive;
 
-import io.docberg.source.MemberName;
-import java.util.function.Predicate;
 import io.docberg.error.DocbergException;
 import io.docberg.source.FileFormat;
 import io.docberg.source.FileName;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
 import io.docberg.source.codec.Codec;
 import io.docberg.source.codec.Layer;
 import io.docberg.source.codec.ReadAhead;
 import io.docberg.source.list.SkippedFiles;
 import io.docberg.source.list.TableFolders;
-import io.docberg.source.range.FileRange;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.PushbackInputStream;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -40,19 +37,26 @@ public final class Unpacker implements Closeable {
   private static final int LARGEST_BUFFER = 128 << 10;
 
   final SourceFile file;
-private final Optional<FileFormat> forcedFormat;
-private final boolean hasSpareCore;
+  private final Optional<FileFormat> forcedFormat;
+  private final boolean hasSpareCore;
   private final InputStream stored;
   private final SkippedFiles skipped;
 
   /** What is open, from the innermost: perhaps a member, and then the archives around it. */
-  private final Deque<OpenFile> opened = new ArrayDeque<>();
+  private final Deque<OpenMember> opened = new ArrayDeque<>();
 
   private boolean started;
   private int members;
 
-  public Unpacker(SourceFile file, InputStream stored, Optional<FileFormat> forcedFormat, boolean hasSpareCore, SkippedFiles skipped) {
-this.file = file; this.forcedFormat = forcedFormat; this.hasSpareCore = hasSpareCore;
+  public Unpacker(
+      SourceFile file,
+      InputStream stored,
+      Optional<FileFormat> forcedFormat,
+      boolean hasSpareCore,
+      SkippedFiles skipped) {
+    this.file = file;
+    this.forcedFormat = forcedFormat;
+    this.hasSpareCore = hasSpareCore;
     this.stored = stored;
     this.skipped = skipped;
   }
@@ -68,10 +72,12 @@ this.file = file; this.forcedFormat = forcedFormat; this.hasSpareCore = hasSpare
     Optional<UnpackedMember> member = Optional.empty();
     if (!started) {
       started = true;
-      member = new OpenFile("", file.name(), FileFormat.JSON).open(stored, file.hasVersion() ? file.size() : -1);
+      member =
+          new OpenMember("", file.name(), FileFormat.JSON)
+              .open(stored, file.hasVersion() ? file.size() : -1);
     }
     while (member.isEmpty() && !opened.isEmpty()) {
-      OpenFile inner = opened.element();
+      OpenMember inner = opened.element();
       Optional<Archive.PackedEntry> entry = inner.nextEntry();
       if (entry.isPresent()) {
         member = inner.enter(entry.get());
@@ -95,7 +101,7 @@ this.file = file; this.forcedFormat = forcedFormat; this.hasSpareCore = hasSpare
   }
 
   /** The file or one of its members, and the layers that have been taken off it. */
-  private final class OpenFile implements Closeable {
+  private final class OpenMember implements Closeable {
     private final String name;
     private final FormatProbe probe;
 
@@ -109,8 +115,7 @@ this.file = file; this.forcedFormat = forcedFormat; this.hasSpareCore = hasSpare
     private @Nullable Container container;
     private @Nullable Archive archive;
 
-    
-    OpenFile(String name, String lastName, FileFormat formatAround) {
+    OpenMember(String name, String lastName, FileFormat formatAround) {
       this.name = name;
       this.probe = new FormatProbe(FileName.parse(lastName), forcedFormat, formatAround);
       this.label = label("file");
@@ -124,22 +129,23 @@ this.file = file; this.forcedFormat = forcedFormat; this.hasSpareCore = hasSpare
     Optional<UnpackedMember> open(InputStream bytes, long size) throws IOException {
       opened.push(this);
       FormatProbe.ProbeResult layer = probe.probe(bytes);
-while (layer.codec().isPresent()) {
-layer = probe.probe(decode(layer.codec().get(), layer.content(), size));
-}
-if (layer.container().isPresent()) {
-openArchive(layer.container().get(), layer.content());
-return Optional.empty();
-}
-boolean isStored = depth == 0 && file.isRereadable();
-return Optional.of(new UnpackedMember(name, base, isStored, layer.format(), layer.head(), layer.content()));
-}
+      while (layer.codec().isPresent()) {
+        layer = probe.probe(decode(layer.codec().get(), layer.content(), size));
+      }
+      if (layer.container().isPresent()) {
+        openArchive(layer.container().get(), layer.content());
+        return Optional.empty();
+      }
+      boolean isStored = depth == 0 && file.isRereadable();
+      return Optional.of(
+          new UnpackedMember(name, base, isStored, layer.format(), layer.head(), layer.content()));
+    }
 
-private InputStream decode(Codec codec, InputStream content, long size) throws IOException {
-descend(codec.label() + " stream");
-int bufferSize = bufferSize(streams.isEmpty() ? size : -1);
-return push(new Layer(label, label.guard(() -> codec.decode(content, bufferSize))), size);
-}
+    private InputStream decode(Codec codec, InputStream content, long size) throws IOException {
+      descend(codec.label() + " stream");
+      int bufferSize = bufferSize(streams.isEmpty() ? size : -1);
+      return push(new Layer(label, label.guard(() -> codec.decode(content, bufferSize))), size);
+    }
 
     private void descend(String kind) {
       if (++depth > MAX_LAYERS) {
@@ -150,8 +156,7 @@ return push(new Layer(label, label.guard(() -> codec.decode(content, bufferSize)
 
     /** The outermost stream that takes work to decompress gets the spare core, if there is one. */
     private InputStream push(InputStream stream, long size) {
-      boolean ahead =
-          hasSpareCore && !readsAhead && (size < 0 || size > ReadAhead.WORTHWHILE_SIZE);
+      boolean ahead = hasSpareCore && !readsAhead && (size < 0 || size > ReadAhead.WORTHWHILE_SIZE);
       readsAhead |= ahead;
       streams.push(ahead ? ReadAhead.start(stream) : stream);
       return streams.element();
@@ -161,7 +166,7 @@ return push(new Layer(label, label.guard(() -> codec.decode(content, bufferSize)
       descend(kind.label);
       container = kind;
       Predicate<String> wanted = entry -> file.selection().reaches(MemberName.of(name, entry));
-archive = label.guard(() -> kind.open(content, label.name(), wanted));
+      archive = label.guard(() -> kind.open(content, label.name(), wanted));
     }
 
     Optional<Archive.PackedEntry> nextEntry() throws IOException {
@@ -181,11 +186,13 @@ archive = label.guard(() -> kind.open(content, label.name(), wanted));
       if (!file.selection().reaches(inner) || !isData(inner, path, entry.kind())) {
         return Optional.empty();
       }
-      OpenFile member = new OpenFile(inner, inner.substring(inner.lastIndexOf('/') + 1), probe.namedFormat());
+      OpenMember member =
+          new OpenMember(inner, inner.substring(inner.lastIndexOf('/') + 1), probe.namedFormat());
       member.depth = depth;
       member.readsAhead = readsAhead;
       if (isCollection || entry.name().startsWith("./")) {
-        member.base = isCollection ? UnpackedMember.NameBase.COLLECTION : UnpackedMember.NameBase.ROOTED;
+        member.base =
+            isCollection ? UnpackedMember.NameBase.COLLECTION : UnpackedMember.NameBase.ROOTED;
       }
       InputStream content = new Layer(label, CloseShieldInputStream.wrap(entry.content()));
       return member.open(
@@ -209,8 +216,7 @@ archive = label.guard(() -> kind.open(content, label.name(), wanted));
 
     private boolean passesFilter(String inner) {
       // A dataset's members were filtered when it was found.
-      return !file.selection().isWholeFile()
-          || skipped.takesMember(inner, file.filter());
+      return !file.selection().isWholeFile() || skipped.takesMember(inner, file.filter());
     }
 
     void drain() throws IOException {

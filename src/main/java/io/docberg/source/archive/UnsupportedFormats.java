@@ -70,20 +70,26 @@ public final class UnsupportedFormats {
     }
     boolean extendsAscii =
         encoding.map(given -> new String(new byte[] {'a', 'b'}, given).equals("ab")).orElse(true);
-    if (extendsAscii && !head.startsWith(UTF_16_MARK) && head.isBinary()) { throw notText(name, head); }
-}
+    if (extendsAscii && !head.startsWith(UTF_16_MARK) && head.isBinary()) {
+      throw notText(name, head);
+    }
+  }
 
-/** What a file that is not text looks like is a guess, which only words the refusal. */
-private static DocbergException notText(String name, FileHeader head) {
-if (head.startsWith(UTF_16LE) || head.startsWith(UTF_16BE)) { return DocbergException.damagedFile(
+  /** What a file that is not text looks like is a guess, which only words the refusal. */
+  private static DocbergException notText(String name, FileHeader head) {
+    if (head.startsWith(UTF_16LE) || head.startsWith(UTF_16BE)) {
+      return DocbergException.damagedFile(
           name,
           "it looks like UTF-16 without a byte order mark",
           Message.of(
               "Pass %s.", option("encoding", head.startsWith(UTF_16LE) ? "UTF-16LE" : "UTF-16BE")));
-    } else if (head.startsWith(BSON)) { return DocbergException.damagedFile(
+    } else if (head.startsWith(BSON)) {
+      return DocbergException.damagedFile(
           name,
           "it is not text, and looks like BSON",
-          Message.of("End its name in .bson, or pass %s.", option("file-format", "bson"))); } return DocbergException.damagedFile(
+          Message.of("End its name in .bson, or pass %s.", option("file-format", "bson")));
+    }
+    return DocbergException.damagedFile(
         name,
         head.text().startsWith("\0".repeat(16))
             ? "it is not text, and begins with zero bytes, as after a copy that failed"

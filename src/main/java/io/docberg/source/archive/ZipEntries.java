@@ -49,7 +49,8 @@ final class ZipEntries implements Archive {
                     + ", docberg does not read",
             Message.of("Unpack it, and load the folder."));
       } else if (!entry.isDirectory()) {
-        return Optional.of(new PackedEntry(entry.getName(), EntryKind.FILE, entry.getSize(), content));
+        return Optional.of(
+            new PackedEntry(entry.getName(), EntryKind.FILE, entry.getSize(), content));
       }
     }
     stored.requireComplete();

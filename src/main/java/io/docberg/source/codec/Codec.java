@@ -1,16 +1,9 @@
 package io.docberg.source.codec;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import io.docberg.source.FileFormat;
-import io.docberg.source.archive.FileHeader;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
@@ -50,7 +43,6 @@ public enum Codec {
   HADOOP_LZ4("LZ4", "(?!)", "lz4", BlockStream::hadoopLz4);
 
   private static final int LARGEST_ZSTD_WINDOW_LOG = 31;
-  
 
   @FunctionalInterface
   private interface Decompressor {
@@ -72,10 +64,14 @@ public enum Codec {
   }
 
   /** How a stream begins, in hexadecimal. */
-public Pattern magic() { return magic; }
+  public Pattern magic() {
+    return magic;
+  }
 
-/** Whether a suffix stands for this codec, which may have no magic number. */
-public boolean isNamedBy(String suffix) { return suffixes.matcher(suffix).matches(); }
+  /** Whether a suffix stands for this codec, which may have no magic number. */
+  public boolean isNamedBy(String suffix) {
+    return suffixes.matcher(suffix).matches();
+  }
 
   /** The decompressed bytes of every member or frame. */
   public InputStream decode(InputStream stored, int bufferSize) throws IOException {

@@ -35,7 +35,9 @@ public final class Layer extends BulkInputStream {
    * @param kind such as "gzip stream"
    */
   public record Label(String name, String kind) {
-public static Label ofGzip(SourceFile file) { return new Label(file.displayName(), "gzip stream"); }
+    public static Label ofGzip(SourceFile file) {
+      return new Label(file.displayName(), "gzip stream");
+    }
 
     public <T> T guard(IOSupplier<T> step) throws IOException {
       try {

@@ -5,9 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The checksums of the gzip members that a range shares with its neighbours. */
-public record RangeChecksums(boolean resumed, @Nullable MemberEnd firstMemberEnd, Checksum unfinishedMember) implements Serializable {
-/** Those of a range that shares none. */
-public static final RangeChecksums NONE = new RangeChecksums(false, null, Checksum.EMPTY);
+public record RangeChecksums(
+    boolean resumed, @Nullable MemberEnd firstMemberEnd, Checksum unfinishedMember)
+    implements Serializable {
+  /** Those of a range that shares none. */
+  public static final RangeChecksums NONE = new RangeChecksums(false, null, Checksum.EMPTY);
 
   /** The last of a member's text, and what its trailer says of the whole. */
   record MemberEnd(Checksum text, int statedCrc, int statedLength) implements Serializable {
@@ -17,8 +19,6 @@ public static final RangeChecksums NONE = new RangeChecksums(false, null, Checks
       return whole.crc() == statedCrc && (int) whole.length() == statedLength;
     }
   }
-
-  
 
   /** Whether all ranges of a file, in order, add up to what the members' trailers say. */
   public static boolean agree(List<RangeChecksums> ranges) {

@@ -1,6 +1,5 @@
 package io.docberg.source.codec;
 
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.docberg.source.BulkInputStream;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a stream on a thread of its own, so that decompressing overlaps the reader's work. */
@@ -80,7 +80,9 @@ public final class ReadAhead extends BulkInputStream {
     Throwable thrown = failure;
     if (thrown instanceof InterruptedException) {
       throw new InterruptedIOException("the read was cancelled");
-    } else if (thrown != null) { ExceptionUtils.rethrow(thrown); }
+    } else if (thrown != null) {
+      ExceptionUtils.rethrow(thrown);
+    }
   }
 
   /** Waits for the thread, because a decompressor must not be freed while it runs. */

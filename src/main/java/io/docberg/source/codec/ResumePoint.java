@@ -1,6 +1,7 @@
 package io.docberg.source.codec;
 
 import java.io.Serializable;
+
 /**
  * A place where inflating can begin: the start of a deflate block, with the text that precedes it.
  *

@@ -20,12 +20,11 @@ import org.apache.commons.io.input.BoundedInputStream;
  * second pass ends as soon as the two agree on a whole window.
  */
 @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
-public record WindowTrace(long fromBit, long toBit, byte[] first, byte[] second) implements Serializable {
+public record WindowTrace(long fromBit, long toBit, byte[] first, byte[] second)
+    implements Serializable {
 
   private static final int WINDOW = ResumePoint.WINDOW_SIZE;
   private static final int INPUT_BLOCK = 64 << 10;
-
-  
 
   /** Opens the file's stored bytes. */
   public interface Opener {
@@ -69,8 +68,6 @@ public record WindowTrace(long fromBit, long toBit, byte[] first, byte[] second)
         other -> new WindowTrace(fromBit, toBit, first.get().window(), other.window()));
   }
 
-  
-
   /** The later block with its true window, given the earlier one with its own. */
   public ResumePoint resolve(ResumePoint earlier) {
     byte[] window = first.clone();
@@ -95,8 +92,8 @@ public record WindowTrace(long fromBit, long toBit, byte[] first, byte[] second)
   }
 
   /** Nothing unless the patch proves the later block. */
-  private static Optional<TracedWindow> windowAt(Opener file, ResumePoint from, long toBit, byte[] patch)
-      throws IOException {
+  private static Optional<TracedWindow> windowAt(
+      Opener file, ResumePoint from, long toBit, byte[] patch) throws IOException {
     InputStream patched =
         new SequenceInputStream(between(file, from.bit(), toBit), new ByteArrayInputStream(patch));
     try (GzipStream text = new GzipStream(patched, INPUT_BLOCK, from)) {

@@ -1,33 +1,28 @@
 package io.docberg.source.dataset;
 
-import io.docberg.source.archive.FormatProbe;
-import io.docberg.source.MemberName;
-import java.io.InputStream;
-import io.docberg.source.range.MemberFormat;
-import io.docberg.source.StandardInput;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
-import io.docberg.source.FileFilter;
 import io.docberg.source.FileFormat;
-import io.docberg.source.archive.FileHeader;
 import io.docberg.source.FileName;
 import io.docberg.source.FileTree;
 import io.docberg.source.LocalTree;
-import io.docberg.source.list.NaturalOrder;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
+import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
-import io.docberg.source.range.StoredBytes;
 import io.docberg.source.archive.Container;
+import io.docberg.source.archive.FormatProbe;
 import io.docberg.source.archive.UnpackedMember;
 import io.docberg.source.list.Listing;
 import io.docberg.source.list.Listing.Match;
+import io.docberg.source.list.NaturalOrder;
 import io.docberg.source.range.ArchiveCopy;
 import io.docberg.source.range.FileRange;
-import io.docberg.source.range.RangePlanner;
+import io.docberg.source.range.MemberFormat;
 import java.io.IOException;
-import java.io.PushbackInputStream;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,8 +93,6 @@ public final class Datasets implements AutoCloseable {
     this.hasTable = hasTable;
     return this;
   }
-
-  
 
   /**
    * The datasets of a listing, by name. Two that would share a name are refused.
@@ -205,7 +198,9 @@ public final class Datasets implements AutoCloseable {
     DatasetSource whole = new DatasetSource(archive.uri(), false, FileName.parse(archive.name()));
     if (isPlainZip(archive, members)
         && isOneDataset(nameOf(whole), byName.keySet(), byOrigin.keySet())) {
-      add(whole, copy.select(archive, members.stream().map(UnpackedMember.SpooledMember::name).toList()));
+      add(
+          whole,
+          copy.select(archive, members.stream().map(UnpackedMember.SpooledMember::name).toList()));
       return;
     }
     Map<String, SourceFile> files = new HashMap<>();
@@ -238,7 +233,8 @@ public final class Datasets implements AutoCloseable {
     if (!plain || !archive.isRereadable()) {
       return false;
     }
-    try (InputStream stored = archive.open(storage, 0)) { return FormatProbe.ofUnnamed(stored).container().equals(Optional.of(Container.ZIP));
+    try (InputStream stored = archive.open(storage, 0)) {
+      return FormatProbe.ofUnnamed(stored).container().equals(Optional.of(Container.ZIP));
     } catch (IOException failure) {
       throw DocbergException.explain("read " + archive.displayName(), failure);
     }
@@ -265,7 +261,8 @@ public final class Datasets implements AutoCloseable {
       return new DatasetSource(
           folder + below,
           false,
-          new FileName(name.stem() + name.numbering(), "", name.namedFormat(), name.wrapperSuffixes()));
+          new FileName(
+              name.stem() + name.numbering(), "", name.namedFormat(), name.wrapperSuffixes()));
     }
     int slash = below.indexOf('/');
     String child = slash < 0 ? below : below.substring(0, slash);

@@ -1,8 +1,5 @@
 package io.docberg.source.list;
 
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import io.docberg.source.list.SourceSearch.SearchMode;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.error.Warnings;
@@ -10,6 +7,8 @@ import io.docberg.source.FileFilter;
 import io.docberg.source.FileTree.Entry;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.list.SourceSearch.SearchMode;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -17,6 +16,7 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The files that a user's sources stood for at one moment.
@@ -24,8 +24,8 @@ import java.util.function.Predicate;
  * @param heldBack files that are there, but are not to be read yet
  */
 public record Listing(List<Match> matches, List<Match> heldBack) {
-/** A file or folder that a source names or matches, with the data files that it stands for. */
-public record Match(Entry root, List<SourceFile> files) {}
+  /** A file or folder that a source names or matches, with the data files that it stands for. */
+  public record Match(Entry root, List<SourceFile> files) {}
 
   /** Every data file of the sources, once, in natural order. Each source must match a file. */
   public static List<SourceFile> list(Storage storage, List<String> sources, Warnings warnings) {
@@ -36,7 +36,9 @@ public record Match(Entry root, List<SourceFile> files) {}
    * The same for files that a table is to take as they are, which may be in its own data folder.
    */
   public static List<SourceFile> listToRegister(Storage storage, String source, Warnings warnings) {
-    return new SourceSearch(storage, FileFilter.ALL, SearchMode.REGISTER, Listing::refuse).run(List.of(source), warnings).files();
+    return new SourceSearch(storage, FileFilter.ALL, SearchMode.REGISTER, Listing::refuse)
+        .run(List.of(source), warnings)
+        .files();
   }
 
   /**
@@ -66,8 +68,10 @@ public record Match(Entry root, List<SourceFile> files) {}
       FileFilter filter,
       Warnings warnings,
       Consumer<String> whenEmpty) {
-    BiConsumer<String, String> waiting = (source, reason) -> whenEmpty.accept("Waiting for " + source + ": " + reason + ".");
-return new SourceSearch(storage, filter, SearchMode.WATCH, waiting).run(sources, warnings); }
+    BiConsumer<String, String> waiting =
+        (source, reason) -> whenEmpty.accept("Waiting for " + source + ": " + reason + ".");
+    return new SourceSearch(storage, filter, SearchMode.WATCH, waiting).run(sources, warnings);
+  }
 
   private static void refuse(String source, String reason) {
     throw DocbergException.usage("Cannot read %s: %s. Check the path.", source, reason);
@@ -93,10 +97,12 @@ return new SourceSearch(storage, filter, SearchMode.WATCH, waiting).run(sources,
   /** The listing without some files, which are there but are not to be read yet. */
   public Listing holdingBack(Predicate<SourceFile> unready) {
     List<Match> ready = new ArrayList<>();
-List<Match> held = new ArrayList<>();
-for (Match match : matches) {
-match.files().stream().collect(Collectors.groupingBy(unready::test))
-.forEach((waits, files) -> (waits ? held : ready).add(new Match(match.root(), files)));
-}
-return new Listing(ready, held); }
+    List<Match> held = new ArrayList<>();
+    for (Match match : matches) {
+      match.files().stream()
+          .collect(Collectors.groupingBy(unready::test))
+          .forEach((waits, files) -> (waits ? held : ready).add(new Match(match.root(), files)));
+    }
+    return new Listing(ready, held);
+  }
 }

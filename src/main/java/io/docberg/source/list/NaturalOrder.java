@@ -1,8 +1,8 @@
 package io.docberg.source.list;
 
-import io.docberg.source.SourceFile;
 import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
 
+import io.docberg.source.SourceFile;
 import java.util.Comparator;
 
 /** Orders paths as people number them: {@code part-10} comes after {@code part-9}. */

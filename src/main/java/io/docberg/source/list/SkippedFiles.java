@@ -1,9 +1,8 @@
 package io.docberg.source.list;
 
+import io.docberg.source.FileFilter;
 import io.docberg.source.FileName;
 import io.docberg.source.MemberName;
-import io.docberg.source.FileFilter;
-import io.docberg.source.archive.UnpackedMember;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -25,27 +24,23 @@ public final class SkippedFiles {
               // What a DynamoDB export holds beside its data folder.
               + "|manifest-(summary|files)\\.(json|md5|checksum)");
 
-  
-
   private static final Pattern NAMES_UNFINISHED =
       Pattern.compile(
           "[.{,*]((tmp|part|crdownload|_COPYING_)($|[,}*])|inprogress)", Pattern.CASE_INSENSITIVE);
 
   private record SkipCount(int count, String example) {
-String describe(String reason) {
-return String.format(Locale.ROOT, "%,d %s (%s%s)", count, reason, example, count > 1 ? ", ..." : "");
-}
-}
+    String describe(String reason) {
+      return String.format(
+          Locale.ROOT, "%,d %s (%s%s)", count, reason, example, count > 1 ? ", ..." : "");
+    }
+  }
 
   private final Map<String, SkipCount> byReason = new TreeMap<>();
 
-  
-
   /** Whether a file or folder of this name may hold data. */
   public boolean mayHoldData(String name) {
-    return !MARKER.matcher(name).matches() && !skips(name.startsWith("."), "hidden", name); }
-
-  
+    return !MARKER.matcher(name).matches() && !skips(name.startsWith("."), "hidden", name);
+  }
 
   /**
    * Whether a file is wanted and finished. A glob asks for unfinished files only by their mark, so
@@ -56,16 +51,20 @@ return String.format(Locale.ROOT, "%,d %s (%s%s)", count, reason, example, count
   boolean takes(List<String> path, FileFilter filter, boolean takesUnfinished) {
     String name = path.get(path.size() - 1);
     if (!filter.takesAll() && isExcluded(path, filter)) {
-return false;
-} else if (!filter.includes().isEmpty() && filter.including(path).findAny().isEmpty()) {
-count("not included", name);
-return false;
-} else if (!takesUnfinished && FileName.isUnfinished(name)
-&& filter.including(path).noneMatch(glob -> NAMES_UNFINISHED.matcher(glob.toString()).find())) {
-count("still being written", name);
-return false;
-}
-return true; }
+      return false;
+    } else if (!filter.includes().isEmpty() && filter.including(path).findAny().isEmpty()) {
+      count("not included", name);
+      return false;
+    } else if (!takesUnfinished
+        && FileName.isUnfinished(name)
+        && filter
+            .including(path)
+            .noneMatch(glob -> NAMES_UNFINISHED.matcher(glob.toString()).find())) {
+      count("still being written", name);
+      return false;
+    }
+    return true;
+  }
 
   /** The same for a member of an archive, by its {@link MemberName}. */
   public boolean takesMember(String member, FileFilter filter) {
@@ -96,10 +95,19 @@ return true; }
   }
 
   /** Counts a file if the reason to skip it applies, and tells whether it does. */
-private boolean skips(boolean applies, String reason, String name) { if (applies) { count(reason, name); } return applies; }
+  private boolean skips(boolean applies, String reason, String name) {
+    if (applies) {
+      count(reason, name);
+    }
+    return applies;
+  }
 
-private void count(String reason, String name) {
-byReason.merge(reason, new SkipCount(1, name), (first, next) -> new SkipCount(first.count() + 1, first.example())); }
+  private void count(String reason, String name) {
+    byReason.merge(
+        reason,
+        new SkipCount(1, name),
+        (first, next) -> new SkipCount(first.count() + 1, first.example()));
+  }
 
   /** One line on what was left out, if anything was. {@code where} follows the count. */
   public Optional<String> line(String where) {

@@ -1,9 +1,5 @@
 package io.docberg.source.list;
 
-import io.docberg.source.MemberChoice;
-import io.docberg.source.PathGlob;
-import io.docberg.source.StandardInput;
-import java.util.regex.PatternSyntaxException;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.source.FileFilter;
@@ -11,7 +7,10 @@ import io.docberg.source.FileName;
 import io.docberg.source.FileTree;
 import io.docberg.source.FileTree.Entry;
 import io.docberg.source.LocalTree;
+import io.docberg.source.MemberChoice;
+import io.docberg.source.PathGlob;
 import io.docberg.source.SourceFile;
+import io.docberg.source.StandardInput;
 import io.docberg.source.Storage;
 import io.docberg.source.list.Listing.Match;
 import java.io.IOException;
@@ -23,9 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -35,27 +34,34 @@ final class SourceSearch {
   private static final Pattern HAS_SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
   enum SearchMode {
-LOAD,
-/** A mongodump may have written its metadata and not yet its documents. */
-WATCH,
-/** The files may lie in an Iceberg table's data folder. */
-REGISTER
-}
+    LOAD,
+    /** A mongodump may have written its metadata and not yet its documents. */
+    WATCH,
+    /** The files may lie in an Iceberg table's data folder. */
+    REGISTER
+  }
 
-private final Storage storage;
-private final FileFilter filter;
-private final SearchMode mode;
+  private final Storage storage;
+  private final FileFilter filter;
+  private final SearchMode mode;
 
-/** Hears of a folder or glob without a data file, and of the reason. */
-private final BiConsumer<String, String> whenEmpty;
+  /** Hears of a folder or glob without a data file, and of the reason. */
+  private final BiConsumer<String, String> whenEmpty;
 
-private final SkippedFiles skipped = new SkippedFiles();
+  private final SkippedFiles skipped = new SkippedFiles();
 
-SourceSearch(Storage storage, FileFilter filter, SearchMode mode, BiConsumer<String, String> whenEmpty) {
-this.storage = storage; this.filter = filter; this.mode = mode; this.whenEmpty = whenEmpty; }
+  SourceSearch(
+      Storage storage, FileFilter filter, SearchMode mode, BiConsumer<String, String> whenEmpty) {
+    this.storage = storage;
+    this.filter = filter;
+    this.mode = mode;
+    this.whenEmpty = whenEmpty;
+  }
 
-Listing run(List<String> sources, Warnings warnings) {
-    try { return new Listing(sources.stream().flatMap(source -> matches(source).stream()).toList(), List.of());
+  Listing run(List<String> sources, Warnings warnings) {
+    try {
+      return new Listing(
+          sources.stream().flatMap(source -> matches(source).stream()).toList(), List.of());
     } finally {
       skipped.line("").ifPresent(warnings::warn);
     }
@@ -71,8 +77,10 @@ Listing run(List<String> sources, Warnings warnings) {
     }
     try {
       return search(source);
-} catch (PatternSyntaxException malformed) {
-throw DocbergException.usage("Cannot read %s: no file has that name, and it is not a valid glob. Check the path.", source);
+    } catch (PatternSyntaxException malformed) {
+      throw DocbergException.usage(
+          "Cannot read %s: no file has that name, and it is not a valid glob. Check the path.",
+          source);
     } catch (AccessDeniedException denied) {
       // The local file system's message is the bare path; S3A's gives a reason.
       throw denied.getReason() == null
@@ -89,8 +97,7 @@ throw DocbergException.usage("Cannot read %s: no file has that name, and it is n
     }
   }
 
-  private List<Match> search(String source)
-      throws IOException {
+  private List<Match> search(String source) throws IOException {
     String uri = absolute(storage, source);
     FileTree tree = FileTree.of(storage, uri);
     Optional<Entry> literal = tree.find(uri);
@@ -140,7 +147,10 @@ throw DocbergException.usage("Cannot read %s: no file has that name, and it is n
         tree, source, matches.stream().flatMap(match -> match.files().stream()).toList());
     List<Match> withData = withoutDumpMetadata(matches, unfiltered);
     if (withData.isEmpty()) {
-      whenEmpty.accept(source, matches.isEmpty() ? "no file matches it" : "it holds no data file"); } else if (mode != SearchMode.REGISTER) { TableFolders.refuseIcebergData(tree, withData.get(0)); }
+      whenEmpty.accept(source, matches.isEmpty() ? "no file matches it" : "it holds no data file");
+    } else if (mode != SearchMode.REGISTER) {
+      TableFolders.refuseIcebergData(tree, withData.get(0));
+    }
     return withData;
   }
 
@@ -157,8 +167,6 @@ throw DocbergException.usage("Cannot read %s: no file has that name, and it is n
     return Optional.of(file.filteredBy(filter)).filter(any -> !skipped.isExcluded(path, filter));
   }
 
-  
-
   private List<Match> withoutDumpMetadata(List<Match> matches, List<SourceFile> unfiltered) {
     if (unfiltered.stream().noneMatch(file -> DumpFolders.mayBeMetadata(file.uri()))) {
       return matches.stream().filter(match -> !match.files().isEmpty()).toList();
@@ -166,10 +174,11 @@ throw DocbergException.usage("Cannot read %s: no file has that name, and it is n
     DumpFolders dump = new DumpFolders();
     unfiltered.forEach(file -> dump.add(file.uri()));
     Predicate<SourceFile> isData =
-        file -> !dump.isMetadata(file.uri()) && !(mode == SearchMode.WATCH && skipped.awaitsBson(file.name()));
+        file ->
+            !dump.isMetadata(file.uri())
+                && !(mode == SearchMode.WATCH && skipped.awaitsBson(file.name()));
     return matches.stream()
-        .map(
-            match -> new Match(match.root(), match.files().stream().filter(isData).toList()))
+        .map(match -> new Match(match.root(), match.files().stream().filter(isData).toList()))
         .filter(match -> !match.files().isEmpty())
         .toList();
   }

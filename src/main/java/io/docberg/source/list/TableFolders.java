@@ -4,12 +4,10 @@ import io.docberg.error.DocbergException;
 import io.docberg.source.FileFormat;
 import io.docberg.source.FileTree;
 import io.docberg.source.SourceFile;
-import io.docberg.source.Storage;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Refuses the folder of a table, whose files also hold the rows that were deleted or replaced. */
@@ -68,18 +66,25 @@ public final class TableFolders {
    * Fails if the first of the files that a folder or a glob gave lies in an Iceberg table's data.
    */
   static void refuseIcebergData(FileTree tree, Listing.Match match) throws IOException {
-String folder = firstTypedFolder(match.files());
+    String folder = firstTypedFolder(match.files());
     // docberg's own tables have a folder for each load beneath data.
     int data = folder.lastIndexOf("/data/");
     String metadata = folder.substring(0, data + 1) + ICEBERG_FOLDER;
     if (data >= 0
         && exists(tree, metadata)
-        && !tree.children(metadata, ICEBERG_METADATA.asMatchPredicate()).isEmpty()) { throw refusal(match.root().file().displayName(), ICEBERG); } }
+        && !tree.children(metadata, ICEBERG_METADATA.asMatchPredicate()).isEmpty()) {
+      throw refusal(match.root().file().displayName(), ICEBERG);
+    }
+  }
 
-/** The folder of the first Parquet, ORC or Avro file, or empty if there is none. */
-private static String firstTypedFolder(List<SourceFile> files) {
-return files.stream().filter(file -> FileFormat.of(file).declaresTypes()).findFirst().map(file -> FileTree.parent(file.uri())).orElse("");
-}
+  /** The folder of the first Parquet, ORC or Avro file, or empty if there is none. */
+  private static String firstTypedFolder(List<SourceFile> files) {
+    return files.stream()
+        .filter(file -> FileFormat.of(file).declaresTypes())
+        .findFirst()
+        .map(file -> FileTree.parent(file.uri()))
+        .orElse("");
+  }
 
   private static boolean exists(FileTree tree, String folder) throws IOException {
     try {

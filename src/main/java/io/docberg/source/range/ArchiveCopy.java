@@ -1,9 +1,9 @@
 package io.docberg.source.range;
 
-import io.docberg.source.SourceFile;
 import io.docberg.error.Warnings;
-import io.docberg.source.Storage;
 import io.docberg.source.MemberChoice;
+import io.docberg.source.SourceFile;
+import io.docberg.source.Storage;
 import io.docberg.source.archive.Spool;
 import io.docberg.source.archive.UnpackedMember;
 import java.io.IOException;
@@ -43,10 +43,10 @@ public final class ArchiveCopy implements AutoCloseable {
   public List<UnpackedMember.SpooledMember> read(
       Storage storage, FileRange archive, boolean keeps, Warnings warnings) throws IOException {
     try (OpenRange input = new OpenRange(archive, storage, bytes -> {})) {
-while (input.nextMember()) {
-UnpackedMember member = input.current();
-members.add((keeps ? member : member.with(InputStream.nullInputStream())).spoolTo(spool));
-}
+      while (input.nextMember()) {
+        UnpackedMember member = input.current();
+        members.add((keeps ? member : member.with(InputStream.nullInputStream())).spoolTo(spool));
+      }
       input.skippedWarning().ifPresent(warnings::warn);
     }
     if (keeps) {
@@ -56,7 +56,9 @@ members.add((keeps ? member : member.with(InputStream.nullInputStream())).spoolT
   }
 
   /** The archive, of which only some members are taken. */
-public SourceFile select(SourceFile archive, Collection<String> names) { return archive.with(new MemberChoice(new TreeSet<>(names), id), archive.filter()); }
+  public SourceFile select(SourceFile archive, Collection<String> names) {
+    return archive.with(new MemberChoice(new TreeSet<>(names), id), archive.filter());
+  }
 
   @Override
   public void close() {

@@ -1,11 +1,12 @@
 package io.docberg.source.range;
 
-import java.io.Serializable;
 import io.docberg.source.FileFormat;
 import io.docberg.source.SourceFile;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.docberg.source.codec.ReadAhead;
+import java.io.Serializable;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A file, or a range of one, that a task reads on its own. What the ranges of a file deliver, in
  * order, is exactly the file's decompressed bytes, cut only between records.
@@ -16,7 +17,12 @@ import io.docberg.source.codec.ReadAhead;
  *     of their own
  */
 public record FileRange(
-    SourceFile file, @Nullable FileFormat forced, boolean inPathOrder, int index, Extent extent, boolean hasSpareCore)
+    SourceFile file,
+    @Nullable FileFormat forced,
+    boolean inPathOrder,
+    int index,
+    Extent extent,
+    boolean hasSpareCore)
     implements Serializable {
   /** A whole file, for a reader that runs outside Spark and needs no plan. */
   public static FileRange whole(SourceFile file, Optional<FileFormat> forcedFormat) {

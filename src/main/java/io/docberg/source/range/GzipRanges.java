@@ -132,8 +132,7 @@ final class GzipRanges {
 
   private static Optional<WindowTrace> traceWindow(Storage storage, SourceFile file, Span bits)
       throws IOException {
-    return WindowTrace.follow(
-        position -> file.open(storage, position), bits.from(), bits.to());
+    return WindowTrace.follow(position -> file.open(storage, position), bits.from(), bits.to());
   }
 
   private record Span(long from, long to) implements Serializable {}

@@ -1,21 +1,21 @@
 package io.docberg.source.range;
 
-import io.docberg.source.archive.FileHeader;
-import java.util.List;
+import io.docberg.error.DocbergException;
+import io.docberg.source.FileFormat;
+import io.docberg.source.FileName;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import java.io.IOException;
-import io.docberg.source.FileName;
-import java.util.ArrayList;
+import io.docberg.source.archive.FileHeader;
 import io.docberg.source.archive.UnpackedMember;
 import io.docberg.source.archive.Unpacker;
-import io.docberg.source.MemberName;
-import io.docberg.source.FileFormat;
-import io.docberg.source.list.SkippedFiles;
-import java.util.Optional;
 import io.docberg.source.codec.Layer;
+import io.docberg.source.list.SkippedFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import io.docberg.error.DocbergException;
 import org.apache.commons.io.IOUtils;
 
 /**
@@ -44,7 +44,8 @@ public record MemberFormat(SourceFile file, String member, FileFormat format) {
     int opened = 0;
     for (SourceFile file : files) {
       FileName name = FileName.parse(file.name());
-      if (forced.isPresent() || (name.namedFormat().isPresent() && file.selection().isWholeFile())) {
+      if (forced.isPresent()
+          || (name.namedFormat().isPresent() && file.selection().isWholeFile())) {
         formats.add(new MemberFormat(file, "", forced.orElse(name.format())));
       } else if (opened++ < MAX_FILES) {
         formats.addAll(peek(storage, file));
@@ -70,10 +71,12 @@ public record MemberFormat(SourceFile file, String member, FileFormat format) {
     }
   }
 
-  private static List<MemberFormat> firstMembers(SourceFile file, StoredBytes stored) throws IOException {
+  private static List<MemberFormat> firstMembers(SourceFile file, StoredBytes stored)
+      throws IOException {
     List<MemberFormat> formats = new ArrayList<>();
     stored.stopAt(MAX_STORED_BYTES);
-    try (Unpacker members = new Unpacker(file, stored, Optional.empty(), false, new SkippedFiles())) {
+    try (Unpacker members =
+        new Unpacker(file, stored, Optional.empty(), false, new SkippedFiles())) {
       for (long left = MAX_MEMBER_BYTES; left > 0; ) {
         UnpackedMember member = members.next().orElse(null);
         if (member == null) {

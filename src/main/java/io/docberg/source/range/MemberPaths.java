@@ -1,11 +1,10 @@
 package io.docberg.source.range;
 
-import io.docberg.source.MemberName;
 import io.docberg.source.FileName;
 import io.docberg.source.FileTree;
+import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.archive.UnpackedMember;
 import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,7 +47,8 @@ public final class MemberPaths {
     Stream<String> seen =
         unopened()
             .limit(MemberFormat.MAX_FILES)
-            .flatMap(file -> MemberFormat.peek(storage, file).stream()).map(found -> unpacked(found.file(), found.member()));
+            .flatMap(file -> MemberFormat.peek(storage, file).stream())
+            .map(found -> unpacked(found.file(), found.member()));
     return Stream.concat(known, seen).toList();
   }
 

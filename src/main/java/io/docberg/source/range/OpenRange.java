@@ -1,35 +1,34 @@
 package io.docberg.source.range;
 
-import java.util.Iterator;
-import io.docberg.source.codec.GzipStream;
+import io.docberg.source.BulkInputStream;
+import io.docberg.source.FileFormat;
 import io.docberg.source.FileName;
 import io.docberg.source.MemberName;
-import io.docberg.source.archive.FileHeader;
-import java.io.OutputStream;
-import io.docberg.source.BulkInputStream;
-import io.docberg.source.codec.RangeChecksums;
-import io.docberg.source.archive.Unpacker;
-import io.docberg.source.list.SkippedFiles;
-import io.docberg.source.codec.Layer;
-import io.docberg.source.archive.DataMembers;
-import io.docberg.source.codec.ReadAhead;
-import org.apache.commons.io.IOUtils;
-import io.docberg.source.FileFormat;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.archive.DataMembers;
+import io.docberg.source.archive.FileHeader;
 import io.docberg.source.archive.UnpackedMember;
+import io.docberg.source.archive.Unpacker;
 import io.docberg.source.archive.UnsupportedFormats;
+import io.docberg.source.codec.GzipStream;
+import io.docberg.source.codec.Layer;
+import io.docberg.source.codec.RangeChecksums;
+import io.docberg.source.codec.ReadAhead;
+import io.docberg.source.list.SkippedFiles;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -44,23 +43,23 @@ public final class OpenRange implements Closeable {
   private final FileRange range;
   private final Storage storage;
   private final LongConsumer storedBytesRead;
-private final SkippedFiles skipped = new SkippedFiles();
+  private final SkippedFiles skipped = new SkippedFiles();
 
-/** Set if the members come from a copy of the archive. */
-private final @Nullable Iterator<UnpackedMember.SpooledMember> copied;
+  /** Set if the members come from a copy of the archive. */
+  private final @Nullable Iterator<UnpackedMember.SpooledMember> copied;
 
-private @Nullable StoredBytes stored;
-private @Nullable DataMembers members;
+  private @Nullable StoredBytes stored;
+  private @Nullable DataMembers members;
 
-/** The text of a range that is only a piece of its file. */
-private @Nullable InputStream piece;
+  /** The text of a range that is only a piece of its file. */
+  private @Nullable InputStream piece;
 
-private @Nullable UnpackedMember member;
-private @Nullable File copy;
-private boolean finished;
-private long reported;
-private long length;
-private volatile RangeChecksums checksums = RangeChecksums.NONE;
+  private @Nullable UnpackedMember member;
+  private @Nullable File copy;
+  private boolean finished;
+  private long reported;
+  private long length;
+  private volatile RangeChecksums checksums = RangeChecksums.NONE;
 
   /**
    * Where a library can read a member by position.
@@ -72,15 +71,18 @@ private volatile RangeChecksums checksums = RangeChecksums.NONE;
       String name, FileSystem fileSystem, Path path, long size, long start, long end) {}
 
   /**
- * Prepares to read; the file is touched only when the first member is asked for.
- *
- * @param storedBytesRead told, on the reading thread, of each further run of stored bytes
- */
+   * Prepares to read; the file is touched only when the first member is asked for.
+   *
+   * @param storedBytesRead told, on the reading thread, of each further run of stored bytes
+   */
   public OpenRange(FileRange range, Storage storage, LongConsumer storedBytesRead) {
     this.range = range;
     this.storage = storage;
     this.storedBytesRead = storedBytesRead;
-this.copied = ArchiveCopy.find(range.file().selection()).map(held -> DataMembers.inOrder(held, range.inPathOrder())).orElse(null);
+    this.copied =
+        ArchiveCopy.find(range.file().selection())
+            .map(held -> DataMembers.inOrder(held, range.inPathOrder()))
+            .orElse(null);
   }
 
   public FileRange range() {
@@ -88,28 +90,30 @@ this.copied = ArchiveCopy.find(range.file().selection()).map(held -> DataMembers
   }
 
   /**
- * Moves to the next member, and gives false if there is none. Whatever is unread of the one before
- * is skipped, so that its checksum is still compared.
- */
-public boolean nextMember() throws IOException {
-deleteCopy();
-if (finished) { return false; }
-Optional<UnpackedMember> next;
-try {
-next = member == null && copied == null ? first() : following();
-} catch (IOException failure) {
-throw explain(failure);
-}
-member = next.map(found -> found.with(new MemberStream(found.content()))).orElse(null);
-finished = member == null;
-if (finished) {
-range.file().requireUnchanged(storage);
-report(range.start() + range.length());
-} else {
-length = 0;
-}
-return !finished;
-}
+   * Moves to the next member, and gives false if there is none. Whatever is unread of the one
+   * before is skipped, so that its checksum is still compared.
+   */
+  public boolean nextMember() throws IOException {
+    deleteCopy();
+    if (finished) {
+      return false;
+    }
+    Optional<UnpackedMember> next;
+    try {
+      next = member == null && copied == null ? first() : following();
+    } catch (IOException failure) {
+      throw explain(failure);
+    }
+    member = next.map(found -> found.with(new MemberStream(found.content()))).orElse(null);
+    finished = member == null;
+    if (finished) {
+      range.file().requireUnchanged(storage);
+      report(range.start() + range.length());
+    } else {
+      length = 0;
+    }
+    return !finished;
+  }
 
   /** The member's path in its archive, or empty if the file is no archive. */
   public String member() {
@@ -127,9 +131,11 @@ return !finished;
   }
 
   /** The same as the lineage of rows names it. */
-public String lineageName() { return MemberName.of(range.file().lineageName(), member()); }
+  public String lineageName() {
+    return MemberName.of(range.file().lineageName(), member());
+  }
 
-/** The URI that the member would have if each archive were unpacked where it lies. */
+  /** The URI that the member would have if each archive were unpacked where it lies. */
   public String unpackedUri() {
     return MemberPaths.unpacked(range.file(), member());
   }
@@ -182,91 +188,103 @@ public String lineageName() { return MemberName.of(range.file().lineageName(), m
   }
 
   /**
- * Reads whatever is left, checks that the file is still the one that was listed, and returns what
- * {@link ReadPlan#verify} needs. A columnar range, which a library reads by position, is only
- * checked.
- */
-public RangeChecksums finish() throws IOException {
-while (!finished) { nextMember(); }
-return checksums;
-}
+   * Reads whatever is left, checks that the file is still the one that was listed, and returns what
+   * {@link ReadPlan#verify} needs. A columnar range, which a library reads by position, is only
+   * checked.
+   */
+  public RangeChecksums finish() throws IOException {
+    while (!finished) {
+      nextMember();
+    }
+    return checksums;
+  }
 
-@Override
-public void close() throws IOException {
-// In this order, from the outermost stream in, and each even if another fails.
-IOUtils.close(this::deleteCopy, piece, members, stored);
-}
+  @Override
+  public void close() throws IOException {
+    // In this order, from the outermost stream in, and each even if another fails.
+    IOUtils.close(this::deleteCopy, piece, members, stored);
+  }
 
-  UnpackedMember current() { return Objects.requireNonNull(member); }
+  UnpackedMember current() {
+    return Objects.requireNonNull(member);
+  }
 
-private Optional<UnpackedMember> first() throws IOException {
-SourceFile file = range.file();
-Extent extent = range.extent();
-boolean whole = extent.kind() == Extent.ExtentKind.WHOLE_FILE;
-if (range.format().isColumnar() && (!whole || FileName.parse(file.name()).isPlain())) {
-return unprobed(InputStream.nullInputStream());
-}
-boolean gzip = extent.kind() == Extent.ExtentKind.GZIP_RANGE;
-stored = StoredBytes.open(storage, file, gzip ? extent.inflateFrom().bit() / 8 : extent.start());
-if (whole) {
-Optional<FileFormat> forced = Optional.ofNullable(range.forced());
-Unpacker unpacker = new Unpacker(file, stored, forced, range.hasSpareCore(), skipped);
-members = new DataMembers(unpacker, range.inPathOrder());
-return members.next();
-}
-piece = gzip ? openGzipRange(stored, extent) : openPlainRange(stored, extent);
-// The planner has seen that the file begins as JSON does.
-return unprobed(piece);
-}
+  private Optional<UnpackedMember> first() throws IOException {
+    SourceFile file = range.file();
+    Extent extent = range.extent();
+    boolean whole = extent.kind() == Extent.ExtentKind.WHOLE_FILE;
+    if (range.format().isColumnar() && (!whole || FileName.parse(file.name()).isPlain())) {
+      return unprobed(InputStream.nullInputStream());
+    }
+    boolean gzip = extent.kind() == Extent.ExtentKind.GZIP_RANGE;
+    stored =
+        StoredBytes.open(storage, file, gzip ? extent.inflateFrom().bit() / 8 : extent.start());
+    if (whole) {
+      Optional<FileFormat> forced = Optional.ofNullable(range.forced());
+      Unpacker unpacker = new Unpacker(file, stored, forced, range.hasSpareCore(), skipped);
+      members = new DataMembers(unpacker, range.inPathOrder());
+      return members.next();
+    }
+    piece = gzip ? openGzipRange(stored, extent) : openPlainRange(stored, extent);
+    // The planner has seen that the file begins as JSON does.
+    return unprobed(piece);
+  }
 
-private Optional<UnpackedMember> following() throws IOException {
-if (copied != null) {
-return copied.hasNext() ? Optional.of(copied.next().open()) : Optional.empty();
-} else if (piece != null) {
-piece.transferTo(OutputStream.nullOutputStream());
-}
-return members == null ? Optional.empty() : members.next();
-}
+  private Optional<UnpackedMember> following() throws IOException {
+    if (copied != null) {
+      return copied.hasNext() ? Optional.of(copied.next().open()) : Optional.empty();
+    } else if (piece != null) {
+      piece.transferTo(OutputStream.nullOutputStream());
+    }
+    return members == null ? Optional.empty() : members.next();
+  }
 
-private Optional<UnpackedMember> unprobed(InputStream content) {
-return Optional.of(new UnpackedMember("", UnpackedMember.NameBase.UNKNOWN, true, range.format(), FileHeader.NONE, content));
-}
+  private Optional<UnpackedMember> unprobed(InputStream content) {
+    return Optional.of(
+        new UnpackedMember(
+            "", UnpackedMember.NameBase.UNKNOWN, true, range.format(), FileHeader.NONE, content));
+  }
 
-private InputStream openPlainRange(StoredBytes bytes, Extent extent) {
-bytes.stopAt(extent.end());
-return new RecordRange(bytes, () -> bytes.stopAt(Long.MAX_VALUE), range.isFirst());
-}
+  private InputStream openPlainRange(StoredBytes bytes, Extent extent) {
+    bytes.stopAt(extent.end());
+    return new RecordRange(bytes, () -> bytes.stopAt(Long.MAX_VALUE), range.isFirst());
+  }
 
-private InputStream openGzipRange(StoredBytes bytes, Extent extent) throws IOException {
-GzipStream text = new GzipStream(bytes, Unpacker.bufferSize(range.length()), extent.inflateFrom());
-Layer.Label label = Layer.Label.ofGzip(range.file());
-text.stopAt(extent.start());
-try {
-text.discard();
-} catch (IOException failure) {
-IOUtils.closeQuietly(text);
-throw label.explain(failure);
-}
-// Only a stream without a stop insists on a trailer.
-text.stopAt(extent.end() < range.file().size() ? extent.end() : Long.MAX_VALUE);
-Runnable removeLimit = () -> { checksums = text.checksums(); text.stopAt(Long.MAX_VALUE); };
-InputStream records = new Layer(label, new RecordRange(text, removeLimit, range.isFirst()));
-return range.hasSpareCore() ? ReadAhead.start(records) : records;
-}
+  private InputStream openGzipRange(StoredBytes bytes, Extent extent) throws IOException {
+    GzipStream text =
+        new GzipStream(bytes, Unpacker.bufferSize(range.length()), extent.inflateFrom());
+    Layer.Label label = Layer.Label.ofGzip(range.file());
+    text.stopAt(extent.start());
+    try {
+      text.discard();
+    } catch (IOException failure) {
+      IOUtils.closeQuietly(text);
+      throw label.explain(failure);
+    }
+    // Only a stream without a stop insists on a trailer.
+    text.stopAt(extent.end() < range.file().size() ? extent.end() : Long.MAX_VALUE);
+    Runnable removeLimit =
+        () -> {
+          checksums = text.checksums();
+          text.stopAt(Long.MAX_VALUE);
+        };
+    InputStream records = new Layer(label, new RecordRange(text, removeLimit, range.isFirst()));
+    return range.hasSpareCore() ? ReadAhead.start(records) : records;
+  }
 
-private IOException explain(IOException failure) {
-return stored == null ? failure : stored.explain(failure);
-}
+  private IOException explain(IOException failure) {
+    return stored == null ? failure : stored.explain(failure);
+  }
 
-/** Counts only the range's own bytes, so that all ranges add up to the files' sizes. */
-private void report(long position) {
-long own = position - range.start();
-long read = range.file().hasVersion() ? Math.min(own, range.length()) : own;
-if (read > reported) {
-storedBytesRead.accept(read - reported);
-reported = read;
-}
-}
+  /** Counts only the range's own bytes, so that all ranges add up to the files' sizes. */
+  private void report(long position) {
+    long own = position - range.start();
+    long read = range.file().hasVersion() ? Math.min(own, range.length()) : own;
+    if (read > reported) {
+      storedBytesRead.accept(read - reported);
+      reported = read;
+    }
+  }
 
   private void deleteCopy() throws IOException {
     if (copy != null) {
@@ -275,25 +293,29 @@ reported = read;
     }
   }
 
-/** A member as its reader sees it: with progress, explained failures and no closing. */
-private final class MemberStream extends BulkInputStream {
-private final InputStream content;
-private boolean ended;
+  /** A member as its reader sees it: with progress, explained failures and no closing. */
+  private final class MemberStream extends BulkInputStream {
+    private final InputStream content;
+    private boolean ended;
 
-MemberStream(InputStream content) { this.content = content; }
+    MemberStream(InputStream content) {
+      this.content = content;
+    }
 
-@Override
-protected int readSome(byte[] into, int offset, int most) throws IOException {
-int count;
-try {
-count = ended ? -1 : content.read(into, offset, most);
-} catch (IOException failure) {
-throw explain(failure);
-}
-ended = count < 0;
-length += Math.max(count, 0);
-if (stored != null) { report(stored.position()); }
-return count;
-}
-}
+    @Override
+    protected int readSome(byte[] into, int offset, int most) throws IOException {
+      int count;
+      try {
+        count = ended ? -1 : content.read(into, offset, most);
+      } catch (IOException failure) {
+        throw explain(failure);
+      }
+      ended = count < 0;
+      length += Math.max(count, 0);
+      if (stored != null) {
+        report(stored.position());
+      }
+      return count;
+    }
+  }
 }

@@ -1,24 +1,24 @@
 package io.docberg.source.range;
 
-import io.docberg.source.archive.FormatProbe;
-import io.docberg.source.codec.Layer;
-import io.docberg.json.Window;
-import java.io.InputStream;
-import io.docberg.source.codec.GzipStream;
-import io.docberg.source.codec.Codec;
-import org.apache.commons.io.input.BOMInputStream;
 import io.docberg.error.DocbergException;
+import io.docberg.json.Window;
 import io.docberg.source.FileFormat;
 import io.docberg.source.FileName;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.archive.FormatProbe;
+import io.docberg.source.codec.Codec;
+import io.docberg.source.codec.GzipStream;
+import io.docberg.source.codec.Layer;
 import io.docberg.source.codec.ReadAhead;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /**
@@ -39,7 +39,7 @@ public final class RangePlanner {
 
   private static final int BYTES_TO_LOOK_AT = 4096;
 
-private record PlannedRange(SourceFile file, Extent extent, long work) {}
+  private record PlannedRange(SourceFile file, Extent extent, long work) {}
 
   /** The format of each file that is cut although its name tells another. */
   private final Map<SourceFile, FileFormat> probedFormats = new HashMap<>();
@@ -66,12 +66,10 @@ private record PlannedRange(SourceFile file, Extent extent, long work) {}
   public static ReadPlan plan(
       JavaSparkContext spark, Storage storage, List<SourceFile> files, RangePolicy policy) {
     boolean isLocal = spark.isLocal();
-files.forEach(file -> file.requireReachable(isLocal));
+    files.forEach(file -> file.requireReachable(isLocal));
     int cores = Math.max(spark.defaultParallelism(), isLocal ? 1 : FEWEST_CLUSTER_CORES);
     return plan(spark, storage, files, policy, cores);
   }
-
-  
 
   static ReadPlan plan(
       JavaSparkContext spark,
@@ -86,7 +84,8 @@ files.forEach(file -> file.requireReachable(isLocal));
       try {
         planner
             .cut(file)
-            .forEach(extent -> pieces.add(new PlannedRange(file, extent, work(file, extent.length()))));
+            .forEach(
+                extent -> pieces.add(new PlannedRange(file, extent, work(file, extent.length()))));
       } catch (IOException failure) {
         throw DocbergException.explain("read " + file.displayName(), failure);
       }
@@ -105,43 +104,51 @@ files.forEach(file -> file.requireReachable(isLocal));
     }
     FileFormat format = policy.format().orElseGet(() -> FileFormat.of(file));
     int ownCores = (int) Math.round((double) cores * work(file, file.size()) / totalWork);
-boolean forced = policy.rangeSize().isPresent();
-FileName name = FileName.parse(file.name());
-boolean mayCutJson = format == FileFormat.JSON && policy.jsonCuts() != RangePolicy.JsonCuts.NEVER
-&& (forced || !name.compressed() || GzipRanges.gainFrom(ownCores));
-if (format.isColumnar() && name.isPlain()) {
-return Extent.plainRanges(file, rangeSize);
-} else if (!format.isColumnar() && !mayCutJson) {
-return whole;
-}
-try (StoredBytes stored = StoredBytes.open(storage, file, 0)) {
-FormatProbe.ProbeResult start = FormatProbe.ofUnnamed(stored);
-boolean hasMagic = start.isPlain() && start.format() != FileFormat.JSON;
-if (format.isColumnar()) {
-return hasMagic ? Extent.plainRanges(file, rangeSize) : whole;
-} else if (hasMagic && start.format().isColumnar() && policy.format().isEmpty()) {
-probedFormats.put(file, start.format());
-return Extent.plainRanges(file, rangeSize);
-} else if (!start.codec().equals(Optional.of(Codec.GZIP))) {
-return beginsWithRecord(start) ? Extent.plainRanges(file, rangeSize) : whole;
-}
-try (InputStream text = new Layer(Layer.Label.ofGzip(file), new GzipStream(start.content(), BYTES_TO_LOOK_AT))) {
-if (!beginsWithRecord(FormatProbe.ofUnnamed(text))) { return whole; }
-} catch (IOException failure) {
-throw stored.explain(failure);
-}
-}
-GzipRanges ranges = new GzipRanges(spark, storage, file);
-return forced ? ranges.surveyed(rangeSize) : ranges.cheapest(ownCores, rangeSize);
-}
+    boolean forced = policy.rangeSize().isPresent();
+    FileName name = FileName.parse(file.name());
+    boolean mayCutJson =
+        format == FileFormat.JSON
+            && policy.jsonCuts() != RangePolicy.JsonCuts.NEVER
+            && (forced || !name.compressed() || GzipRanges.gainFrom(ownCores));
+    if (format.isColumnar() && name.isPlain()) {
+      return Extent.plainRanges(file, rangeSize);
+    } else if (!format.isColumnar() && !mayCutJson) {
+      return whole;
+    }
+    try (StoredBytes stored = StoredBytes.open(storage, file, 0)) {
+      FormatProbe.ProbeResult start = FormatProbe.ofUnnamed(stored);
+      boolean hasMagic = start.isPlain() && start.format() != FileFormat.JSON;
+      if (format.isColumnar()) {
+        return hasMagic ? Extent.plainRanges(file, rangeSize) : whole;
+      } else if (hasMagic && start.format().isColumnar() && policy.format().isEmpty()) {
+        probedFormats.put(file, start.format());
+        return Extent.plainRanges(file, rangeSize);
+      } else if (!start.codec().equals(Optional.of(Codec.GZIP))) {
+        return beginsWithRecord(start) ? Extent.plainRanges(file, rangeSize) : whole;
+      }
+      try (InputStream text =
+          new Layer(Layer.Label.ofGzip(file), new GzipStream(start.content(), BYTES_TO_LOOK_AT))) {
+        if (!beginsWithRecord(FormatProbe.ofUnnamed(text))) {
+          return whole;
+        }
+      } catch (IOException failure) {
+        throw stored.explain(failure);
+      }
+    }
+    GzipRanges ranges = new GzipRanges(spark, storage, file);
+    return forced ? ranges.surveyed(rangeSize) : ranges.cheapest(ownCores, rangeSize);
+  }
 
-/** Whether a stream is text whose first bracket opens one of many records. */
-private boolean beginsWithRecord(FormatProbe.ProbeResult text) throws IOException {
-if (!text.isPlain() || text.head().isBinary()) { return false; }
-byte[] start = text.content().readNBytes(BYTES_TO_LOOK_AT);
-int first = new Window(BOMInputStream.builder().setByteArray(start).get(), 0).skipWhiteSpace();
-return first == '{' || (first == '[' && policy.jsonCuts() == RangePolicy.JsonCuts.OBJECTS_AND_ARRAYS);
-}
+  /** Whether a stream is text whose first bracket opens one of many records. */
+  private boolean beginsWithRecord(FormatProbe.ProbeResult text) throws IOException {
+    if (!text.isPlain() || text.head().isBinary()) {
+      return false;
+    }
+    byte[] start = text.content().readNBytes(BYTES_TO_LOOK_AT);
+    int first = new Window(BOMInputStream.builder().setByteArray(start).get(), 0).skipWhiteSpace();
+    return first == '{'
+        || (first == '[' && policy.jsonCuts() == RangePolicy.JsonCuts.OBJECTS_AND_ARRAYS);
+  }
 
   /** The size that cuts a file into equal ranges of at most a task's work. */
   private long evenSplitSize(SourceFile file) {

@@ -1,7 +1,6 @@
 package io.docberg.source.range;
 
 import io.docberg.source.FileFormat;
-import io.docberg.source.SourceFile;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -33,6 +32,4 @@ public record RangePolicy(
     /** Also those that begin with a bracket, because the file is known to hold lines. */
     OBJECTS_AND_ARRAYS
   }
-
-  
 }

@@ -1,14 +1,14 @@
 package io.docberg.source.range;
 
-import java.util.function.Supplier;
-import io.docberg.source.StandardInput;
 import io.docberg.source.SourceFile;
+import io.docberg.source.StandardInput;
 import io.docberg.source.codec.GzipStream;
 import io.docberg.source.codec.RangeChecksums;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * The ranges of a read, grouped into tasks.
@@ -27,17 +27,17 @@ public record ReadPlan(List<List<FileRange>> tasks) {
   }
 
   /** Whether every file can be read more than once. */
-public boolean isRereadable() {
-return ranges().stream().allMatch(range -> range.file().isRereadable());
-}
+  public boolean isRereadable() {
+    return ranges().stream().allMatch(range -> range.file().isRereadable());
+  }
 
-/** Runs a pass over the ranges, and leaves all of them to be read again. */
-public <T> T preview(Supplier<T> pass) {
-return isRereadable() ? pass.get() : StandardInput.preview(pass);
-}
+  /** Runs a pass over the ranges, and leaves all of them to be read again. */
+  public <T> T preview(Supplier<T> pass) {
+    return isRereadable() ? pass.get() : StandardInput.preview(pass);
+  }
 
-/**
- * Checks the CRC and length of every gzip member that was read in several ranges.
+  /**
+   * Checks the CRC and length of every gzip member that was read in several ranges.
    *
    * @param found one for each range, in order
    */

@@ -7,7 +7,6 @@ import io.docberg.source.codec.Layer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.commons.io.input.CloseShieldInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +29,13 @@ final class StoredBytes extends BulkInputStream {
   }
 
   static StoredBytes open(Storage storage, SourceFile file, long position) throws IOException {
-return new StoredBytes(storage, file, file.open(storage, position), position); }
+    return new StoredBytes(storage, file, file.open(storage, position), position);
+  }
 
-/** The file from its start, all of which can still be read afterwards. */
-static StoredBytes peek(Storage storage, SourceFile file) throws IOException {
-return new StoredBytes(storage, file, file.peek(storage), 0); }
+  /** The file from its start, all of which can still be read afterwards. */
+  static StoredBytes peek(Storage storage, SourceFile file) throws IOException {
+    return new StoredBytes(storage, file, file.peek(storage), 0);
+  }
 
   /** The position in the file of the next byte; any thread may ask. */
   long position() {

@@ -19,8 +19,8 @@ import org.apache.hadoop.fs.s3a.UnknownStoreException;
 import org.apache.hadoop.fs.s3a.auth.NoAuthWithAWSException;
 
 /**
- * Asks S3 about a path once, with a short timeout. S3A retries for minutes, which is right in mid-load and
- * wrong for a mistyped endpoint.
+ * Asks S3 about a path once, with a short timeout. S3A retries for minutes, which is right in
+ * mid-load and wrong for a mistyped endpoint.
  */
 public final class S3Probe {
   private static final int TIMEOUT_SECONDS = 15;
@@ -35,7 +35,8 @@ public final class S3Probe {
             "fs.s3a.bucket." + bucket + ".endpoint",
             configuration.getTrimmed("fs.s3a.endpoint", ""));
     String store = endpoint.isEmpty() ? "AWS" : endpoint;
-    FutureTask<Boolean> answer = new FutureTask<>(() -> exists(path, withFewRetries(configuration)));
+    FutureTask<Boolean> answer =
+        new FutureTask<>(() -> exists(path, withFewRetries(configuration)));
     Thread thread = new Thread(answer, "docberg-s3-probe");
     thread.setDaemon(true);
     thread.start();

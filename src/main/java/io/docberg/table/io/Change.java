@@ -36,7 +36,7 @@ public record Change(
     return sum(
         Tasks.map(
             spark,
-            Tasks.deal(spark, pieces),
+            Tasks.batches(spark, pieces),
             some -> sum(some.stream().map(piece -> Uncheck.apply(work::run, piece)).toList())));
   }
 

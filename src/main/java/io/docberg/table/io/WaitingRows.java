@@ -62,7 +62,7 @@ public record WaitingRows(String partition, DataFile file, long offset, int leng
         Comparator.comparingLong(share -> -share.stream().mapToLong(WaitingRows::rawLength).sum()));
     return Tasks.map(
             spark,
-            Tasks.deal(spark, shares),
+            Tasks.batches(spark, shares),
             some -> {
               try (TableWriter writer = new TableWriter(files)) {
                 for (List<WaitingRows> share : some) {

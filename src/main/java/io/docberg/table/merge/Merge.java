@@ -211,7 +211,7 @@ public final class Merge {
     }
     if (!unread.isEmpty()) {
       unshuffled.add(
-          Tasks.distribute(spark, Tasks.deal(spark, unread))
+          Tasks.distribute(spark, Tasks.batches(spark, unread))
               .flatMap(
                   some ->
                       scan.read(
@@ -275,7 +275,7 @@ public final class Merge {
   }
 
   static JavaRDD<byte[]> read(SparkSession spark, CandidateScan scan, List<NumberedFile> files) {
-    return Tasks.distribute(spark, Tasks.deal(spark, files))
+    return Tasks.distribute(spark, Tasks.batches(spark, files))
         .flatMap(some -> scan.read(some, key -> true));
   }
 

@@ -112,7 +112,7 @@ public final class Overwrite {
     List<MatchedRows> parts =
         Tasks.map(
             spark,
-            Tasks.deal(spark, files),
+            Tasks.batches(spark, files),
             some -> {
               Predicate<InternalRow> matches = test.get();
               List<RowDeletion> deletions = new ArrayList<>();

@@ -87,7 +87,7 @@ public final class HistorySearch {
     TableReader reader = new TableReader(table, columns);
     SerializableSupplier<Predicate<InternalRow>> tests = test;
     List<Hits> found =
-        Tasks.map(spark, Tasks.deal(spark, files), some -> search(reader, some, tests.get()));
+        Tasks.map(spark, Tasks.batches(spark, files), some -> search(reader, some, tests.get()));
     hits = Hits.sum(ListUtils.union(List.of(hits), found));
     passOverExpired(version);
     files.forEach(file -> searched.add(file.location()));

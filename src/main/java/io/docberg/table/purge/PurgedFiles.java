@@ -52,7 +52,7 @@ final class PurgedFiles {
             .filter(task -> hits.positions().containsKey(task.file().location()))
             .map(task -> rowsIn(task, hits))
             .toList();
-    return Tasks.map(spark, Tasks.deal(spark, holders), some -> liveRows(reader, some)).stream()
+    return Tasks.map(spark, Tasks.batches(spark, holders), some -> liveRows(reader, some)).stream()
         .mapToLong(Long::longValue)
         .sum();
   }

@@ -15,6 +15,7 @@ import io.docberg.job.load.LoadCommand;
 import io.docberg.job.load.LoadOptions;
 import io.docberg.job.load.Loads;
 import io.docberg.job.load.UnattendedOptions;
+import io.docberg.source.ListedFile;
 import io.docberg.source.SourceFile;
 import io.docberg.spark.version.SparkVersion;
 import io.docberg.testing.SharedSpark;
@@ -246,10 +247,10 @@ class WatchTest implements Reporter {
   @Test
   void aLocalFileWaitsUntilItHasRestedForAnInterval() {
     QuietPeriod settling = new QuietPeriod(Duration.ofSeconds(10));
-    SourceFile begun = new SourceFile("file:/a.json", 1, "100000");
-    SourceFile grown = new SourceFile("file:/a.json", 2, "108000");
-    SourceFile ofFastClock = new SourceFile("file:/b.json", 1, "900000");
-    SourceFile object = new SourceFile("s3a://bucket/c.json", 1, "etag");
+    SourceFile begun = new ListedFile("file:/a.json", 1, "100000");
+    SourceFile grown = new ListedFile("file:/a.json", 2, "108000");
+    SourceFile ofFastClock = new ListedFile("file:/b.json", 1, "900000");
+    SourceFile object = new ListedFile("s3a://bucket/c.json", 1, "etag");
     assertThat(settling.waiting(List.of(begun, ofFastClock, object), Instant.ofEpochSecond(101)))
         .containsOnlyKeys(begun, ofFastClock);
     assertThat(settling.waiting(List.of(grown, ofFastClock), Instant.ofEpochSecond(111)))

@@ -1,18 +1,18 @@
 package io.docberg.source.list;
 
-import java.util.ArrayList;
-import io.docberg.source.StoredFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException.Fault;
 import io.docberg.source.FileFormat;
+import io.docberg.source.ListedFile;
 import io.docberg.source.SourceFile;
 import io.docberg.source.range.Reads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -148,18 +148,23 @@ class ListingTest {
     "csv,JSON"
   })
   void tellsTheFormatByExtension(String name, FileFormat format) {
-    assertThat(FileFormat.of(new StoredFile("file:/" + name, 0, ""))).isEqualTo(format);
+    assertThat(FileFormat.of(new ListedFile("file:/" + name, 0, ""))).isEqualTo(format);
   }
 
-@Test
-void asksOnceWhetherEachFileIsHeldBack() throws IOException {
-Reads.touch(folder, "a.json", "b.json", "c.json");
-List<String> asked = new ArrayList<>();
+  @Test
+  void asksOnceWhetherEachFileIsHeldBack() throws IOException {
+    Reads.touch(folder, "a.json", "b.json", "c.json");
+    List<String> asked = new ArrayList<>();
 
-Listing listing = Reads.listing(folder).holdingBack(file -> asked.add(file.name()) && file.name().equals("b.json"));
+    Listing listing =
+        Reads.listing(folder)
+            .holdingBack(file -> asked.add(file.name()) && file.name().equals("b.json"));
 
-assertThat(asked).containsExactlyInAnyOrder("a.json", "b.json", "c.json");
-assertThat(listing.files()).map(SourceFile::name).containsExactly("a.json", "c.json");
-assertThat(listing.heldBack()).flatMap(Listing.Match::files).map(SourceFile::name).containsExactly("b.json");
-}
+    assertThat(asked).containsExactlyInAnyOrder("a.json", "b.json", "c.json");
+    assertThat(listing.files()).map(SourceFile::name).containsExactly("a.json", "c.json");
+    assertThat(listing.heldBack())
+        .flatMap(Listing.Match::files)
+        .map(SourceFile::name)
+        .containsExactly("b.json");
+  }
 }

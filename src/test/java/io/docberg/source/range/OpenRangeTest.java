@@ -44,9 +44,14 @@ class OpenRangeTest {
     return Reads.write(folder.resolve("data.json"), content);
   }
 
-private static OpenRange openFirst(ReadPlan plan) { return new OpenRange(plan.ranges().get(0), Reads.STORAGE, bytes -> {}); }
+  private static OpenRange openFirst(ReadPlan plan) {
+    return new OpenRange(plan.ranges().get(0), Reads.STORAGE, bytes -> {});
+  }
 
-private static InputStream nextContent(OpenRange input) throws IOException { assertThat(input.nextMember()).isTrue(); return input.content(); }
+  private static InputStream nextContent(OpenRange input) throws IOException {
+    assertThat(input.nextMember()).isTrue();
+    return input.content();
+  }
 
   @ParameterizedTest
   @EnumSource(names = "HADOOP.*", mode = EnumSource.Mode.MATCH_NONE)

@@ -1,10 +1,10 @@
 package io.docberg.source.range;
 
-import io.docberg.source.StoredFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.source.Compressed;
+import io.docberg.source.ListedFile;
 import io.docberg.source.SourceFile;
 import io.docberg.source.range.RangePolicy.JsonCuts;
 import java.io.IOException;
@@ -34,7 +34,7 @@ class RangePlannerTest {
 
   private static List<SourceFile> imagined(int count, String extension, long size) {
     return IntStream.range(0, count)
-        .mapToObj(number -> new StoredFile("file:/" + number + extension, size, "1"))
+        .<SourceFile>mapToObj(number -> new ListedFile("file:/" + number + extension, size, "1"))
         .toList();
   }
 

@@ -1,21 +1,20 @@
 package io.docberg.source.range;
 
-import io.docberg.source.codec.RangeChecksums;
-import io.docberg.source.FileFilter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.DocbergException.Fault;
+import io.docberg.source.FileFilter;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
+import io.docberg.source.codec.RangeChecksums;
 import io.docberg.source.list.Listing;
 import io.docberg.source.s3.S3Access;
 import io.docberg.testing.SharedSpark;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,11 +40,20 @@ public final class Reads {
   }
 
   public static Listing listing(Object... sources) {
-return Listing.of(STORAGE, Arrays.stream(sources).map(String::valueOf).toList(), FileFilter.ALL, warning -> {}); }
+    return Listing.of(
+        STORAGE,
+        Arrays.stream(sources).map(String::valueOf).toList(),
+        FileFilter.ALL,
+        warning -> {});
+  }
 
-public static List<SourceFile> list(Object... sources) { return listing(sources).files(); }
+  public static List<SourceFile> list(Object... sources) {
+    return listing(sources).files();
+  }
 
-public static void rethrow(DocbergException failure) { throw failure; }
+  public static void rethrow(DocbergException failure) {
+    throw failure;
+  }
 
   public static SourceFile write(Path path, byte[] content) throws IOException {
     Files.createDirectories(path.getParent());
@@ -72,9 +80,7 @@ public static void rethrow(DocbergException failure) { throw failure; }
         IntStream.range(0, extents.size())
             .mapToObj(
                 index ->
-                    List.of(
-                        new FileRange(
-                            file, null, false, index, extents.get(index), readAhead)))
+                    List.of(new FileRange(file, null, false, index, extents.get(index), readAhead)))
             .toList());
   }
 
@@ -86,13 +92,18 @@ public static void rethrow(DocbergException failure) { throw failure; }
     return parts(STORAGE, plan);
   }
 
-  /** Every part of every split. The checksums are verified, and progress must add up to the splits. */
+  /**
+   * Every part of every split. The checksums are verified, and progress must add up to the splits.
+   */
   public static List<byte[]> parts(Storage storage, ReadPlan plan) throws IOException {
     List<byte[]> parts = new ArrayList<>();
     List<RangeChecksums> checksums = new ArrayList<>();
     for (FileRange split : plan.ranges()) {
       AtomicLong progress = new AtomicLong();
-      try (OpenRange input = new OpenRange(split, storage, progress::addAndGet)) { while (input.nextMember()) { parts.add(input.content().readAllBytes()); }
+      try (OpenRange input = new OpenRange(split, storage, progress::addAndGet)) {
+        while (input.nextMember()) {
+          parts.add(input.content().readAllBytes());
+        }
         checksums.add(input.finish());
       }
       assertThat(progress).hasValue(split.length());

@@ -1,8 +1,5 @@
 package io.docberg.source.s3;
 
-import org.apache.hadoop.fs.s3a.S3AFileSystem;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.s3a.AWSCredentialProviderList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +18,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.AWSCredentialProviderList;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -92,29 +92,29 @@ class S3SourcesIT {
         .hasMessageContaining("changed");
   }
 
-@Test
-void closingASharedFileSystemLeavesTheDefaultChainOpen() throws IOException {
-// The keys in the settings come first, so the chain itself is never asked.
-Configuration session = new Configuration();
-session.set("fs.s3a.endpoint", minio.endpoint());
-session.set("fs.s3a.endpoint.region", "us-east-1");
-session.setBoolean("fs.s3a.path.style.access", true);
-session.set("fs.s3a.access.key", minio.accessKey());
-session.set("fs.s3a.secret.key", minio.secretKey());
-minio.put(BUCKET, "chain/a.json", "{}");
-Path file = new Path("s3a://" + BUCKET + "/chain/a.json");
+  @Test
+  void closingASharedFileSystemLeavesTheDefaultChainOpen() throws IOException {
+    // The keys in the settings come first, so the chain itself is never asked.
+    Configuration session = new Configuration();
+    session.set("fs.s3a.endpoint", minio.endpoint());
+    session.set("fs.s3a.endpoint.region", "us-east-1");
+    session.setBoolean("fs.s3a.path.style.access", true);
+    session.set("fs.s3a.access.key", minio.accessKey());
+    session.set("fs.s3a.secret.key", minio.secretKey());
+    minio.put(BUCKET, "chain/a.json", "{}");
+    Path file = new Path("s3a://" + BUCKET + "/chain/a.json");
 
-try (Storage shared = new Storage(session, S3Access.NONE)) {
-S3AFileSystem store = (S3AFileSystem) shared.fileSystem(file);
-AWSCredentialProviderList keys = store.shareCredentials("to count the holds");
-keys.close();
-int holds = keys.getRefCount();
-assertThat(shared.fileSystem(file)).isSameAs(store);
-assertThat(keys.getRefCount()).isEqualTo(holds);
+    try (Storage shared = new Storage(session, S3Access.NONE)) {
+      S3AFileSystem store = (S3AFileSystem) shared.fileSystem(file);
+      AWSCredentialProviderList keys = store.shareCredentials("to count the holds");
+      keys.close();
+      int holds = keys.getRefCount();
+      assertThat(shared.fileSystem(file)).isSameAs(store);
+      assertThat(keys.getRefCount()).isEqualTo(holds);
 
-assertThat(store.rename(file, file.suffix(".old"))).isTrue();
-store.close();
-assertThat(keys.isClosed()).isFalse();
-}
-}
+      assertThat(store.rename(file, file.suffix(".old"))).isTrue();
+      store.close();
+      assertThat(keys.isClosed()).isFalse();
+    }
+  }
 }

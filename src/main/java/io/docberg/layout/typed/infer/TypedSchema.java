@@ -9,7 +9,6 @@ import io.docberg.json.frame.ReadSettings;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.source.Storage;
 import io.docberg.source.range.ReadPlan;
-import io.docberg.source.StandardInput;
 import io.docberg.spark.Tasks;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +42,7 @@ public record TypedSchema(
     Supplier<List<InferredType>> pass = () -> Tasks.map(spark, plan.tasks(), survey);
 
     InferredType records = InferredType.ofRecords(table.asStruct());
-    StandardInput.preview(plan, pass).forEach(records::merge);
+    plan.preview(pass).forEach(records::merge);
 
     Optional<Message> doubt = records.doubt();
     if (doubt.isPresent()) {

@@ -1,20 +1,21 @@
 package io.docberg.source;
 
-import java.util.Optional;
-import java.io.InputStream;
-import java.io.IOException;
 import io.docberg.error.DocbergException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Optional;
+
 /** A file on a local or a Hadoop file system. */
-public record StoredFile(
+public record ListedFile(
     String uri, long size, String version, MemberChoice selection, FileFilter filter)
     implements SourceFile {
-  public StoredFile(String uri, long size, String version) {
+  public ListedFile(String uri, long size, String version) {
     this(uri, size, version, MemberChoice.WHOLE_FILE, FileFilter.ALL);
   }
 
   @Override
   public SourceFile with(MemberChoice selection, FileFilter filter) {
-    return new StoredFile(uri, size, version, selection, filter);
+    return new ListedFile(uri, size, version, selection, filter);
   }
 
   @Override
