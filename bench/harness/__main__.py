@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.data import Data
 from harness.inputs import orders
 from harness.model import Suite
-from harness.page import PAGE, publish
+from harness.page import MIN_ROUNDS, PAGE, is_publishable, publish
 from harness.programs import CORES, PROJECT, Failure, Programs
 from harness.report import report, saved_reports
 from harness.rounds import measure, trials_of
@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     only.add_argument(
         "--publish",
         action="store_true",
-        help="only write each suite's latest result to docs/performance.md",
+        help=f"only write the latest results of {MIN_ROUNDS} rounds or more to docs/performance.md",
     )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.suites if name not in ALL]:
@@ -80,9 +80,12 @@ def main() -> int:
     results = data.folder / "results"
     if arguments.publish:
         wanted = arguments.suites or ALL
-        reports = [saved for saved in saved_reports(results) if saved.suite in wanted]
+        saved = [each for each in saved_reports(results) if each.suite in wanted]
+        reports = [each for each in saved if is_publishable(each)]
         publish(reports)
         print(f"Wrote {len(reports)} results from {results} to {PAGE}")
+        if skipped := [each.suite for each in saved if not is_publishable(each)]:
+            print(f"Skipped for a failure or fewer than {MIN_ROUNDS} rounds: {', '.join(skipped)}")
         return 0
     # In their own order, as some leave a table that an earlier one could not use.
     suites = [suite for name, suite in ALL.items() if name in arguments.suites] or DEFAULT

@@ -1,4 +1,8 @@
-"""Puts reports into docs/performance.md, between its markers, and draws the chart."""
+"""Puts reports into docs/performance.md, between its markers, and draws the chart.
+
+The page is for users, so it gets measured figures alone. Targets and verdicts stay in the
+benchmark's own output.
+"""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +11,19 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from harness.programs import PROJECT
-from harness.report import RATIO_HEADER, Report, table
+from harness.report import Report, table
 
 PAGE = PROJECT / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
 CHARTED_SUITES = ("orders", "events", "activity")
+
+# A median of fewer rounds is mostly the machine's noise.
+MIN_ROUNDS = 3
+
+
+def is_publishable(report: Report) -> bool:
+    """Whether it has enough rounds, and every ratio was measured."""
+    return report.rounds >= MIN_ROUNDS and all(value for _, value, _ in report.ratios())
 
 
 def publish(reports: Sequence[Report]) -> None:
@@ -35,9 +47,13 @@ def ratios(old: str, reports: Sequence[Report]) -> str:
         suite, *cells = (cell.strip() for cell in line.strip("|").split("|"))
         suites.setdefault(suite, []).append(cells)
     for report in reports:
-        suites[report.suite] = [[*cells, str(report.rounds)] for cells in report.verdicts]
-    rows = [[suite, *cells] for suite, verdicts in suites.items() for cells in verdicts]
-    return table(["Suite", *RATIO_HEADER, "Rounds"], rows)
+        suites[report.suite] = [
+            [name, value, str(rounds)]
+            for name, value, rounds in report.ratios()
+            if rounds >= MIN_ROUNDS
+        ]
+    rows = [[suite, *cells] for suite, own in suites.items() for cells in own]
+    return table(["Suite", "Ratio", "Measured", "Rounds"], rows)
 
 
 def draw(reports: Sequence[Report]) -> None:

@@ -12,7 +12,7 @@ from harness.model import Suite, Target, Trial
 from harness.programs import CORES, Failure
 from harness.rounds import Measurements
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 RATIO_HEADER = ["Ratio", "Measured", "Target", "Verdict"]
 
@@ -31,6 +31,8 @@ class Report:
     suite: str
     runs: str
     verdicts: list[list[str]]
+    # For each verdict, the fewest rounds that any of its trials ran.
+    verdict_rounds: list[int]
     conditions: str
     rounds: int
     seconds: dict[str, float]
@@ -40,6 +42,11 @@ class Report:
     def markdown(self) -> str:
         parts = self.runs, table(RATIO_HEADER, self.verdicts), self.conditions
         return "\n\n".join(part for part in parts if part)
+
+    def ratios(self) -> list[tuple[str, str, int]]:
+        """Each ratio's name, value and rounds. The value is empty if one of its trials failed."""
+        pairs = zip(self.verdicts, self.verdict_rounds, strict=True)
+        return [(name, value, rounds) for (name, value, *_), rounds in pairs]
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
@@ -61,6 +68,7 @@ def report(suite: Suite, measured: Measurements, scale: float) -> Report:
             [trial_row(trial, measured) for trial in suite.trials],
         ),
         verdicts,
+        [rounds_behind(target, measured) for target in suite.targets],
         conditions(suite, scale),
         max((len(measured.runs[trial]) for trial in succeeded), default=0),
         {trial.name: measured.median(trial, "seconds") for trial in succeeded},
@@ -95,6 +103,22 @@ def verdict(target: Target, measured: Measurements) -> list[str]:
         goal,
         "met" if target.is_met_by(value) else "**missed**",
     ]
+
+
+def rounds_behind(target: Target, measured: Measurements) -> int:
+    """Some trials run only once, however many rounds their suite has."""
+    counts = []
+
+    def median(trial: Trial, figure: str) -> float:
+        value = measured.median(trial, figure)
+        counts.append(len(measured.runs[trial]))
+        return value
+
+    try:
+        target.value(median)
+    except Failure:
+        return 0
+    return min(counts)
 
 
 def table(header: list[str], rows: Sequence[list[str]]) -> str:

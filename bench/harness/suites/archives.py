@@ -32,6 +32,6 @@ SUITES = [
     Suite(
         "archives",
         (PLAIN, ARCHIVED),
-        (Target(".tar.gz / .json.gz, in the same heap", ratio(ARCHIVED, PLAIN), "at most", 1.15),),
+        (Target("Load of .tar.gz / of .json.gz", ratio(ARCHIVED, PLAIN), "at most", 1.15),),
     )
 ]

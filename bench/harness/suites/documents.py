@@ -94,7 +94,7 @@ def race(workload: Workload, ours: Trial, limit: float) -> Suite:
         workload.name,
         (ours, duck),
         (
-            Target("docberg / DuckDB", ratio(ours, duck), "at most", limit),
+            Target("Load, docberg / DuckDB", ratio(ours, duck), "at most", limit),
             Target("Table's size / DuckDB's file", ratio(ours, duck, "bytes"), "at most", 1.1),
         ),
     )
@@ -131,7 +131,14 @@ SUITES = [
     Suite(
         "one-record",
         (DOCBERG_ONE, SPARK_ONE),
-        (Target("docberg / Spark text reader", ratio(DOCBERG_ONE, SPARK_ONE), "at most", 0.7),),
+        (
+            Target(
+                "Load of one record, docberg / Spark text reader",
+                ratio(DOCBERG_ONE, SPARK_ONE),
+                "at most",
+                0.7,
+            ),
+        ),
     ),
     Suite("floor", (DOCBERG_ORDERS, Trial("orders: one thread, no Spark", inputs.ORDERS, floor))),
     Suite(

@@ -113,6 +113,13 @@ SUITES = [
     Suite(
         "flatten-again",
         (TO_CHANGE, FLATTEN_ALL, FLATTEN_CHANGES),
-        (Target("After 1% changed / full", ratio(FLATTEN_CHANGES, FLATTEN_ALL), "at most", 0.3),),
+        (
+            Target(
+                "flatten after 1% changed / full flatten",
+                ratio(FLATTEN_CHANGES, FLATTEN_ALL),
+                "at most",
+                0.3,
+            ),
+        ),
     ),
 ]

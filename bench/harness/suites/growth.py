@@ -51,6 +51,13 @@ SUITES = [
     Suite(
         "growth",
         (USUAL, LARGE, INTO_USUAL, INTO_LARGE),
-        (Target("Merge into ten times the rows", ratio(INTO_LARGE, INTO_USUAL), "at most", 1.3),),
+        (
+            Target(
+                "Merge into ten times the rows / into the orders",
+                ratio(INTO_LARGE, INTO_USUAL),
+                "at most",
+                1.3,
+            ),
+        ),
     )
 ]

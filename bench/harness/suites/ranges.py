@@ -53,8 +53,15 @@ SUITES = [
         "ranges",
         (WHOLE, CUT),
         (
-            Target("All tasks / one task", ratio(CUT, WHOLE, "all_tasks"), "at most", 1.3),
-            Target("Longest tasks / one task", ratio(CUT, WHOLE, "longest_tasks"), "at most", 0.1),
+            Target(
+                "Total work, 32 ranges / one task", ratio(CUT, WHOLE, "all_tasks"), "at most", 1.3
+            ),
+            Target(
+                "Longest tasks, 32 ranges / one task",
+                ratio(CUT, WHOLE, "longest_tasks"),
+                "at most",
+                0.1,
+            ),
         ),
     )
 ]

@@ -125,6 +125,10 @@ SUITES = [
     Suite(
         "drift",
         (DOCBERG_ORDERS, DRIFT),
-        (Target("With --on-drift warn / plain", ratio(DRIFT, DOCBERG_ORDERS), "at most", 1.3),),
+        (
+            Target(
+                "Load with --on-drift warn / without", ratio(DRIFT, DOCBERG_ORDERS), "at most", 1.3
+            ),
+        ),
     ),
 ]

@@ -37,5 +37,9 @@ def submitted(version: str, variable: str, jar: str) -> Trial:
 NEW = submitted("4.1", "SPARK_HOME", "docberg.jar")
 OLD = submitted("3.5", "SPARK_3_5_HOME", "docberg-spark-3.5.jar")
 SUITES = [
-    Suite("versions", (NEW, OLD), (Target("Spark 3.5 / 4.1", ratio(OLD, NEW), "at most", 1.15),))
+    Suite(
+        "versions",
+        (NEW, OLD),
+        (Target("Load on Spark 3.5 / on 4.1", ratio(OLD, NEW), "at most", 1.15),),
+    )
 ]
