@@ -2,7 +2,7 @@ package io.docberg.json;
 
 import java.util.Arrays;
 
-/** The hashes of the open objects' keys, by which the fast pass notices a repeated key. */
+/** The hashes of the open objects' keys, by which one pass notices a repeated key. */
 public final class KeyStack {
   private static final long MIXER = 0x9e3779b97f4a7c15L;
   private static final int SLOT_BITS = 12;
@@ -11,7 +11,7 @@ public final class KeyStack {
   private static final int MANY = 1 << (SLOT_BITS - 2);
 
   /** By a hash's top bits, where such a hash last lay. Any of these may be out of date. */
-  private final int[] places = new int[1 << SLOT_BITS];
+  private final int[] lastIndexes = new int[1 << SLOT_BITS];
 
   private long[] hashes = new long[256];
   private int size;
@@ -54,8 +54,8 @@ public final class KeyStack {
     }
     for (int later = mark; later < size; later++) {
       int slot = slotOf(later);
-      int last = places[slot];
-      places[slot] = later;
+      int last = lastIndexes[slot];
+      lastIndexes[slot] = later;
       if (last >= mark && last < later && slotOf(last) == slot) {
         for (int earlier = sorted ? last : mark; earlier <= last; earlier++) {
           if (hashes[earlier] == hashes[later]) {
@@ -67,7 +67,7 @@ public final class KeyStack {
     return false;
   }
 
-  private int slotOf(int place) {
-    return (int) (hashes[place] >>> (Long.SIZE - SLOT_BITS));
+  private int slotOf(int index) {
+    return (int) (hashes[index] >>> (Long.SIZE - SLOT_BITS));
   }
 }

@@ -189,7 +189,10 @@ final class FamilyWrite implements AutoCloseable {
       throw e.explain(name, "It is not counted below.");
     }
     snapshot.ifPresent(
-        id -> table.upheavals().forEach(what -> warnings.warn("In " + name + ", " + what + ".")));
+        id ->
+            table
+                .incompatibleChanges()
+                .forEach(what -> warnings.warn("In " + name + ", " + what + ".")));
     long rows = files.stream().mapToLong(DataFile::recordCount).sum();
     return snapshot.map(
         id ->

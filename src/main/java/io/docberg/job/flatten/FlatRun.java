@@ -60,7 +60,7 @@ final class FlatRun {
   private Optional<List<FlatReceipt>> update(IdSet changed) {
     Shaped documents = shaped(source.portions(changed));
     FlatPlan plan = FlatPlan.of(documents.shape(), last.previous());
-    if (plan.tables().stream().anyMatch(table -> !table.upheavals().isEmpty())) {
+    if (plan.tables().stream().anyMatch(table -> !table.incompatibleChanges().isEmpty())) {
       return rebuildBecause("new values do not fit its columns");
     }
     // Earlier documents may have had keys there whose values made no column.

@@ -21,7 +21,7 @@ import java.util.Map;
 record UnsentFiles(Checkpoint start, List<Item> items) {
 
   /** A file to send, after the records that its mark counts. */
-  record Item(SourceFile file, FileFormat format, FileMark mark) {}
+  record Item(SourceFile file, FileMark mark) {}
 
   static UnsentFiles of(List<SourceFile> files, PushRequest.Input input, Checkpoint done) {
     Map<String, FileMark> marks = new HashMap<>(done.files());
@@ -36,7 +36,7 @@ record UnsentFiles(Checkpoint start, List<Item> items) {
       // An interrupted run is finished first, or rerunning --files all would never get further.
       if (input.selection() == FileSelection.ALL && (done.finished() || changed || readOtherwise)) {
         marks.remove(file.uri());
-        items.add(new Item(file, format, fresh));
+        items.add(new Item(file, fresh));
       } else if (changed) {
         throw DocbergException.data(
             "Cannot push %s: it has changed since %,d of its records were pushed. --files all sends all of it, beside those.",
@@ -46,7 +46,7 @@ record UnsentFiles(Checkpoint start, List<Item> items) {
             "Cannot resume %s: the interrupted push read it with %s. Give the same options, or --files all to send all of it again.",
             file.displayName(), mark.reading());
       } else if (!mark.whole()) {
-        items.add(new Item(file, format, mark));
+        items.add(new Item(file, mark));
       }
     }
     return new UnsentFiles(done.continuedWith(marks), items);

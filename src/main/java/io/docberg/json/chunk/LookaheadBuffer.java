@@ -2,6 +2,7 @@ package io.docberg.json.chunk;
 
 import io.docberg.json.Bytes;
 import io.docberg.json.InvalidRecord;
+import io.docberg.json.KeyStack;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /**
  * Holds a streamed value back from the {@link ChunkPacker} until it has either ended or outgrown
@@ -25,12 +25,13 @@ final class LookaheadBuffer {
   /** An object, array or string that has not ended. */
   private static final class OpenValue {
     final byte opener;
-    final LongStream.Builder keyHashes = LongStream.builder();
+    final int firstKey;
     int memberAt;
     int openerAt;
     long members;
 
-    OpenValue(byte opener, int memberAt, int openerAt) {
+    OpenValue(byte opener, int firstKey, int memberAt, int openerAt) {
+      this.firstKey = firstKey;
       this.opener = opener;
       this.memberAt = memberAt;
       this.openerAt = openerAt;
@@ -40,6 +41,7 @@ final class LookaheadBuffer {
   private final ChunkPacker packer;
   private final int cap;
   private final Bytes bytes = new Bytes();
+  private final KeyStack keys = new KeyStack();
   private final List<OpenValue> stack = new ArrayList<>();
 
   /** How many of the stack's values the packer is cutting. */
@@ -59,7 +61,7 @@ final class LookaheadBuffer {
       hash = (hash + key.bytes()[at]) * 0x9e3779b97f4a7c15L;
     }
     if (released < stack.size()) {
-      top().keyHashes.add(hash);
+      keys.push(hash);
     }
     bytes.append(key.bytes(), 0, key.length());
     bytes.append(':');
@@ -74,7 +76,7 @@ final class LookaheadBuffer {
   }
 
   void open(byte opener) {
-    stack.add(new OpenValue(opener, bytes.length() - keyLength, bytes.length()));
+    stack.add(new OpenValue(opener, keys.size(), bytes.length() - keyLength, bytes.length()));
     bytes.append(opener);
     keyLength = 0;
   }
@@ -90,18 +92,19 @@ final class LookaheadBuffer {
       handOver(bytes.length());
       bytes.clear();
       packer.close();
-      stack.remove(--released);
+      keys.popTo(stack.remove(--released).firstKey);
       return;
     }
     OpenValue closed = stack.remove(stack.size() - 1);
     bytes.setLength(bytes.length() - (closed.members > 0 ? 1 : 0));
     bytes.append(ChunkPacker.closer(closed.opener));
-    if (hasRepeats(closed.keyHashes.build().sorted().toArray())) {
+    if (keys.repeatsSince(closed.firstKey)) {
       byte[] object = Arrays.copyOfRange(bytes.array(), closed.openerAt, bytes.length());
       Document normal = new Normalizer(Wrappers.NONE).read(object);
       bytes.setLength(closed.openerAt);
       bytes.append(normal.bytes(), 0, normal.length());
     }
+    keys.popTo(closed.firstKey);
     finishMember();
   }
 
@@ -153,14 +156,5 @@ final class LookaheadBuffer {
 
   private OpenValue top() {
     return stack.get(stack.size() - 1);
-  }
-
-  private static boolean hasRepeats(long[] sorted) {
-    for (int i = 1; i < sorted.length; i++) {
-      if (sorted[i] == sorted[i - 1]) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -8,7 +8,6 @@ import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Window;
 import io.docberg.json.normalize.Normalizer;
-import io.docberg.json.normalize.RawRecord;
 import io.docberg.json.normalize.ValueBounds;
 import java.io.IOException;
 
@@ -110,7 +109,7 @@ class ArrayFramer extends Framer {
   private void reject(Message reason) throws IOException {
     long offset = window.offset();
     RawRecord raw = RawRecord.bounded(file, limit);
-    if (!ValueBounds.pass(window, raw)) {
+    if (!ValueBounds.pass(window, count -> raw.take(window, count))) {
       throw broken(window.peek(0) == END ? ENDS_EARLY : reason);
     }
     reject(offset, reason, raw.toArray());

@@ -11,7 +11,6 @@ import io.docberg.json.JsonText;
 import io.docberg.json.Window;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
-import io.docberg.json.normalize.RawRecord;
 import io.docberg.json.normalize.ValueBounds;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.path.PathSegment;
@@ -185,7 +184,7 @@ final class PathFramer extends ArrayFramer {
   private void leave(String name) throws IOException {
     leftBehind.add(leftBehind.size() < NAMES_SHOWN || leftBehind.contains(name) ? name : "...");
     window.skipWhiteSpace();
-    if (!ValueBounds.pass(window, RawRecord.unbounded(0))) {
+    if (!ValueBounds.pass(window, window::skip)) {
       throw brokenWrapper();
     }
   }

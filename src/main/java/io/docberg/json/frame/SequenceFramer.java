@@ -8,7 +8,6 @@ import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Window;
 import io.docberg.json.normalize.Normalizer;
-import io.docberg.json.normalize.RawRecord;
 import io.docberg.json.normalize.ValueBounds;
 import io.docberg.json.normalize.Wrappers;
 import java.io.IOException;

@@ -5,6 +5,7 @@ import static io.docberg.json.Window.END;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Window;
 import java.io.IOException;
+import java.util.function.IntConsumer;
 
 /** Finds where a value ends by its quotes and brackets alone, so also where it is not valid. */
 public final class ValueBounds {
@@ -49,8 +50,8 @@ public final class ValueBounds {
     return ahead <= limit && !bounds.broken ? ahead : -1;
   }
 
-  /** Passes a value of any size, showing each byte to {@code passed}; false if it is torn. */
-  public static boolean pass(Window window, RawRecord passed) throws IOException {
+  /** Passes a value of any size, in runs that {@code passer} must pass; false if it is torn. */
+  public static boolean pass(Window window, IntConsumer passer) throws IOException {
     ValueBounds bounds = new ValueBounds();
     while (window.fetch(1)) {
       byte[] bytes = window.bytes();
@@ -58,7 +59,7 @@ public final class ValueBounds {
       while (at < window.limit() && bounds.takes(bytes[at] & 0xff)) {
         at++;
       }
-      passed.take(window, at - window.position());
+      passer.accept(at - window.position());
       if (window.available() > 0) {
         return !bounds.broken;
       }

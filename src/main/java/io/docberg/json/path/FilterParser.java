@@ -102,7 +102,7 @@ final class FilterParser {
       text.expect(",");
       arguments.add(asValue(operand()));
       if (arguments.get(1) instanceof Expression.StringLiteral pattern) {
-        // RFC 9535 lets a bad pattern match nothing, which would hide a slip in a mask.
+        // RFC 9535 lets a bad pattern match nothing, which would hide a typo in a mask.
         Regexp.compile(pattern.value());
       }
     }

@@ -9,20 +9,20 @@ import java.util.Set;
 /** Tells from the paths alone whether a mask reaches the place of a singular path. */
 final class MaskOverlap {
   private final List<PathSegment> mask;
-  private final List<PathSegment> place;
+  private final List<PathSegment> path;
   private final Set<List<Object>> tried = new HashSet<>();
 
-  private MaskOverlap(List<PathSegment> mask, List<PathSegment> place) {
+  private MaskOverlap(List<PathSegment> mask, List<PathSegment> path) {
     this.mask = mask;
-    this.place = place;
+    this.path = path;
   }
 
-  static boolean exists(List<PathSegment> mask, List<PathSegment> place) {
-    return new MaskOverlap(mask, place).reaches(0, 0, true);
+  static boolean exists(List<PathSegment> mask, List<PathSegment> path) {
+    return new MaskOverlap(mask, path).reaches(0, 0, true);
   }
 
   /**
-   * Whether the rest of the mask reaches the rest of the place.
+   * Whether the rest of the mask reaches the rest of the path.
    *
    * @param isNamed whether the mask spelled out the step before
    */
@@ -31,14 +31,14 @@ final class MaskOverlap {
       return true;
     }
     PathSegment next = mask.get(segment);
-    if (step == place.size()) {
+    if (step == path.size()) {
       return isNamed && !next.isDescendant();
     } else if (!tried.add(List.of(segment, step, isNamed))) {
       return false;
     } else if (next.isDescendant() && reaches(segment, step + 1, false)) {
       return true;
     }
-    Selector target = place.get(step).selectors().get(0);
+    Selector target = path.get(step).selectors().get(0);
     for (Selector selector : next.selectors()) {
       boolean found;
       if (!(selector instanceof Selector.Name name)) {
@@ -73,7 +73,7 @@ final class MaskOverlap {
           .isPresent();
     }
     return masked.startsWith(wanted + ".")
-        && nameAt(place, step)
+        && nameAt(path, step)
             .filter(more -> sameKeys(name, segment, key + "." + more, step + 1))
             .isPresent();
   }

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key that has followed the same keys at the same place before, and is none of them. Documents of
+ * A key that has followed the same keys at the same node before, and is none of them. Documents of
  * one table mostly repeat their keys' order, so one comparison usually stands in for checking a
  * key, looking for its twin and finding its paths.
  */
@@ -15,7 +15,7 @@ final class KnownKey {
   private static final int MOST_SUCCESSORS = 4;
 
   /** Where the key's value is. */
-  final PathNode place;
+  final PathNode node;
 
   /** From the bracket or the value before the key, to its colon. */
   final int length;
@@ -28,13 +28,13 @@ final class KnownKey {
   private @Nullable KnownKey alternative;
   private int successors;
 
-  /** What precedes the first key of the objects at a place. */
-  KnownKey(PathNode place) {
-    this(place, new byte[0], 0, null);
+  /** What precedes the first key of the objects at a node. */
+  KnownKey(PathNode node) {
+    this(node, new byte[0], 0, null);
   }
 
-  private KnownKey(PathNode place, byte[] text, long hash, @Nullable KnownKey previous) {
-    this.place = place;
+  private KnownKey(PathNode node, byte[] text, long hash, @Nullable KnownKey previous) {
+    this.node = node;
     this.length = text.length;
     this.text = text;
     this.start = Keyword.of(Arrays.copyOf(text, Math.min(length, Keyword.LONGEST)));

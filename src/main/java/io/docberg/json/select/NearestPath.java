@@ -26,14 +26,14 @@ public final class NearestPath {
 
   private static final int DEEPEST = 32;
   private static final int LONGEST_KEY = 100;
-  private static final int MOST_SLIPS = 3;
+  private static final int MOST_TYPOS = 3;
   private static final int SHORTEST_PART = 3;
 
   /** An object with more members than this is taken for a map. */
   private static final int MOST_FIELDS = 200;
 
-  /** A slip in the last name counts for more than a step too many or too few. */
-  private static final int SLIP = 4;
+  /** A typo in the last name counts for more than a step too many or too few. */
+  private static final int TYPO = 4;
 
   private static final Selector ANY = new Selector.Wildcard(false);
   private static final Pattern FIELD_NAME =
@@ -107,9 +107,9 @@ public final class NearestPath {
         (!isInMap && FIELD_NAME.matcher(key).matches())
             || names.stream().anyMatch(name -> isMisspelt(name, key));
     steps.add(isShown ? new Selector.Name(key) : ANY);
-    int slips = isShown ? slips(names.get(names.size() - 1), key) : -1;
-    if (slips >= 0) {
-      consider(SLIP * slips + parentsApart());
+    int typos = isShown ? typos(names.get(names.size() - 1), key) : -1;
+    if (typos >= 0) {
+      consider(TYPO * typos + parentsApart());
     }
     keys.add(key);
     visit(value);
@@ -137,7 +137,7 @@ public final class NearestPath {
   private static boolean isMisspelt(String name, String key) {
     return Math.abs(key.length() - name.length()) <= 1
         && StringUtils.getDigits(key).equals(StringUtils.getDigits(name))
-        && slips(name, key) >= 0;
+        && typos(name, key) >= 0;
   }
 
   private void consider(int distance) {
@@ -160,28 +160,28 @@ public final class NearestPath {
     List<String> unmatched = new ArrayList<>(names.subList(0, names.size() - 1));
     int distance = 0;
     for (String key : keys) {
-      Optional<String> near = unmatched.stream().filter(name -> slips(name, key) >= 0).findFirst();
+      Optional<String> near = unmatched.stream().filter(name -> typos(name, key) >= 0).findFirst();
       near.ifPresent(unmatched::remove);
-      distance += near.map(name -> Math.min(slips(name, key), 1)).orElse(2);
+      distance += near.map(name -> Math.min(typos(name, key), 1)).orElse(2);
     }
     return distance + 2 * unmatched.size();
   }
 
   /** How far a key is from a folded name, or -1 if it is not near. */
-  private static int slips(String name, String key) {
+  private static int typos(String name, String key) {
     if (key.length() > LONGEST_KEY) {
       return -1;
     }
     String folded = MaskNames.fold(key);
-    int most = Math.min((name.length() + 1) / 3, MOST_SLIPS);
-    int slips = new LevenshteinDistance(most).apply(name, folded);
+    int most = Math.min((name.length() + 1) / 3, MOST_TYPOS);
+    int typos = new LevenshteinDistance(most).apply(name, folded);
     boolean isPart =
         Math.min(name.length(), folded.length()) >= SHORTEST_PART
             && (folded.contains(name) || name.contains(folded));
     boolean isShuffle =
-        slips < 0
+        typos < 0
             && name.length() == folded.length()
             && Arrays.equals(name.chars().sorted().toArray(), folded.chars().sorted().toArray());
-    return slips >= 0 ? slips : isShuffle || isPart ? most + 1 : -1;
+    return typos >= 0 ? typos : isShuffle || isPart ? most + 1 : -1;
   }
 }

@@ -43,7 +43,7 @@ public final class PathFinder {
       PathNode next = root.member(json, at + 1, value - 2, elsewhere);
       if (next != elsewhere) {
         int others = missing - next.size();
-        // Counting only this member's places ends the walk at the last of them.
+        // Counting only this member's nodes ends the walk at the last of them.
         missing = next.size();
         reach(json, value, document.length(), next);
         missing = others;
@@ -66,14 +66,14 @@ public final class PathFinder {
     return JsonText.unlessNull(json, ends[path].scan == scan ? ends[path].start : JsonText.ABSENT);
   }
 
-  private int reach(byte[] json, int start, int length, PathNode place) {
-    place.scan = scan;
-    place.start = start;
-    return --missing == 0 ? DONE : enter(json, start, length, place);
+  private int reach(byte[] json, int start, int length, PathNode node) {
+    node.scan = scan;
+    node.start = start;
+    return --missing == 0 ? DONE : enter(json, start, length, node);
   }
 
-  /** Gives the index after a value, or DONE once every place has been seen. */
-  private int enter(byte[] json, int start, int length, PathNode place) {
+  /** Gives the index after a value, or DONE once every node has been seen. */
+  private int enter(byte[] json, int start, int length, PathNode node) {
     boolean isObject = json[start] == '{';
     if (!isObject && json[start] != '[') {
       return JsonText.valueEnd(json, start, length);
@@ -83,8 +83,8 @@ public final class PathFinder {
       int value = isObject ? JsonText.stringEnd(json, at) + 1 : at;
       PathNode next =
           isObject
-              ? place.member(json, at + 1, value - 2, elsewhere)
-              : place.element(index, elsewhere);
+              ? node.member(json, at + 1, value - 2, elsewhere)
+              : node.element(index, elsewhere);
       if (next == elsewhere) {
         at = JsonText.valueEnd(json, value, length);
       } else {

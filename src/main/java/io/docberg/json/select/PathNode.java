@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A place in documents: the paths that go on from it, and where its value was last found. */
+/** A node in a tree of paths: the paths that go on from it, and where its value was last found. */
 final class PathNode {
   /** The keys that objects here have had. */
   final KnownKey opening = new KnownKey(this);
@@ -27,7 +27,7 @@ final class PathNode {
     final PathStep step;
     final byte[] key;
     final int index;
-    final PathNode place = new PathNode();
+    final PathNode node = new PathNode();
 
     Branch(PathStep step) {
       this.step = step;
@@ -36,33 +36,33 @@ final class PathNode {
     }
   }
 
-  /** How many places paths lead to or through from here, this one included, once all are added. */
+  /** How many nodes paths lead to or through from here, this one included, once all are added. */
   int size() {
     if (size == 0) {
-      size = 1 + Stream.of(branches).mapToInt(branch -> branch.place.size()).sum();
+      size = 1 + Stream.of(branches).mapToInt(branch -> branch.node.size()).sum();
     }
     return size;
   }
 
-  /** The place that a path leads to from here, which is added if it is new. */
+  /** The node that a path leads to from here, which is added if it is new. */
   PathNode add(List<PathStep> path) {
-    PathNode place = this;
+    PathNode node = this;
     for (PathStep step : path) {
-      place = place.add(step);
+      node = node.add(step);
     }
-    return place;
+    return node;
   }
 
   private PathNode add(PathStep step) {
     for (Branch branch : branches) {
       if (branch.step.equals(step)) {
-        return branch.place;
+        return branch.node;
       }
     }
     Branch branch = new Branch(step);
     branches = Arrays.copyOf(branches, branches.length + 1);
     branches[branches.length - 1] = branch;
-    return branch.place;
+    return branch.node;
   }
 
   /** Where a path goes by a key that has no escapes, given without its quotes. */
@@ -71,13 +71,13 @@ final class PathNode {
       if (branch.key.length == to - from
           && branch.index < 0
           && Arrays.equals(in, from, to, branch.key, 0, branch.key.length)) {
-        return branch.place;
+        return branch.node;
       }
     }
     return otherwise;
   }
 
-  /** The elements that no path names share a place, and so its known keys. */
+  /** The elements that no path names share a node, and so its known keys. */
   PathNode element(int index) {
     if (otherElements == null) {
       otherElements = new PathNode();
@@ -88,7 +88,7 @@ final class PathNode {
   PathNode element(int index, PathNode otherwise) {
     for (Branch branch : branches) {
       if (branch.index == index) {
-        return branch.place;
+        return branch.node;
       }
     }
     return otherwise;

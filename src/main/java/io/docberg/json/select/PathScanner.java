@@ -29,7 +29,7 @@ public final class PathScanner {
 
   private final PathNode root = new PathNode();
 
-  /** Stands for all places that no path and no known key leads to. */
+  /** Stands for all nodes that no path and no known key leads to. */
   private final PathNode elsewhere = new PathNode();
 
   private final PathNode[] ends;
@@ -60,39 +60,39 @@ public final class PathScanner {
     return ends[path].end;
   }
 
-  private int value(byte[] in, int before, int depth, PathNode place) {
+  private int value(byte[] in, int before, int depth, PathNode node) {
     int at = whiteSpace(in, before);
     byte first = in[at];
     int end;
     if (first == '"') {
       end = string(in, at);
     } else if (first == '{' || first == '[') {
-      end = container(in, at, depth + 1, place);
+      end = container(in, at, depth + 1, node);
     } else {
       end = first > '9' ? keyword(in, at) : number(in, at);
     }
-    place.scan = scan;
-    place.start = at;
-    place.end = end;
+    node.scan = scan;
+    node.start = at;
+    node.end = end;
     return end;
   }
 
-  private int container(byte[] in, int at, int depth, PathNode place) {
+  private int container(byte[] in, int at, int depth, PathNode node) {
     if (depth > ORDINARY) {
       return NO;
     }
-    return in[at] == '{' ? object(in, at, depth, place) : array(in, at, depth, place);
+    return in[at] == '{' ? object(in, at, depth, node) : array(in, at, depth, node);
   }
 
-  private int object(byte[] in, int start, int depth, PathNode place) {
-    KnownKey last = place.opening;
+  private int object(byte[] in, int start, int depth, PathNode node) {
+    KnownKey last = node.opening;
     int at = start;
     do {
       KnownKey key = last.next(in, at);
       if (key == null) {
-        return otherMembers(in, at, depth, place, last);
+        return otherMembers(in, at, depth, node, last);
       }
-      at = value(in, at + key.length, depth, key.place);
+      at = value(in, at + key.length, depth, key.node);
       if (at == NO) {
         return NO;
       }
@@ -102,9 +102,9 @@ public final class PathScanner {
   }
 
   /** The rest of an object, after its known keys. The first of the others may become known. */
-  private int otherMembers(byte[] in, int from, int depth, PathNode place, KnownKey last) {
+  private int otherMembers(byte[] in, int from, int depth, PathNode node, KnownKey last) {
     int at = whiteSpace(in, from);
-    boolean opens = last == place.opening;
+    boolean opens = last == node.opening;
     if (opens) {
       int inside = whiteSpace(in, at + 1);
       at = in[inside] == '}' ? inside : at;
@@ -123,7 +123,7 @@ public final class PathScanner {
       }
       long hash = KeyStack.hash(in, key + 1, quote + 1);
       keys.push(hash);
-      PathNode member = place.member(in, key + 1, quote, elsewhere);
+      PathNode member = node.member(in, key + 1, quote, elsewhere);
       if (first && known < MOST_KNOWN && colon - from < ORDINARY && last.admits(hash)) {
         known++;
         member = member == elsewhere ? new PathNode() : member;
@@ -140,13 +140,13 @@ public final class PathScanner {
     return in[at] == '}' && !repeats ? at + 1 : NO;
   }
 
-  private int array(byte[] in, int start, int depth, PathNode place) {
+  private int array(byte[] in, int start, int depth, PathNode node) {
     int at = whiteSpace(in, start + 1);
     if (in[at] == ']') {
       return at + 1;
     }
     for (int index = 0; ; index++) {
-      at = value(in, at, depth, place.element(index));
+      at = value(in, at, depth, node.element(index));
       if (at == NO) {
         return NO;
       }

@@ -15,8 +15,8 @@ public record FlatPlan(List<FlatTable> tables, long cutBytes) implements Seriali
     return of(shape, PreviousSchema.NONE);
   }
 
-  /** The same for a shape that grew from a precedent's {@link PreviousSchema#skeleton}. */
-  public static FlatPlan of(Shape shape, PreviousSchema precedent) {
-    return new FlatPlanner(precedent).plan(shape);
+  /** The same for a shape that grew from a previous schema's {@link PreviousSchema#skeleton}. */
+  public static FlatPlan of(Shape shape, PreviousSchema previous) {
+    return new FlatPlanner(previous).plan(shape);
   }
 }

@@ -5,7 +5,8 @@ import static io.docberg.error.Message.option;
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatTable.RowKind;
 import io.docberg.json.shape.FlatTable.RowOrigin;
-import io.docberg.json.shape.Names.Wish;
+import io.docberg.json.shape.FlatTable.ValueColumn;
+import io.docberg.json.shape.Names.NameRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -47,14 +48,14 @@ final class FlatPlanner {
           "_last_updated_sequence_number");
 
   private record TableDraft(
-      Wish wish,
+      NameRequest request,
       RowOrigin origin,
       long rowCount,
       List<ColumnDraft> columns,
-      List<String> upheavals) {}
+      List<String> incompatibleChanges) {}
 
   private record ColumnDraft(
-      Wish wish,
+      NameRequest request,
       Optional<String> name,
       String path,
       List<Key> keys,
@@ -62,13 +63,13 @@ final class FlatPlanner {
       ColumnType type,
       Shape shape) {}
 
-  private final PreviousSchema precedent;
+  private final PreviousSchema previous;
   private final List<TableDraft> tables = new ArrayList<>();
   private int columnCount;
   private long cutBytes;
 
-  FlatPlanner(PreviousSchema precedent) {
-    this.precedent = precedent;
+  FlatPlanner(PreviousSchema previous) {
+    this.previous = previous;
   }
 
   FlatPlan plan(Shape root) {
@@ -83,20 +84,20 @@ final class FlatPlanner {
 
   /** By the tables' paths. */
   private Map<String, String> suffixes() {
-    Map<String, String> suffixes = new HashMap<>(precedent.suffixes());
+    Map<String, String> suffixes = new HashMap<>(previous.suffixes());
     suffixes.put("$", "");
-    List<Wish> wishes =
+    List<NameRequest> requests =
         tables.stream()
-            .map(TableDraft::wish)
-            .filter(wish -> !suffixes.containsKey(wish.identity()))
+            .map(TableDraft::request)
+            .filter(request -> !suffixes.containsKey(request.identity()))
             .toList();
     Set<String> taken =
         suffixes.values().stream()
             .map(suffix -> suffix.replaceFirst("^__", ""))
             .collect(Collectors.toSet());
     Names.TABLES
-        .grant(wishes, taken)
-        .forEach((wish, name) -> suffixes.put(wish.identity(), "__" + name));
+        .assign(requests, taken)
+        .forEach((request, name) -> suffixes.put(request.identity(), "__" + name));
     return suffixes;
   }
 
@@ -106,7 +107,7 @@ final class FlatPlanner {
     }
     tables.add(
         new TableDraft(
-            new Wish(words, origin.path()),
+            new NameRequest(words, origin.path()),
             origin,
             rows.count(),
             new ArrayList<>(),
@@ -118,11 +119,11 @@ final class FlatPlanner {
     List<String> words = keys.isEmpty() ? List.of(VALUE) : keys.stream().map(Key::text).toList();
     shape.cutSizes.values().forEach(size -> addCutCell(size, path));
     addColumns(tables.get(table), shape, keys, words, path);
-    SortedMap<Key, Shape> fields = shape.fields();
+    SortedMap<Key, Shape> fields = shape.fields.sorted();
     fields.forEach((key, field) -> visit(table, field, plus(keys, key), path + key.step()));
 
     List<String> tableWords =
-        Stream.concat(tables.get(table).wish.words().stream(), words.stream()).toList();
+        Stream.concat(tables.get(table).request.words().stream(), words.stream()).toList();
     boolean hasArrays = shape.arrays > 0 || shape.elements != null;
     if (hasArrays) {
       RowOrigin origin = new RowOrigin(RowKind.ELEMENTS, table, keys, path + ShapePaths.ELEMENTS);
@@ -132,7 +133,7 @@ final class FlatPlanner {
       if (!shape.entries.known && !fields.isEmpty()) {
         tables
             .get(table)
-            .upheavals
+            .incompatibleChanges
             .add(
                 "%s now has over %d keys. Those that have columns keep them, and the others become rows of a table of their own"
                     .formatted(path, Shape.MAX_FIELDS));
@@ -146,7 +147,7 @@ final class FlatPlanner {
   private void addColumns(
       TableDraft table, Shape shape, List<Key> keys, List<String> words, String path) {
     Map<JsonType, ColumnType> types = shape.types();
-    Map<JsonType, NamedColumn> named = precedent.columnsAt(path, types);
+    Map<JsonType, NamedColumn> named = previous.columnsAt(path, types);
     if (shape.nulls > 0
         && shape.nulls == shape.count()
         && named.isEmpty()
@@ -158,7 +159,7 @@ final class FlatPlanner {
           ColumnType type = shape.typeOf(kind, column.type());
           types.put(kind, type);
           if (!type.equals(column.type())) {
-            table.upheavals.add(
+            table.incompatibleChanges.add(
                 "the column %s widens from %s to %s, for new values at %s"
                     .formatted(column.name(), column.type().label(), type.label(), path));
           }
@@ -167,10 +168,10 @@ final class FlatPlanner {
     types.forEach(
         (kind, type) -> {
           boolean first = named.isEmpty() && kind == kinds.get(0);
-          Wish wish =
-              new Wish(first ? words : plus(words, kind.label()), path + " " + kind.label());
+          NameRequest request =
+              new NameRequest(first ? words : plus(words, kind.label()), path + " " + kind.label());
           Optional<String> name = Optional.ofNullable(named.get(kind)).map(NamedColumn::name);
-          addColumn(table, new ColumnDraft(wish, name, path, keys, kind, type, shape));
+          addColumn(table, new ColumnDraft(request, name, path, keys, kind, type, shape));
         });
   }
 
@@ -196,24 +197,24 @@ final class FlatPlanner {
 
   /** The columns that a table had keep their order, and new ones follow. */
   private FlatTable table(TableDraft draft, String suffix) {
-    Map<String, Integer> places = new HashMap<>();
-    precedent
+    Map<String, Integer> positions = new HashMap<>();
+    previous
         .columnsOf(draft.origin.path())
-        .forEach(column -> places.put(column.name(), places.size()));
+        .forEach(column -> positions.put(column.name(), positions.size()));
     Set<String> reserved = new HashSet<>(RESERVED);
-    reserved.addAll(places.keySet());
+    reserved.addAll(positions.keySet());
     draft.origin.rows().generated().forEach(column -> reserved.add(column.name()));
-    Map<Wish, String> names =
-        Names.COLUMNS.grant(
+    Map<NameRequest, String> names =
+        Names.COLUMNS.assign(
             draft.columns.stream()
                 .filter(column -> column.name.isEmpty())
-                .map(ColumnDraft::wish)
+                .map(ColumnDraft::request)
                 .toList(),
             reserved);
     List<ValueColumn> values = new ArrayList<>();
     for (ColumnDraft column : draft.columns) {
       Shape shape = column.shape;
-      String name = column.name.orElseGet(() -> Objects.requireNonNull(names.get(column.wish)));
+      String name = column.name.orElseGet(() -> Objects.requireNonNull(names.get(column.request)));
       values.add(
           new ValueColumn(
               new FlatColumn(name, column.type, column.path),
@@ -223,8 +224,9 @@ final class FlatPlanner {
               column.kind == JsonType.JSON && shape.opaqueIsCut));
     }
     values.sort(
-        Comparator.comparing(value -> places.getOrDefault(value.column().name(), places.size())));
-    return new FlatTable(suffix, draft.origin, values, draft.rowCount, draft.upheavals);
+        Comparator.comparing(
+            value -> positions.getOrDefault(value.column().name(), positions.size())));
+    return new FlatTable(suffix, draft.origin, values, draft.rowCount, draft.incompatibleChanges);
   }
 
   private static DocbergException tooLarge(String need) {

@@ -8,14 +8,15 @@ import java.util.stream.Stream;
  * One table of a {@link FlatPlan}. Its generated columns come first, then its values.
  *
  * @param suffix what follows the root table's name: nothing, or such as {@code __rates__prices}
- * @param upheavals how it departs from its precedent, so that rows written before do not fit it
+ * @param incompatibleChanges how it departs from its previous schema, so that rows written before
+ *     do not fit it
  */
 public record FlatTable(
     String suffix,
     RowOrigin origin,
     List<ValueColumn> values,
     long rowCount,
-    List<String> upheavals)
+    List<String> incompatibleChanges)
     implements Serializable {
 
   /** What a table has a row for. */
@@ -43,6 +44,17 @@ public record FlatTable(
    * @param keys lead from the value of an enclosing row to the array or map
    */
   record RowOrigin(RowKind rows, int parent, List<Key> keys, String path) implements Serializable {}
+
+  /**
+   * A column of values from the documents, and where they are found.
+   *
+   * @param keys lead from the value that a row stands for to this column's value
+   * @param mixed whether the path also holds values of another kind
+   * @param cutJson whether it holds an object or array that chunking cut
+   */
+  record ValueColumn(
+      FlatColumn column, List<Key> keys, JsonType kind, boolean mixed, boolean cutJson)
+      implements Serializable {}
 
   /** The JSON path of the values that are its rows. */
   public String path() {

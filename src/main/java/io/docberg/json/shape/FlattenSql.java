@@ -4,6 +4,7 @@ import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
 import io.docberg.json.shape.FlatTable.RowKind;
+import io.docberg.json.shape.FlatTable.ValueColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -118,7 +119,7 @@ public record FlattenSql(FlatPlan plan, SqlDialect dialect, SourceKind source) {
     for (ValueColumn value : table.values()) {
       if (value.cutJson()) {
         throw DocbergException.data(
-            "Cannot print SQL: %s would be one JSON column, and SQL cannot mend JSON that"
+            "Cannot print SQL: %s would be one JSON column, and SQL cannot rejoin JSON that"
                 + " chunking cut. Raise %s, or use %s.",
             value.column().comment(), option("max-depth"), option("into"));
       }

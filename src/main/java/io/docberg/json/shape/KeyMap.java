@@ -5,6 +5,8 @@ import java.io.Serializable;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -67,6 +69,13 @@ final class KeyMap<V> implements Serializable {
 
   Collection<Slot<V>> slots() {
     return slots.values();
+  }
+
+  /** In the order of their keys, which does not depend on the order of the documents. */
+  SortedMap<Key, V> sorted() {
+    SortedMap<Key, V> sorted = new TreeMap<>();
+    slots.forEach((key, slot) -> sorted.put(key, slot.value));
+    return sorted;
   }
 
   Stream<V> values() {

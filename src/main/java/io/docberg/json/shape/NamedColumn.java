@@ -1,5 +1,6 @@
 package io.docberg.json.shape;
 
+import io.docberg.json.shape.FlatTable.ValueColumn;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;

@@ -29,43 +29,46 @@ public record Names(Pattern unwanted, int maxLength) {
   private static final int HASH_LENGTH = 6;
 
   /**
-   * A wish for a name.
+   * A request for a name.
    *
    * @param words the keys and kind to be joined
-   * @param identity what tells this wish from all others
+   * @param identity what tells this request from all others
    */
-  record Wish(List<String> words, String identity) {}
+  record NameRequest(List<String> words, String identity) {}
 
   /** The names of the columns for some paths of keys, in their order. */
   public static List<String> ofColumns(List<List<String>> paths, Set<String> reserved) {
-    List<Wish> wishes = paths.stream().map(keys -> new Wish(keys, keys.toString())).toList();
-    return wishes.stream()
-        .map(COLUMNS.grant(wishes.stream().distinct().toList(), reserved)::get)
+    List<NameRequest> requests =
+        paths.stream().map(keys -> new NameRequest(keys, keys.toString())).toList();
+    return requests.stream()
+        .map(COLUMNS.assign(requests.stream().distinct().toList(), reserved)::get)
         .toList();
   }
 
-  Map<Wish, String> grant(List<Wish> wishes, Set<String> reserved) {
-    Map<String, List<Wish>> rivals = wishes.stream().collect(Collectors.groupingBy(this::plain));
+  Map<NameRequest, String> assign(List<NameRequest> requests, Set<String> reserved) {
+    Map<String, List<NameRequest>> byPlainName =
+        requests.stream().collect(Collectors.groupingBy(this::plain));
     Set<String> taken = new HashSet<>(reserved);
-    taken.addAll(rivals.keySet());
-    List<Wish> ranked = new ArrayList<>(wishes);
+    taken.addAll(byPlainName.keySet());
+    List<NameRequest> ranked = new ArrayList<>(requests);
     ranked.sort(
-        Comparator.comparing((Wish wish) -> wish.words.size()).thenComparing(Wish::identity));
-    Set<String> granted = new HashSet<>(reserved);
-    Map<Wish, String> names = new HashMap<>();
-    for (Wish wish : ranked) {
-      String plain = plain(wish);
-      boolean deserves =
-          rivals.getOrDefault(plain, List.of()).size() == 1
-              || plain.equals(String.join("__", wish.words));
-      boolean keeps = deserves && plain.length() <= maxLength && granted.add(plain);
-      names.put(wish, keeps ? plain : hashed(plain, wish.identity, taken));
+        Comparator.comparing((NameRequest request) -> request.words.size())
+            .thenComparing(NameRequest::identity));
+    Set<String> assigned = new HashSet<>(reserved);
+    Map<NameRequest, String> names = new HashMap<>();
+    for (NameRequest request : ranked) {
+      String plain = plain(request);
+      boolean hasClaim =
+          byPlainName.getOrDefault(plain, List.of()).size() == 1
+              || plain.equals(String.join("__", request.words));
+      boolean keeps = hasClaim && plain.length() <= maxLength && assigned.add(plain);
+      names.put(request, keeps ? plain : hashed(plain, request.identity, taken));
     }
     return names;
   }
 
-  private String plain(Wish wish) {
-    return wish.words.stream()
+  private String plain(NameRequest request) {
+    return request.words.stream()
         .map(word -> unwanted.matcher(word.toLowerCase(Locale.ROOT)).replaceAll("_"))
         .map(word -> word.isEmpty() ? "_" : word)
         .collect(Collectors.joining("__"));

@@ -10,11 +10,7 @@ import io.docberg.error.Message;
 import io.docberg.json.JsonText;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
@@ -48,14 +44,9 @@ public final class PathKinds implements Serializable {
   private record StoredPath(int depth, String step, List<String> kinds) {}
 
   private int kinds;
-  private final Map<Key, PathKinds> fields = new HashMap<>();
+  private final KeyMap<PathKinds> fields = new KeyMap<>();
   private @Nullable PathKinds elements;
   private @Nullable PathKinds entries;
-
-  // Documents mostly repeat the order of their keys, so each field remembers which came next.
-  private transient byte[] spelling = {};
-  private transient @Nullable PathKinds firstField;
-  private transient @Nullable PathKinds nextField;
 
   /** Gathers the paths of normalized documents. Not for two threads. */
   public static final class Gatherer {
@@ -89,41 +80,25 @@ public final class PathKinds implements Serializable {
     }
 
     private int object(byte[] json, int start, int length, PathKinds path, int depth) {
-      PathKinds last = null;
+      KeyMap.Slot<PathKinds> field = null;
       int at = start;
       do {
-        PathKinds field = last == null ? path.firstField : last.nextField;
-        int colon = field == null ? length : at + 1 + field.spelling.length;
-        if (field == null
-            || colon >= length
-            || !Arrays.equals(json, at + 1, colon, field.spelling, 0, field.spelling.length)) {
-          colon = JsonText.stringEnd(json, at + 1);
-          field = lookUp(json, at + 1, colon, path, last);
-        }
-        at = value(json, colon + 1, length, field, depth);
-        last = field;
+        field = path.fields.find(field, json, at + 1);
+        int colon = field == null ? JsonText.stringEnd(json, at + 1) : at + 1 + field.key.length();
+        PathKinds member =
+            field == null ? newMember(path, new Key(json, at + 1, colon)) : field.value;
+        at = value(json, colon + 1, length, member, depth);
       } while (json[at] == ',');
       return at + 1;
     }
 
-    private PathKinds lookUp(
-        byte[] json, int from, int to, PathKinds path, @Nullable PathKinds last) {
-      PathKinds field = path.member(new Key(json, from, to));
-      if (path.entries != null) {
-        return field;
-      } else if (field.spelling.length == 0) {
-        field.spelling = Arrays.copyOfRange(json, from, to);
-        // Paths also vanish, when an object turns out to be a map, so they are counted afresh.
-        if (++newPaths % MOST_PATHS == 0) {
-          root.stored();
-        }
+    private PathKinds newMember(PathKinds path, Key key) {
+      PathKinds member = path.member(key);
+      // Paths also vanish, when an object turns out to be a map, so they are counted afresh.
+      if (path.entries == null && ++newPaths % MOST_PATHS == 0) {
+        root.stored();
       }
-      if (last == null) {
-        path.firstField = field;
-      } else {
-        last.nextField = field;
-      }
-      return field;
+      return member;
     }
 
     private int array(byte[] json, int start, int length, PathKinds element, int depth) {
@@ -154,7 +129,8 @@ public final class PathKinds implements Serializable {
   private void compare(String path, PathKinds earlier, List<Drift> news) {
     int fresh = kinds & ~earlier.kinds;
     namesOf(kinds == NULL ? fresh : fresh & ~NULL).forEach(kind -> news.add(new Drift(path, kind)));
-    new TreeMap<>(fields)
+    fields
+        .sorted()
         .forEach((key, field) -> field.compare(path + key.step(), earlier.member(key), news));
     if (entries != null) {
       entries.compare(path + ENTRIES, earlier.asMap(), news);
@@ -202,7 +178,7 @@ public final class PathKinds implements Serializable {
           MOST_PATHS, Message.option("on-drift", "ignore"));
     }
     paths.add(new StoredPath(depth, step, namesOf(kinds)));
-    fields.forEach((key, field) -> field.store(depth + 1, key.toString(), paths));
+    fields.slots().forEach(field -> field.value.store(depth + 1, field.key.toString(), paths));
     if (entries != null) {
       entries.store(depth + 1, ENTRIES, paths);
     }
@@ -223,16 +199,12 @@ public final class PathKinds implements Serializable {
     if (other.entries != null) {
       asMap().add(other.entries);
     }
-    other.fields.forEach((key, field) -> member(key).add(field));
+    other.fields.slots().forEach(field -> member(field.key).add(field.value));
   }
 
   private PathKinds member(Key key) {
-    PathKinds field = entries == null ? fields.get(key) : entries;
-    if (field == null && fields.size() < Shape.MAX_FIELDS) {
-      field = new PathKinds();
-      fields.put(key.copy(), field);
-    }
-    return field == null ? asMap() : field;
+    boolean isMap = entries != null || (fields.size() >= Shape.MAX_FIELDS && !fields.has(key));
+    return isMap ? asMap() : fields.obtain(key, PathKinds::new);
   }
 
   private PathKinds element() {
@@ -244,9 +216,8 @@ public final class PathKinds implements Serializable {
 
   private PathKinds asMap() {
     if (entries == null) {
-      entries = union(List.copyOf(fields.values()));
-      fields.clear();
-      firstField = null;
+      entries = union(fields.values().toList());
+      fields.removeIf(field -> true);
     }
     return entries;
   }

@@ -40,7 +40,8 @@ public record PathProfile(
         new PathProfile(
             path, depth, step, types(shape), filled, places, Optional.ofNullable(shape.example)));
     shape
-        .fields()
+        .fields
+        .sorted()
         .forEach(
             (key, field) -> collect(field, path, depth + 1, key.step(), shape.objects, profiles));
     if (shape.entries != null) {

@@ -82,14 +82,14 @@ public final class PreviousSchema {
   Map<JsonType, NamedColumn> columnsAt(String path, Map<JsonType, ColumnType> seen) {
     List<NamedColumn> all = applyingByPath.getOrDefault(path, List.of());
     Map<JsonType, NamedColumn> columns = new EnumMap<>(JsonType.class);
-    List<NamedColumn> untold = new ArrayList<>();
+    List<NamedColumn> ofUnknownKind = new ArrayList<>();
     for (NamedColumn column : all) {
       column
           .kind()
           .or(() -> column.equals(all.get(0)) ? Optional.empty() : column.kindByName())
-          .ifPresentOrElse(kind -> columns.put(kind, column), () -> untold.add(column));
+          .ifPresentOrElse(kind -> columns.put(kind, column), () -> ofUnknownKind.add(column));
     }
-    for (NamedColumn column : untold) {
+    for (NamedColumn column : ofUnknownKind) {
       Stream<JsonType> likely =
           seen.keySet().stream()
               .filter(kind -> kind == JsonType.STRING || ColumnType.STRING.equals(seen.get(kind)));

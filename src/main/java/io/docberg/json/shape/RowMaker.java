@@ -6,6 +6,7 @@ import io.docberg.json.JsonText;
 import io.docberg.json.chunk.Portion;
 import io.docberg.json.shape.ColumnType.Base;
 import io.docberg.json.shape.FlatTable.RowKind;
+import io.docberg.json.shape.FlatTable.ValueColumn;
 import io.docberg.text.NumberText;
 import io.docberg.text.TimeText;
 import java.io.IOException;

@@ -5,8 +5,6 @@ import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -114,13 +112,6 @@ public final class Shape implements Serializable {
       elements = new Shape();
     }
     return elements;
-  }
-
-  /** In the order of their keys, which does not depend on the order of the documents. */
-  SortedMap<Key, Shape> fields() {
-    SortedMap<Key, Shape> sorted = new TreeMap<>();
-    fields.slots().forEach(field -> sorted.put(field.key, field.value));
-    return sorted;
   }
 
   /** The column type of each kind of value seen here. */

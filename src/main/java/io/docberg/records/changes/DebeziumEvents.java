@@ -105,8 +105,8 @@ final class DebeziumEvents implements ChangeReader {
   }
 
   /** The MongoDB connector gives a document as a string of Extended JSON. */
-  private Document row(String field, String lack) throws InvalidRecord {
-    byte[] json = fields.json(field).orElseThrow(() -> new InvalidRecord(lack));
+  private Document row(String field, String ifMissing) throws InvalidRecord {
+    byte[] json = fields.json(field).orElseThrow(() -> new InvalidRecord(ifMissing));
     return json[0] == '"' ? texts.read(JsonText.utf8(json, 0, json.length)) : rows.read(json);
   }
 
@@ -117,26 +117,26 @@ final class DebeziumEvents implements ChangeReader {
             .flatMap(
                 file ->
                     fields
-                        .place("source.pos")
+                        .sortable("source.pos")
                         .map(
-                            place ->
+                            offset ->
                                 EventFields.padded(
                                         StringUtils.getDigits(
                                             file.substring(file.lastIndexOf('.') + 1)))
                                     + "."
-                                    + place
+                                    + offset
                                     + "."
-                                    + fields.place("source.row").orElse("")));
+                                    + fields.sortable("source.row").orElse("")));
     return fields
-        .place("source.lsn")
+        .sortable("source.lsn")
         .or(() -> binlog)
         .or(this::positionWithoutLsn)
         .or(
             () ->
                 fields
-                    .place("source.ts_ms")
-                    .or(() -> fields.place("ts_ms"))
-                    .map(time -> time + fields.place("source.ord").map("."::concat).orElse("")))
+                    .sortable("source.ts_ms")
+                    .or(() -> fields.sortable("ts_ms"))
+                    .map(time -> time + fields.sortable("source.ord").map("."::concat).orElse("")))
         .orElseThrow(
             () ->
                 new InvalidRecord(

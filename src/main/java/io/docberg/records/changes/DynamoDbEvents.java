@@ -34,8 +34,8 @@ final class DynamoDbEvents implements ChangeReader {
                         new InvalidRecord("no Keys, so it is no record of an incremental export")));
     String position =
         fields
-            .place("Metadata.WriteTimestampMicros.N")
-            .or(() -> fields.place("Metadata.WriteTimestampMicros"))
+            .sortable("Metadata.WriteTimestampMicros.N")
+            .or(() -> fields.sortable("Metadata.WriteTimestampMicros"))
             .orElseThrow(
                 () ->
                     new InvalidRecord(

@@ -59,7 +59,7 @@ final class EventFields {
   }
 
   /** A whole number from 0 up, padded so that its text sorts as it does. */
-  Optional<String> place(String path) {
+  Optional<String> sortable(String path) {
     return text(path).filter(StringUtils::isNumeric).map(EventFields::padded);
   }
 

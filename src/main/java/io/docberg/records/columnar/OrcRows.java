@@ -57,7 +57,7 @@ public final class OrcRows implements ColumnarFile {
       return new OrcRows(
           file.name(), OrcFile.createReader(file.path(), options), file.start(), file.end());
     } catch (IOException | RuntimeException e) {
-      throw Damage.explain(file.name(), "ORC", e);
+      throw ColumnarErrors.explain(file.name(), "ORC", e);
     }
   }
 
@@ -109,7 +109,7 @@ public final class OrcRows implements ColumnarFile {
       row = deserializer.deserialize(reader.getCurrentValue());
       return true;
     } catch (IOException | InterruptedException | RuntimeException e) {
-      throw Damage.explain(name, "ORC", e);
+      throw ColumnarErrors.explain(name, "ORC", e);
     }
   }
 

@@ -73,7 +73,7 @@ public record ParquetFooter(String name, ParquetMetadata metadata) {
           "Cannot read %s: it uses Parquet's encryption. Write it without."
               .formatted(input.name()));
     } catch (IOException | RuntimeException e) {
-      throw Damage.explain(input.name(), "Parquet", e);
+      throw ColumnarErrors.explain(input.name(), "Parquet", e);
     }
   }
 
@@ -105,7 +105,7 @@ public record ParquetFooter(String name, ParquetMetadata metadata) {
             "Cannot read %s: Spark cannot read one of its columns (%s). Write that column as text."
                 .formatted(name, DocbergException.rootCause(e)));
       }
-      throw Damage.explain(name, "Parquet", e);
+      throw ColumnarErrors.explain(name, "Parquet", e);
     }
   }
 

@@ -4,7 +4,10 @@ import io.docberg.source.range.OpenRange;
 import io.docberg.spark.version.MinorApi;
 import io.docberg.spark.version.ParquetSource;
 import java.io.IOException;
+import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.ParquetReader;
+import org.apache.parquet.hadoop.api.ReadSupport;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -12,58 +15,48 @@ import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
 
-/** Reads a range of a Parquet file with Spark's vectorized reader. */
+/**
+ * Reads a range of a Parquet file with Spark's vectorized reader, or row by row where that lacks an
+ * encoding.
+ */
 public final class ParquetRows implements ColumnarFile {
   private static final int MAX_BATCH_ROWS = 4096;
   private static final long BATCH_BYTES = 16 << 20;
 
-  private final ParquetSource source;
+  private final OpenRange.Seekable file;
+  private final SeekableInputStream stream;
   private final ParquetFooter footer;
   private final StructType stored;
   private final NanosecondColumns nanoseconds;
-  private final VectorizedParquetRecordReader reader;
-  private boolean started;
+  private @Nullable VectorizedParquetRecordReader vectors;
+  private @Nullable ParquetReader<InternalRow> rows;
+  private @Nullable InternalRow row;
 
-  private ParquetRows(ParquetSource source, ParquetFooter footer) {
-    this.source = source;
-    this.footer = footer;
+  private ParquetRows(OpenRange.Seekable file, SeekableInputStream stream) {
+    this.file = file;
+    this.stream = stream;
+    this.footer = ParquetFooter.read(inputOf(file), stream, file.start(), file.end());
+    footer.requireKnownCodecs();
     this.stored = footer.sparkSchema().asNullable();
     this.nanoseconds = new NanosecondColumns(footer, stored);
-
-    RebaseSpec dates = footer.dates();
-    RebaseSpec int96 = footer.int96Times();
-    this.reader =
-        new VectorizedParquetRecordReader(
-            null,
-            dates.mode().toString(),
-            dates.timeZone(),
-            int96.mode().toString(),
-            int96.timeZone(),
-            false,
-            batchRows(footer));
   }
 
   /** Opens a file for the row groups centered in its range. */
   public static ColumnarFile open(OpenRange.Seekable file) throws IOException {
-    ParquetFooter.StoredInput input =
-        new ParquetFooter.StoredInput(file.name(), file.fileSystem(), file.path(), file.size());
-    SeekableInputStream stream = input.newStream();
+    SeekableInputStream stream = inputOf(file).newStream();
     try {
-      ParquetFooter footer = ParquetFooter.read(input, stream, file.start(), file.end());
-      footer.requireKnownCodecs();
-      if (footer.suitsVectors()) {
-        return new ParquetRows(
-            new ParquetSource(
-                file.fileSystem(), file.path(), file.size(), stream, footer.metadata()),
-            footer);
-      }
-      stream.close();
-      return new ParquetRecords(input, footer, file.start(), file.end());
+      return new ParquetRows(file, stream);
     } catch (RuntimeException e) {
       stream.close();
       throw e;
     }
+  }
+
+  private static ParquetFooter.StoredInput inputOf(OpenRange.Seekable file) {
+    return new ParquetFooter.StoredInput(file.name(), file.fileSystem(), file.path(), file.size());
   }
 
   /** Fewer rows a batch where rows are large, as whole documents can be. */
@@ -83,12 +76,16 @@ public final class ParquetRows implements ColumnarFile {
   @Override
   public boolean next() {
     try {
-      if (!started) {
+      if (vectors == null && rows == null) {
         start();
       }
-      return reader.nextKeyValue();
+      if (vectors != null) {
+        return vectors.nextKeyValue();
+      }
+      row = Objects.requireNonNull(rows).read();
+      return row != null;
     } catch (IOException | InterruptedException | RuntimeException e) {
-      throw Damage.explain(footer.name(), "Parquet", e);
+      throw ColumnarErrors.explain(footer.name(), "Parquet", e);
     }
   }
 
@@ -98,22 +95,57 @@ public final class ParquetRows implements ColumnarFile {
   }
 
   private void start() throws IOException, InterruptedException {
-    started = true;
+
     Configuration settings = ParquetFooter.settings();
     settings.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), stored.json());
-    MinorApi.start(reader, source, settings);
+    RebaseSpec dates = footer.dates();
+    RebaseSpec int96 = footer.int96Times();
+    if (footer.suitsVectors()) {
+      vectors =
+          new VectorizedParquetRecordReader(
+              null,
+              dates.mode().toString(),
+              dates.timeZone(),
+              int96.mode().toString(),
+              int96.timeZone(),
+              false,
+              batchRows(footer));
+      MinorApi.start(
+          vectors,
+          new ParquetSource(file.fileSystem(), file.path(), file.size(), stream, footer.metadata()),
+          settings);
+      return;
+    }
+    stream.close(); // This reader opens its own.
+    ParquetReader.Builder<InternalRow> builder =
+        new ParquetReader.Builder<>(inputOf(file)) {
+          @Override
+          protected ReadSupport<InternalRow> getReadSupport() {
+            return new ParquetReadSupport(Option.empty(), false, dates, int96);
+          }
+        };
+    rows =
+        builder
+            .withConf(settings)
+            .withFileRange(file.start(), file.end())
+            .usePageChecksumVerification()
+            .build();
   }
 
   @Override
   public InternalRow record() {
-    return nanoseconds.asText((InternalRow) reader.getCurrentValue());
+    return nanoseconds.asText(
+        vectors == null ? Objects.requireNonNull(row) : (InternalRow) vectors.getCurrentValue());
   }
 
   @Override
   public void close() throws IOException {
-    SeekableInputStream stream = source.stream();
     try (stream) {
-      reader.close();
+      if (vectors != null) {
+        vectors.close();
+      } else if (rows != null) {
+        rows.close();
+      }
     }
   }
 }

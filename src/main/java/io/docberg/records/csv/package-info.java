@@ -1,2 +1,2 @@
-/** CSV to records. May use: source, text. */
+/** CSV to records. May use: json, source, text. */
 package io.docberg.records.csv;

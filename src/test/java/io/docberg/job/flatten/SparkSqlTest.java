@@ -38,7 +38,7 @@ class SparkSqlTest {
             Cli.run("flatten", "--table", tables.chunks(), "--print-sql", "spark", "--max-depth", 1)
                 .exited(3)
                 .err())
-        .contains("cannot mend JSON");
+        .contains("cannot rejoin JSON");
   }
 
   private static List<JsonNode> into(String table) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.json.chunk.Portion;
+import io.docberg.json.shape.FlatTable.ValueColumn;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -26,14 +27,14 @@ final class Flattened implements RowMaker.RowTaker {
     this(portions, maxDepth, PreviousSchema.NONE);
   }
 
-  Flattened(List<Portion> portions, int maxDepth, PreviousSchema precedent) throws IOException {
-    Shape shape = precedent.skeleton();
+  Flattened(List<Portion> portions, int maxDepth, PreviousSchema previous) throws IOException {
+    Shape shape = previous.skeleton();
     for (Portion portion : portions) {
-      ShapeScanner scanner = new ShapeScanner(precedent.skeleton(), maxDepth);
+      ShapeScanner scanner = new ShapeScanner(previous.skeleton(), maxDepth);
       scanner.scan(portion);
       shape.merge(scanner.shape());
     }
-    plan = FlatPlan.of(shape, precedent);
+    plan = FlatPlan.of(shape, previous);
     for (int task = 0; task < portions.size(); task++) {
       RowMaker maker = new RowMaker(plan, new RowIds(0, portions.size()), task, this, this::part);
       maker.flatten(portions.get(task));

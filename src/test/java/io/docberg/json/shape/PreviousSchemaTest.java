@@ -44,7 +44,7 @@ class PreviousSchemaTest {
         flatten(noted(flatten(PreviousSchema.NONE, "{'v':" + before + "}")), "{'v':" + after + "}");
 
     assertThat(next.schema()).containsExactly(entry("", "1 [" + columns + "]"));
-    assertThat(next.plan.tables().get(0).upheavals()).hasSize(warnings);
+    assertThat(next.plan.tables().get(0).incompatibleChanges()).hasSize(warnings);
   }
 
   @Test
@@ -58,13 +58,13 @@ class PreviousSchemaTest {
     assertThat(grown.schema())
         .containsOnly(entry("", "1 [m__a BIGINT]"), entry("__m", "200 [value BIGINT]"));
     assertThat(grown.cells()).hasSize(201);
-    assertThat(grown.plan.tables().get(0).upheavals())
+    assertThat(grown.plan.tables().get(0).incompatibleChanges())
         .singleElement()
         .asString()
         .contains("$.m now has over 200 keys");
     assertThat(later.schema())
         .containsOnly(entry("", "1 [m__a BIGINT]"), entry("__m", "1 [value BIGINT]"));
-    assertThat(later.plan.tables().get(0).upheavals()).isEmpty();
+    assertThat(later.plan.tables().get(0).incompatibleChanges()).isEmpty();
   }
 
   @Test
@@ -80,11 +80,11 @@ class PreviousSchemaTest {
                     NamedColumn.unnoted(column.name(), column.comment(), column.type()).stream())
             .toList();
 
-    for (PreviousSchema precedent :
+    for (PreviousSchema previous :
         List.of(
             noted(first),
             new PreviousSchema(PreviousSchema.NONE.suffixesAfter(first.plan), unnoted, DEPTH))) {
-      assertThat(flatten(precedent, document).plan).isEqualTo(first.plan);
+      assertThat(flatten(previous, document).plan).isEqualTo(first.plan);
     }
   }
 
@@ -98,8 +98,8 @@ class PreviousSchemaTest {
         DEPTH);
   }
 
-  private static Flattened flatten(PreviousSchema precedent, String document) throws IOException {
+  private static Flattened flatten(PreviousSchema previous, String document) throws IOException {
     byte[] json = document.replace('\'', '"').getBytes(UTF_8);
-    return new Flattened(List.of(Portion.whole("d", json, 0)), DEPTH, precedent);
+    return new Flattened(List.of(Portion.whole("d", json, 0)), DEPTH, previous);
   }
 }

@@ -61,7 +61,7 @@ final class CsvSurvey {
 
   /** A column that is text already is still looked at while it may be mostly numbers or dates. */
   private static boolean isWorthALook(InferredType column) {
-    return !column.isSettled() || (!column.isStored() && column.scalars().strays().mayBeFew());
+    return !column.isSettled() || (!column.isStored() && column.scalars().outliers().mayBeFew());
   }
 
   private void add(CsvScanner record, int field, InferredScalar scalars) throws IOException {
@@ -76,12 +76,12 @@ final class CsvSurvey {
         addText("\"\"", field, scalars);
       }
     } else if (addValue(text, from, to, field, scalars)) {
-      scalars.strays().addValue();
+      scalars.outliers().addValue();
     } else if (!scalars.isText() && forms.afterMisfit(field)) {
       takeForms();
       add(record, field, scalars);
     } else if (scalars.isText() && forms.needsSettling(field)) {
-      scalars.strays().addValue();
+      scalars.outliers().addValue();
     } else {
       addWord(record.text(field).strip(), field, scalars);
     }
@@ -96,7 +96,7 @@ final class CsvSurvey {
     } else if (notation.scan(number, text, from, to)) {
       if (number.isCode()) {
         scalars.add(ValueKind.TEXT);
-        scalars.strays().giveUp();
+        scalars.outliers().giveUp();
       } else {
         scalars.add(number);
       }
@@ -117,7 +117,7 @@ final class CsvSurvey {
   private void addText(String word, int field, InferredScalar scalars) {
     scalars.add(ValueKind.TEXT);
     scalars
-        .strays()
+        .outliers()
         .addWord(
             word,
             () ->
@@ -131,7 +131,7 @@ final class CsvSurvey {
     Optional<Message> commaRemedy = notation.commaRemedy(word);
     Optional<Message> remedy = commaRemedy.or(() -> notation.dateRemedy(word));
     if (remedy.isPresent()) {
-      scalars.addDoubt(
+      scalars.addAmbiguity(
           commaRemedy.isPresent() ? ValueKind.FRACTION : ValueKind.DATE,
           Message.of(
               "Cannot load %s: column %s holds %s such as %s (record %d), which countries read"
@@ -144,7 +144,7 @@ final class CsvSurvey {
               remedy.get()));
     } else if (word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false")) {
       scalars.add(ValueKind.BOOLEAN);
-      scalars.strays().giveUp();
+      scalars.outliers().giveUp();
     } else {
       addText(word, field, scalars);
     }

@@ -19,12 +19,12 @@ final class InferredScalar implements Serializable {
 
   private final ValueRange range = new ValueRange();
   private final Set<Type> declared = new HashSet<>();
-  private final Outliers strays = new Outliers();
+  private final Outliers outliers = new Outliers();
   private boolean observed;
-  private @Nullable Message doubt;
+  private @Nullable Message ambiguity;
 
-  Outliers strays() {
-    return strays;
+  Outliers outliers() {
+    return outliers;
   }
 
   boolean isEmpty() {
@@ -47,9 +47,9 @@ final class InferredScalar implements Serializable {
   }
 
   /** Notes a number or date that can be read in two ways, with what to tell the user about it. */
-  void addDoubt(ValueKind kind, Message message) {
+  void addAmbiguity(ValueKind kind, Message message) {
     add(kind);
-    doubt = doubt == null ? message : doubt;
+    ambiguity = ambiguity == null ? message : ambiguity;
   }
 
   /** Notes a Parquet or ORC column's type, which is kept if all files agree on it. */
@@ -83,21 +83,21 @@ final class InferredScalar implements Serializable {
   void merge(InferredScalar other) {
     range.addAll(other.range);
     declared.addAll(other.declared);
-    strays.merge(other.strays);
+    outliers.merge(other.outliers);
     observed |= other.observed;
-    doubt = doubt == null ? other.doubt : doubt;
+    ambiguity = ambiguity == null ? other.ambiguity : ambiguity;
   }
 
-  /** What the user must settle, if the values would be numbers or dates but for a doubt. */
-  Optional<Message> doubt() {
-    return doubt == null || isText() ? Optional.empty() : Optional.of(doubt);
+  /** What the user must settle, if the values would be numbers or dates but for an ambiguity. */
+  Optional<Message> ambiguity() {
+    return ambiguity == null || isText() ? Optional.empty() : Optional.of(ambiguity);
   }
 
   Type type() {
     if (declared.size() == 1 && !observed) {
       return declared.iterator().next();
     }
-    return switch (doubt == null ? range.fit() : ValueRange.Fit.TEXT) {
+    return switch (ambiguity == null ? range.fit() : ValueRange.Fit.TEXT) {
       case BOOLEAN -> Types.BooleanType.get();
       case LONG -> Types.LongType.get();
       case DOUBLE -> Types.DoubleType.get();

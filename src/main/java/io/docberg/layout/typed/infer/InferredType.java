@@ -148,16 +148,16 @@ final class InferredType implements Serializable {
   }
 
   /** The first thing that the user must settle about this record's new columns. */
-  Optional<Message> doubt() {
+  Optional<Message> ambiguity() {
     return members.values().stream()
-        .flatMap(member -> member.inferred().scalars.doubt().stream())
+        .flatMap(member -> member.inferred().scalars.ambiguity().stream())
         .findFirst();
   }
 
   /** A warning for each of this record's new columns that a few values have made text. */
-  List<Message> strays() {
+  List<Message> outliers() {
     return members.values().stream()
-        .flatMap(member -> member.inferred().scalars.strays().warning().stream())
+        .flatMap(member -> member.inferred().scalars.outliers().warning().stream())
         .toList();
   }
 

@@ -13,7 +13,7 @@ final class Outliers implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** With so many more words than values, a column is text in its own right. */
-  private static final int PATIENCE = 200;
+  private static final int MOST_EXTRA_WORDS = 200;
 
   private long values;
   private long words;
@@ -23,7 +23,7 @@ final class Outliers implements Serializable {
   private @Nullable Message warning;
 
   boolean mayBeFew() {
-    return !givenUp && words <= values + PATIENCE;
+    return !givenUp && words <= values + MOST_EXTRA_WORDS;
   }
 
   void addValue() {

@@ -44,11 +44,11 @@ public record TypedSchema(
     InferredType records = InferredType.ofRecords(table.asStruct());
     plan.preview(pass).forEach(records::merge);
 
-    Optional<Message> doubt = records.doubt();
-    if (doubt.isPresent()) {
-      throw DocbergException.data("%s", doubt.get());
+    Optional<Message> ambiguity = records.ambiguity();
+    if (ambiguity.isPresent()) {
+      throw DocbergException.data("%s", ambiguity.get());
     }
-    records.strays().forEach(warning -> warnings.warn(warning.toString()));
+    records.outliers().forEach(warning -> warnings.warn(warning.toString()));
     AtomicInteger lastId = new AtomicInteger(table.highestFieldId());
     Types.StructType columns = records.type(lastId::incrementAndGet).asStructType();
     try {

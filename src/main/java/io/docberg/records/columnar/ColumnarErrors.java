@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Tells a damaged file, which no retry mends, from storage that failed to deliver it. */
-final class Damage {
+/** Tells a damaged file, which no retry fixes, from storage that failed to deliver it. */
+final class ColumnarErrors {
   private static final List<String> DECODERS =
       List.of(
           "org.apache.parquet.",
@@ -19,7 +19,7 @@ final class Damage {
           "org.apache.avro.",
           "com.github.luben.");
 
-  private Damage() {}
+  private ColumnarErrors() {}
 
   /** The failure to throw for what a format's reader threw. */
   static DocbergException explain(String file, String format, Exception thrown) {
