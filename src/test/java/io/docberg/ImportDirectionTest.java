@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,6 +95,15 @@ class ImportDirectionTest {
     }
 
     assertThat(names).isNotEmpty().doesNotHaveDuplicates();
+  }
+
+  @Test
+  void noFolderIsAHeap() throws IOException {
+    Map<Path, Long> sizes =
+        sourcesOf("").stream()
+            .collect(Collectors.groupingBy(Path::getParent, Collectors.counting()));
+    assertThat(sizes)
+        .allSatisfy((folder, files) -> assertThat(files).as("%s", folder).isLessThanOrEqualTo(25));
   }
 
   @ParameterizedTest

@@ -15,16 +15,14 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.Count;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
-import io.docberg.table.io.TableReader;
 import io.docberg.table.io.TableWriter;
 import io.docberg.table.ledger.Ledger;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,16 +31,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.collections4.SetUtils;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -194,15 +187,14 @@ final class DamagedFileLog {
   void warn() {
     found.values().stream()
         .limit(MOST_NAMED)
-        .forEach(why -> warnings.warn(Message.of("Left out a damaged file. %s", why)));
+        .forEach(why -> warnings.warn("Left out a damaged file. %s", why));
     if (found.size() > MOST_NAMED) {
-      warnings.warn(Message.of("Left out %,d more damaged files.", found.size() - MOST_NAMED));
+      warnings.warn("Left out %,d more damaged files.", found.size() - MOST_NAMED);
     }
     if (!noted.isEmpty()) {
       warnings.warn(
-          Message.of(
-              "Left out what was damaged before and has not changed: %s. The reasons are in %s.",
-              FileChoice.describe(noted), RejectsTable.nameFor(table)));
+          "Left out what was damaged before and has not changed: %s. The reasons are in %s.",
+          FileChoice.describe(noted), RejectsTable.nameFor(table));
     }
   }
 
@@ -219,39 +211,25 @@ final class DamagedFileLog {
       RejectsTable.require(catalogs, table);
       TableDefinition definition =
           loaded.map(RejectsTable::definition).orElseGet(RejectsTable::definition);
-      Committer.untilDone(
+      Committer.commitIfAny(
+          catalogs,
           name,
-          () -> {
-            try (Committer rejects =
-                new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
-              return Optional.of(name).filter(done -> commit(rejects, loadId));
-            }
-          });
+          () -> definition,
+          warnings,
+          rejects -> attempt -> propose(rejects, attempt, loadId));
     } catch (RuntimeException e) {
       warnings.warn(
-          Message.of(
-              "The damaged files may not be listed in %s, so the next load may try them again: %s",
-              name, DocbergException.rootCause(e)));
+          "The damaged files may not be listed in %s, so the next load may try them again: %s",
+          name, DocbergException.rootCause(e));
     }
   }
 
-  /** Gives false if the table has changed meanwhile. */
-  private boolean commit(Committer rejects, String loadId) {
-    AtomicBoolean needless = new AtomicBoolean();
-    Optional<Long> snapshot =
-        rejects.commit(
-            attempt -> {
-              Set<List<String>> versions = read(attempt.base());
-              List<SourceFile> news =
-                  found.keySet().stream().filter(file -> !versions.contains(keyOf(file))).toList();
-              needless.set(news.isEmpty());
-              return Optional.of(news)
-                  .filter(files -> !files.isEmpty())
-                  .map(
-                      files ->
-                          new Proposal(write(files, rejects.files(), loadId), false, Map.of()));
-            });
-    return snapshot.isPresent() || needless.get();
+  private Optional<Proposal> propose(Committer rejects, CommitAttempt attempt, String loadId) {
+    Set<List<String>> versions = read(attempt.base());
+    return Optional.of(
+            found.keySet().stream().filter(file -> !versions.contains(keyOf(file))).toList())
+        .filter(news -> !news.isEmpty())
+        .map(news -> new Proposal(write(news, rejects.files(), loadId), false, Map.of()));
   }
 
   private Change write(List<SourceFile> files, DataFileFactory factory, String loadId) {
@@ -283,28 +261,19 @@ final class DamagedFileLog {
 
   private static Set<List<String>> read(Optional<TableVersion> rejects) {
     Set<List<String>> versions = new HashSet<>();
-    Schema stored = rejects.map(version -> version.table().schema()).orElseGet(Schema::new);
-    if (stored.findField("source_version") == null) {
-      return versions;
-    }
-    TableReader reader =
-        new TableReader(
-            rejects.orElseThrow().table(),
-            new Schema(
-                Stream.of("source_file", "source_version", "record_number")
-                    .map(stored::findField)
-                    .toList()));
-    for (FileScanTask file : rejects.get().files(Expressions.isNull("record_number"))) {
-      try (CloseableIterable<InternalRow> rows = reader.read(file)) {
-        for (InternalRow row : rows) {
-          if (!row.isNullAt(0) && !row.isNullAt(1) && row.isNullAt(2)) {
-            versions.add(List.of(row.getString(0), row.getString(1)));
-          }
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
+    rejects
+        .filter(table -> table.table().schema().findField("source_version") != null)
+        .ifPresent(
+            table ->
+                RejectsTable.read(
+                    table,
+                    Expressions.isNull("record_number"),
+                    List.of("source_file", "source_version", "record_number"),
+                    (row, index) -> {
+                      if (!row.isNullAt(0) && !row.isNullAt(1) && row.isNullAt(2)) {
+                        versions.add(List.of(row.getString(0), row.getString(1)));
+                      }
+                    }));
     return versions;
   }
 

@@ -19,7 +19,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.spark.sql.SparkSession;
 
 /** Compares the paths of a load's documents with all that its table has had. */
-final class DriftCheck {
+record DriftCheck(SparkSession spark, TableName table, FailurePolicy.OnDrift policy) {
   private static final int MOST_NAMED = 10;
 
   /**
@@ -29,16 +29,6 @@ final class DriftCheck {
    */
   record Finding(List<PathKinds.Drift> drift, Optional<String> paths) {
     static final Finding NOT_SOUGHT = new Finding(List.of(), Optional.empty());
-  }
-
-  private final SparkSession spark;
-  private final TableName table;
-  private final FailurePolicy.OnDrift policy;
-
-  DriftCheck(SparkSession spark, TableName table, FailurePolicy.OnDrift policy) {
-    this.spark = spark;
-    this.table = table;
-    this.policy = policy;
   }
 
   Finding compare(Tally tally, Optional<TableVersion> base, Ledger ledger) {

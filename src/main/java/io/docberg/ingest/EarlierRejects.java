@@ -7,10 +7,9 @@ import io.docberg.table.TableVersion;
 import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.TableRules;
 import io.docberg.table.upkeep.TableMaintenance;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The rejects that a table got before it had masks, whose bytes and reasons may hold the values.
@@ -45,10 +44,6 @@ final class EarlierRejects {
         .sql(
             "UPDATE %s SET raw = NULL, reason = regexp_replace(reason, '(?s) ?[:\\\\x27\"(].*', ': [withheld]') WHERE %s"
                 .formatted(name.sql(), first ? "true" : "raw IS NOT NULL"));
-    try {
-      new TableMaintenance(catalogs, name, Duration.ZERO, warnings).run();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Uncheck.run(() -> new TableMaintenance(catalogs, name, Duration.ZERO, warnings).run());
   }
 }

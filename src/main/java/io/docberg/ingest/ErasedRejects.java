@@ -3,23 +3,16 @@ package io.docberg.ingest;
 import io.docberg.ingest.read.Tally;
 import io.docberg.source.SourceFile;
 import io.docberg.table.TableVersion;
-import io.docberg.table.io.TableReader;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.rules.TableRules;
-import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -37,31 +30,21 @@ record ErasedRejects(Set<String> reread, Set<String> standing) implements Serial
     if (rules.erased().size() == 0 || tally.rejected() == 0 || !rules.masks().isEmpty()) {
       return new ErasedRejects(Set.of(), Set.of());
     }
-    List<SourceFile> files = tally.origins().stream().map(Tally.Origin::file).distinct().toList();
+    List<SourceFile> files = List.copyOf(tally.byFile().keySet());
     Set<String> reread =
         files.stream().map(SourceFile::uri).collect(Collectors.toCollection(HashSet::new));
     FileChoice.unloaded(files, ledger).forEach(file -> reread.remove(file.uri()));
     Set<String> standing = new HashSet<>();
     if (rejects.isPresent() && !reread.isEmpty()) {
-      Schema stored = rejects.get().schema();
-      TableReader reader =
-          new TableReader(
-              rejects.get(),
-              new Schema(
-                  Stream.of("source_file", "record_number", "reason")
-                      .map(stored::findField)
-                      .toList()));
-      for (FileScanTask file : new TableVersion(rejects.get()).files()) {
-        try (CloseableIterable<InternalRow> rows = reader.read(file)) {
-          for (InternalRow row : rows) {
+      RejectsTable.read(
+          new TableVersion(rejects.get()),
+          Expressions.alwaysTrue(),
+          List.of("source_file", "record_number", "reason"),
+          (row, index) -> {
             if (!row.anyNull() && !REASON.equals(row.getUTF8String(2))) {
               standing.add(row.getLong(1) + " " + row.getString(0));
             }
-          }
-        } catch (IOException e) {
-          throw new UncheckedIOException(e);
-        }
-      }
+          });
     }
     return new ErasedRejects(reread, standing);
   }

@@ -270,20 +270,19 @@ record IdClaims(DocumentSource source, MergeRule rule) implements Serializable {
     StructType types = SparkSchemaUtil.convert(columns);
     int id = types.fieldIndex(DocumentTable.ID);
     int doc = types.fieldIndex(DocumentTable.DOC);
-    try (rows) {
-      for (InternalRow row : rows) {
-        Tasks.stopIfCancelled();
-        Document document =
-            DocumentRows.normalized(row.get(doc, types.apply(doc).dataType()), normalizer);
-        if (document != null && !row.isNullAt(id)) {
-          int type = fields.isEmpty() ? IdForms.resourceTypeAt(document) : JsonText.ABSENT;
-          taker.take(
-              row.getUTF8String(id),
-              forms.of(document),
-              type == JsonText.ABSENT ? "" : document.jsonAt(type));
-        }
-      }
-    }
+    TableReader.forEach(
+        rows,
+        (row, index) -> {
+          Document document =
+              DocumentRows.normalized(row.get(doc, types.apply(doc).dataType()), normalizer);
+          if (document != null && !row.isNullAt(id)) {
+            int type = fields.isEmpty() ? IdForms.resourceTypeAt(document) : JsonText.ABSENT;
+            taker.take(
+                row.getUTF8String(id),
+                forms.of(document),
+                type == JsonText.ABSENT ? "" : document.jsonAt(type));
+          }
+        });
   }
 
   private interface ClaimBuffer {

@@ -24,9 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
  * The rows that a load has read.
@@ -119,12 +117,7 @@ record Incoming(ReadStage stage, ReadPlan plan, Tally tally, Optional<WrittenRow
         base,
         gone,
         written.get().files(),
-        (file, consumer) -> {
-          try (CloseableIterable<InternalRow> rows = reader.readWritten(file)) {
-            for (InternalRow row : rows) {
-              consumer.accept(row);
-            }
-          }
-        });
+        (file, consumer) ->
+            TableReader.forEach(reader.readWritten(file), (row, index) -> consumer.accept(row)));
   }
 }

@@ -5,7 +5,6 @@ import io.docberg.error.Message;
 import io.docberg.ingest.read.LineageStamp;
 import io.docberg.ingest.read.ReadListener;
 import io.docberg.ingest.read.ReadStage;
-import io.docberg.ingest.read.Tally;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
@@ -136,7 +135,7 @@ public final class Ingestion {
     Ledger ledger = ledgerOf(version);
     damage.refuseLosingRows(ledger);
     Layout layout = layouts.choose(existing, ledger, damage.intactFiles());
-    FileChoice choice = choose(ledger, layout);
+    FileChoice choice = FileChoice.among(damage.intactFiles(), plan, ledger, layout.checked());
     ledger.caveat().ifPresent(listener::warn);
     if (!choice.passedOver().isEmpty()) {
       listener.warn(
@@ -193,25 +192,19 @@ public final class Ingestion {
               catalogs, listener, plan, table, loadId, layout.checked(), choice, rows, ids);
       return committer == null
           ? check
-              .decide(version, ledger)
+              .decide(version, ledger, true)
               .map(
                   decision ->
                       new Outcome(
                           report(loadId, choice, decision.counts(), decision.drift().drift()),
                           Optional.empty(),
                           decision.refusal()))
-          : commit(committer, check, loadId, layout, choice, ledger, rows.tally());
+          : commit(committer, check, ledger);
     }
   }
 
-  private Optional<Outcome> commit(
-      Committer committer,
-      LoadCheck check,
-      String loadId,
-      Layout layout,
-      FileChoice choice,
-      Ledger found,
-      Tally tally) {
+  private Optional<Outcome> commit(Committer committer, LoadCheck check, Ledger found) {
+    FileChoice choice = check.choice();
     AtomicReference<LoadReport> proposed = new AtomicReference<>();
     List<Message> afterwards = new ArrayList<>();
     Optional<Long> snapshot =
@@ -220,13 +213,14 @@ public final class Ingestion {
               boolean moved = !attempt.baseSnapshotId().equals(found.snapshotId());
               Ledger ledger = moved ? ledgerOf(attempt.base()) : found;
               Optional<LoadCheck.Decision> decided =
-                  choose(ledger, layout).equals(choice)
-                      ? check.decide(attempt.base(), ledger)
+                  FileChoice.among(damage.intactFiles(), plan, ledger, check.checked())
+                          .equals(choice)
+                      ? check.decide(attempt.base(), ledger, proposed.get() == null)
                       : Optional.empty();
               return decided.map(
                   decision -> {
                     LoadReport report =
-                        report(loadId, choice, decision.counts(), decision.drift().drift());
+                        report(check.loadId(), choice, decision.counts(), decision.drift().drift());
                     proposed.set(report);
                     afterwards.clear();
                     afterwards.addAll(decision.warnings());
@@ -239,7 +233,8 @@ public final class Ingestion {
                             decision.change(),
                             plan.writing().replacesAll(),
                             receipts.apply(report),
-                            FileChoice.recorded(choice.files(), tally.whollyRejected(), ledger),
+                            FileChoice.recorded(
+                                choice.files(), check.rows().tally().whollyRejected(), ledger),
                             Optional.of(decision.rules()),
                             decision.drift().paths())
                         .propose(committer, attempt, ledger);
@@ -252,10 +247,6 @@ public final class Ingestion {
                 Objects.requireNonNull(proposed.get()).committedAs(id),
                 Optional.of(committer.table()),
                 Optional.empty()));
-  }
-
-  private FileChoice choose(Ledger ledger, Layout layout) {
-    return FileChoice.among(damage.intactFiles(), plan, ledger, layout.checked());
   }
 
   private ReadStage stage(

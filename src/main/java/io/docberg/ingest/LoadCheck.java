@@ -32,7 +32,16 @@ import org.apache.spark.sql.SparkSession;
  * Holds the rows that a load has read against one state of its table: refuses them, or works out
  * what they change. It is asked again whenever another writer has come first.
  */
-final class LoadCheck {
+record LoadCheck(
+    Catalogs catalogs,
+    Warnings warnings,
+    LoadPlan plan,
+    TableName table,
+    String loadId,
+    CheckedRules checked,
+    FileChoice choice,
+    Incoming rows,
+    IdCheck ids) {
   /**
    * What a load would commit.
    *
@@ -48,42 +57,9 @@ final class LoadCheck {
       List<Message> warnings,
       Optional<DocbergException> refusal) {}
 
-  private final Catalogs catalogs;
-  private final Warnings warnings;
-  private final LoadPlan plan;
-  private final TableName table;
-  private final String loadId;
-  private final CheckedRules checked;
-  private final FileChoice choice;
-  private final Incoming rows;
-  private final IdCheck ids;
-  private final Tally tally;
-  private boolean rejectsAreKept;
-
-  LoadCheck(
-      Catalogs catalogs,
-      Warnings warnings,
-      LoadPlan plan,
-      TableName table,
-      String loadId,
-      CheckedRules checked,
-      FileChoice choice,
-      Incoming rows,
-      IdCheck ids) {
-    this.catalogs = catalogs;
-    this.warnings = warnings;
-    this.plan = plan;
-    this.table = table;
-    this.loadId = loadId;
-    this.checked = checked;
-    this.choice = choice;
-    this.rows = rows;
-    this.ids = ids;
-    this.tally = rows.tally();
-  }
-
-  /** Gives nothing if the files must be read again. */
-  Optional<Decision> decide(Optional<TableVersion> base, Ledger ledger) {
+  /** Gives nothing if the files must be read again. The rejects are kept the {@code first} time. */
+  Optional<Decision> decide(Optional<TableVersion> base, Ledger ledger, boolean first) {
+    Tally tally = rows.tally();
     // The masks and the erased ids can change without a snapshot of this branch.
     TableRules now =
         TableRules.read(
@@ -103,9 +79,8 @@ final class LoadCheck {
     DriftCheck.Finding finding = drift.compare(tally, base, ledger);
     Optional<DocbergException> refusal =
         unmatched.or(this::badRecords).or(() -> drift.refusal(finding));
-    if (!rejectsAreKept && unmatched.isEmpty()) {
+    if (first && unmatched.isEmpty()) {
       keepRejects(base, ledger, refusal.isEmpty());
-      rejectsAreKept = true;
     }
     refuse(refusal);
 
@@ -148,6 +123,7 @@ final class LoadCheck {
 
   /** Where no record is good, that is the better reason. */
   private Optional<DocbergException> unmatchedMask() {
+    Tally tally = rows.tally();
     return tally
         .observations()
         .unmatched(checked)
@@ -156,6 +132,7 @@ final class LoadCheck {
   }
 
   private Optional<DocbergException> badRecords() {
+    Tally tally = rows.tally();
     Optional<Message> reason =
         plan.failures().maxRejects().excess(tally.rejected(), tally.records());
     if (reason.isEmpty()
@@ -175,6 +152,7 @@ final class LoadCheck {
 
   /** Commits the rejects, also of a load that is refused, and warns of what the read met. */
   private void keepRejects(Optional<TableVersion> base, Ledger ledger, boolean loads) {
+    Tally tally = rows.tally();
     if (rows.written().isPresent()) {
       if (loads) {
         EarlierRejects.mask(catalogs, table, checked, base, warnings);

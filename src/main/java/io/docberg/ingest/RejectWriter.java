@@ -22,10 +22,8 @@ import io.docberg.table.rules.TableRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -52,42 +50,32 @@ final class RejectWriter {
     }
     ErasedRejects erased = ErasedRejects.of(catalogs.find(name), tally, ledger, rules);
     TableDefinition definition = RejectsTable.definition(load.table());
-    Committer.untilDone(
-        name,
-        () -> {
-          try (Committer rejects =
-              new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
+    List<LoadedFile> files = FileChoice.recorded(List.copyOf(tally.byFile().keySet()));
+    try {
+      Committer.commitIfAny(
+          catalogs,
+          name,
+          () -> definition,
+          warnings,
+          rejects -> {
             Change news = write(catalogs.spark(), written, loadId, tally, erased, rejects.files());
-            return Optional.of(name).filter(done -> commit(rejects, news, tally, ledger));
-          } catch (Committer.UnknownOutcome e) {
-            throw e.explain(name, "Run it again: it keeps no reject twice.");
-          }
-        });
-  }
-
-  /** Gives false if the files no longer fit the table. */
-  private static boolean commit(Committer rejects, Change news, Tally tally, Ledger ledger) {
-    List<LoadedFile> files =
-        FileChoice.recorded(tally.origins().stream().map(Origin::file).distinct().toList());
-    AtomicBoolean needless = new AtomicBoolean();
-    Optional<Long> snapshot =
-        rejects.commit(
-            attempt -> {
+            return attempt -> {
               Change earlier =
                   attempt
                       .base()
                       .map(
                           base ->
                               RejectsTable.deleteEarlier(
-                                  attempt.catalogs().spark(), base, rejects.files(), files, ledger))
+                                  catalogs.spark(), base, rejects.files(), files, ledger))
                       .orElse(Change.NONE);
-              Change change = Change.sum(List.of(earlier, news));
-              needless.set(change.equals(Change.NONE));
-              return needless.get()
-                  ? Optional.empty()
-                  : Optional.of(new Proposal(change, false, Map.of()));
-            });
-    return snapshot.isPresent() || needless.get();
+              return Optional.of(Change.sum(List.of(earlier, news)))
+                  .filter(change -> !change.equals(Change.NONE))
+                  .map(change -> new Proposal(change, false, Map.of()));
+            };
+          });
+    } catch (Committer.UnknownOutcome e) {
+      throw e.explain(name, "Run it again: it keeps no reject twice.");
+    }
   }
 
   private static Change write(
@@ -106,11 +94,11 @@ final class RejectWriter {
             some -> {
               try (TableWriter writer = new TableWriter(factory)) {
                 for (DataFile file : some) {
-                  try (CloseableIterable<InternalRow> rejects = pending.readWritten(file)) {
-                    for (InternalRow reject : rejects) {
-                      writer.write(numbered(reject, origins, loadId, erased, factory.schema()));
-                    }
-                  }
+                  TableReader.forEach(
+                      pending.readWritten(file),
+                      (reject, index) ->
+                          writer.write(
+                              numbered(reject, origins, loadId, erased, factory.schema())));
                 }
                 return Change.adding(writer.finish());
               }

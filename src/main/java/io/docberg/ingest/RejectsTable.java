@@ -23,13 +23,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -104,6 +104,21 @@ public final class RejectsTable {
     return row;
   }
 
+  /** On the driver, goes through some columns of the files that may have matching rejects. */
+  static void read(
+      TableVersion rejects,
+      Expression filter,
+      List<String> columns,
+      TableReader.RowVisitor<InternalRow> visitor) {
+    Schema stored = rejects.table().schema();
+    TableReader reader =
+        new TableReader(
+            rejects.table(), new Schema(columns.stream().map(stored::findField).toList()));
+    rejects
+        .files(filter)
+        .forEach(file -> Uncheck.run(() -> TableReader.forEach(reader.read(file), visitor)));
+  }
+
   static String versionOf(LoadedFile file) {
     return file.size() + " " + file.version();
   }
@@ -174,17 +189,17 @@ public final class RejectsTable {
   private static Roaring64NavigableMap find(
       TableReader reader, FileScanTask file, Set<List<String>> replaced) throws IOException {
     Roaring64NavigableMap positions = new Roaring64NavigableMap();
-    try (CloseableIterable<InternalRow> rows = reader.read(file)) {
-      for (InternalRow row : rows) {
-        int version = row.isNullAt(1) ? 2 : 1;
-        if (!row.isNullAt(0)
-            && !row.isNullAt(version)
-            && MemberName.holdersOf(row.getString(0)).stream()
-                .anyMatch(uri -> replaced.contains(List.of(uri, row.getString(version))))) {
-          positions.addLong(row.getLong(3));
-        }
-      }
-    }
+    TableReader.forEach(
+        reader.read(file),
+        (row, index) -> {
+          int version = row.isNullAt(1) ? 2 : 1;
+          if (!row.isNullAt(0)
+              && !row.isNullAt(version)
+              && MemberName.holdersOf(row.getString(0)).stream()
+                  .anyMatch(uri -> replaced.contains(List.of(uri, row.getString(version))))) {
+            positions.addLong(row.getLong(3));
+          }
+        });
     return positions;
   }
 }

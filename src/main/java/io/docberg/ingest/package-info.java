@@ -1,5 +1,5 @@
 /**
- * The one pipeline of a load: plan, run, tally, commit. May use: json, layout, output, scan,
+ * The one pipeline of a load: plan, run, tally, commit. May use: json, layout, records, scan,
  * source, spark, table, transform.
  */
 package io.docberg.ingest;

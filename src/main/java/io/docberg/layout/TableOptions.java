@@ -14,8 +14,6 @@ import org.apache.iceberg.Table;
  */
 public record TableOptions(
     Optional<String> columns, Optional<Boolean> lineage, Optional<String> partitionBy) {
-  public static final TableOptions AS_IT_IS =
-      new TableOptions(Optional.empty(), Optional.empty(), Optional.empty());
 
   /** The refusal of a load that asks for something else than its table has. */
   public static DocbergException conflict(

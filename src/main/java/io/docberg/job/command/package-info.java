@@ -1,5 +1,5 @@
 /**
- * How a command, its options and its receipt's fields are declared. May use: ingest, json, source,
- * table.
+ * How a command, its options and its receipt's fields are declared. May use: ingest, json, records,
+ * source, table, text.
  */
 package io.docberg.job.command;

@@ -60,31 +60,31 @@ public record Receipt(TableName table, Action action, LoadReport report) impleme
   }
 
   public long filesLoaded() {
-    return report.counts().get(Count.FILES_LOADED);
+    return count(Count.FILES_LOADED);
   }
 
   public long filesSkipped() {
-    return report.counts().get(Count.FILES_SKIPPED);
+    return count(Count.FILES_SKIPPED);
   }
 
   public long recordsRead() {
-    return report.counts().get(Count.RECORDS_READ);
+    return count(Count.RECORDS_READ);
   }
 
   public long rejected() {
-    return report.counts().get(Count.REJECTED);
+    return count(Count.REJECTED);
   }
 
   public long superseded() {
-    return report.counts().get(Count.SUPERSEDED);
+    return count(Count.SUPERSEDED);
   }
 
   public long filtered() {
-    return report.counts().get(Count.FILTERED);
+    return count(Count.FILTERED);
   }
 
   public long rowsDeleted() {
-    return report.counts().get(Count.ROWS_DELETED);
+    return count(Count.ROWS_DELETED);
   }
 
   public long rowsWritten() {
@@ -105,6 +105,10 @@ public record Receipt(TableName table, Action action, LoadReport report) impleme
 
   public List<PathKinds.Drift> drift() {
     return report.drift();
+  }
+
+  private long count(Count count) {
+    return report.counts().get(count);
   }
 
   public String snapshotInWords() {

@@ -119,7 +119,7 @@ public final class NamespaceLoad {
       throw damage.followedBy(
           "An overwrite cannot go on without it, since it may have given rows before. No table was changed.");
     }
-    context.reporter().warn(Message.of("Left out a damaged file. %s", damage.message()));
+    context.reporter().warn("Left out a damaged file. %s", damage.message());
     return damage.damagedName().orElseThrow();
   }
 

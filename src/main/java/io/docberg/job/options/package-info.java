@@ -1,2 +1,2 @@
-/** Reads the options file. May use: nothing. */
+/** Reads the options file. May use: source. */
 package io.docberg.job.options;

@@ -71,9 +71,7 @@ public final class FolderSplit {
           "Cannot split to %s: %s%s", folder.path(), refusal.get(), tally.firstRejects());
     } else if (tally.rejected() > 0) {
       String kept = "%,d of %,d records were rejected; they are kept in rejects-*.ndjson:%s";
-      context
-          .reporter()
-          .warn(Message.of(kept, tally.rejected(), tally.records(), tally.firstRejects()));
+      context.reporter().warn(kept, tally.rejected(), tally.records(), tally.firstRejects());
     }
     int chunkFiles = publish(storage, folder, read.files());
     return new SplitReceipt.OfFolder(

@@ -129,7 +129,7 @@ public final class Watch {
       }
       if (complained.map(last -> start.isAfter(last.plus(BETWEEN_COMPLAINTS))).orElse(true)) {
         complained = Optional.of(start);
-        reporter.warn(Message.of("%s\nEach round will try again.", failure.message()));
+        reporter.warn("%s\nEach round will try again.", failure.message());
       }
       return Instant.now().plus(interval);
     }
