@@ -13,22 +13,16 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.generic.GenericDatumReader;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.puffin.Puffin;
 import org.apache.iceberg.puffin.PuffinReader;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.conf.HadoopParquetConfiguration;
 import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.io.ColumnIOFactory;
-import org.apache.parquet.io.LocalInputFile;
-import org.apache.parquet.io.RecordReader;
-import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.hadoop.ParquetReader;
+import org.apache.parquet.hadoop.example.GroupReadSupport;
 
 /** Decodes every file under a folder, whatever its format and whether or not a table names it. */
 public final class EveryFile {
-  private static final HadoopParquetConfiguration PLAIN = new HadoopParquetConfiguration();
+  private static final Configuration HADOOP = new Configuration(false);
 
   private EveryFile() {}
 
@@ -57,18 +51,12 @@ public final class EveryFile {
     StringBuilder text = new StringBuilder(Files.readString(file, StandardCharsets.ISO_8859_1));
     String name = file.toString();
     if (name.endsWith(".parquet")) {
-      try (ParquetFileReader parquet =
-          ParquetFileReader.open(
-              new LocalInputFile(file), ParquetReadOptions.builder(PLAIN).build())) {
-        MessageType schema = parquet.getFileMetaData().getSchema();
-        for (PageReadStore pages; (pages = parquet.readNextRowGroup()) != null; ) {
-          RecordReader<Group> rows =
-              new ColumnIOFactory()
-                  .getColumnIO(schema)
-                  .getRecordReader(pages, new GroupRecordConverter(schema));
-          for (long row = 0; row < pages.getRowCount(); row++) {
-            text.append(rows.read());
-          }
+      try (ParquetReader<Group> rows =
+          ParquetReader.builder(new GroupReadSupport(), new org.apache.hadoop.fs.Path(file.toUri()))
+              .withConf(HADOOP)
+              .build()) {
+        for (Group row = rows.read(); row != null; row = rows.read()) {
+          text.append(row);
         }
       }
     } else if (name.endsWith(".avro")) {
