@@ -91,7 +91,7 @@ class DriftTest {
 
   @Test
   void aDroppedFieldIsNoDriftAndATypedTableDoesNotTakeTheOption() {
-    loads.load(next("{'id':1}"), "--on-drift=fail", "--drop-fields=ssn");
+    loads.load(next("{'id':1}"), "--on-drift=fail", "--drop-fields=ssn", "--optional-masks");
     loads.load(next("{'id':2,'ssn':'x'}"), "--on-drift=fail");
     new Loads(loads.folder())
         .run(next("{'id':1}"), "--layout=columns", "--on-drift=warn")

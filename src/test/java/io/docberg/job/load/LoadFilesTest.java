@@ -59,7 +59,8 @@ class LoadFilesTest {
             "misfits",
             "rows_deleted",
             "files_damaged",
-            "drift");
+            "drift",
+            "filtered");
     assertThat(counts(receipt)).containsExactly(1, 0, 200, 200, 0, 0);
     Table table = loads.iceberg().orElseThrow();
     assertThat(TableUtil.formatVersion(table)).isEqualTo(2);

@@ -77,6 +77,9 @@ final class RulesModel {
   /** By id, the text that loads were right to write to some file. That of rejects has no id. */
   final Map<String, Set<String>> written = new HashMap<>();
 
+  /** Every row that a load has read. One that lost its merge may be in a file, as a deleted row. */
+  private final List<Row> everRead = new ArrayList<>();
+
   private Set<ModelMask> lastingMasks = Set.of();
   private String lastingRecordsAt = "";
 
@@ -163,6 +166,7 @@ final class RulesModel {
     } else {
       next.rows.addAll(incoming);
     }
+    everRead.addAll(incoming);
     incoming.forEach(row -> allow(row.id(), String.valueOf(row.doc())));
     if (whole) {
       next.files.clear();
@@ -302,8 +306,13 @@ final class RulesModel {
         : "3 " + rank.asText();
   }
 
-  /** Erases the documents that match now or in one of the snapshots that the table still has. */
-  void erase(Predicate<Row> matches, Set<Long> kept) {
+  /**
+   * Erases the documents that match now or in one of the snapshots that the table still has.
+   *
+   * @param found whether the command has found an id that only a deleted row can have told it of
+   */
+  void erase(Predicate<Row> matches, Set<Long> kept, Predicate<String> found) {
+    everRead.stream().filter(matches).map(Row::id).filter(found).forEach(erased::add);
     snapshots.keySet().retainAll(kept);
     Stream.concat(Stream.of(state), snapshots.values().stream())
         .flatMap(past -> past.rows.stream())

@@ -1,5 +1,6 @@
 package io.docberg.table.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -298,19 +300,23 @@ class RulesModelTest {
             : model.layout.get("columns").contains("email") && oneIn(2)
                 ? "email"
                 : "get_json_object(doc, '$.email')";
-    model.erase(
-        row ->
-            spellings.contains(
-                byId ? row.id() : row.doc() == null ? "" : row.doc().path("email").asText()),
+    Set<Long> kept =
         Streams.stream(iceberg().orElseThrow().snapshots())
             .map(Snapshot::snapshotId)
-            .collect(Collectors.toSet()));
+            .collect(Collectors.toSet());
     Map<String, String> options = Map.of("where", field + " = '" + value + "'");
     log.add("erase " + options);
     run(
         "erase",
         new Expected(0, hashed ? "by a hashed field" : "by a clear field"),
         words("erase", options));
+    Predicate<byte[]> remembered = ErasedIds.in(iceberg().orElseThrow().properties()).open();
+    model.erase(
+        row ->
+            spellings.contains(
+                byId ? row.id() : row.doc() == null ? "" : row.doc().path("email").asText()),
+        kept,
+        id -> remembered.test(id.getBytes(UTF_8)));
   }
 
   private void maintain() {
