@@ -20,7 +20,6 @@ import io.docberg.table.rules.Write;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -118,10 +117,6 @@ public record LoadPlan(
         parsing.splitSize.equals(OptionalLong.of(WHOLE))
             ? new RangePolicy(parsing.splitSize, RangePolicy.JsonCuts.NEVER, parsing.format)
             : DocumentReader.policy(settings, parsing.splitSize, parsing.format);
-    return RangePlanner.plan(
-        JavaSparkContext.fromSparkContext(spark.sparkContext()),
-        storage,
-        files,
-        policy.inPathOrder(merges));
+    return RangePlanner.plan(spark, storage, files, policy.inPathOrder(merges));
   }
 }

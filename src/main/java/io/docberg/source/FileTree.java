@@ -32,7 +32,9 @@ public sealed interface FileTree permits LocalTree, HadoopTree {
   Optional<Entry> find(String uri) throws IOException;
 
   /** The one spelling of an entry's URI, however the user reached it. */
-  Entry canonical(Entry entry) throws IOException;
+  default Entry canonical(Entry entry) throws IOException {
+    return entry;
+  }
 
   /** The entries directly in a folder whose names are wanted. */
   List<Entry> children(String folder, Predicate<String> wanted) throws IOException;

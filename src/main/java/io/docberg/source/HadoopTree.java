@@ -32,11 +32,6 @@ final class HadoopTree implements FileTree {
   }
 
   @Override
-  public Entry canonical(Entry entry) {
-    return entry;
-  }
-
-  @Override
   public List<Entry> children(String folder, Predicate<String> wanted) throws IOException {
     return Arrays.stream(fileSystem.listStatus(new Path(folder)))
         .filter(status -> wanted.test(status.getPath().getName()))

@@ -24,6 +24,7 @@ public final class PathGlob implements Serializable {
 
   private static final GlobPattern ANY_DEPTH = new GlobPattern("*");
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{\\\\]");
+  private static final Pattern WHOLE_WILDCARD = Pattern.compile("[*?]|\\[[^]]*]|\\{[^}]*}");
   private static final String EXPECTED = "a glob, such as *.json.gz or 2026/**";
 
   private final String text;
@@ -46,6 +47,11 @@ public final class PathGlob implements Serializable {
     if (alternatives.stream().anyMatch(List::isEmpty)) {
       throw new IllegalArgumentException(EXPECTED);
     }
+  }
+
+  /** How many of its characters are no part of a wildcard. */
+  public int fixedLength() {
+    return WHOLE_WILDCARD.matcher(text).replaceAll("").length();
   }
 
   /** Whether it matches a name that has no folder. */

@@ -76,8 +76,7 @@ public final class Tasks {
 
   /** An RDD with each input in a partition of its own. */
   public static <I> JavaRDD<I> distribute(SparkSession spark, List<I> inputs) {
-    List<byte[]> packed = new ArrayList<>();
-    inputs.forEach(input -> packed.add(Utils.serialize(input)));
+    List<byte[]> packed = inputs.stream().map(Utils::serialize).toList();
     return JavaSparkContext.fromSparkContext(spark.sparkContext())
         .parallelize(packed, Math.max(1, packed.size()))
         .map(bytes -> Utils.<I>deserialize(bytes, Tasks.class.getClassLoader()));

@@ -7,7 +7,6 @@ import io.docberg.source.PathGlob;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,8 +18,6 @@ public final class DatasetOptions {
   private static final List<Option<?>> MASKS =
       List.of(FollowingOptions.DROP_FIELDS, FollowingOptions.HASH_FIELDS);
 
-  private static final Pattern WILDCARD = Pattern.compile("[*?]|\\[[^]]*]|\\{[^}]*}");
-
   /** The options of a name or a glob. */
   record DatasetEntry(String name, PathGlob glob, Arguments options) {
     boolean matches(String dataset) {
@@ -28,7 +25,7 @@ public final class DatasetOptions {
     }
 
     boolean isGlob() {
-      return WILDCARD.matcher(name).find();
+      return glob.fixedLength() < name.length();
     }
 
     boolean hasMasks() {
@@ -36,7 +33,7 @@ public final class DatasetOptions {
     }
 
     private int precedence() {
-      return isGlob() ? WILDCARD.matcher(name).replaceAll("").length() : Integer.MAX_VALUE;
+      return isGlob() ? glob.fixedLength() : Integer.MAX_VALUE;
     }
   }
 

@@ -93,8 +93,12 @@ public final class NamespaceLoad {
       Listing listing, boolean watching, Consumer<Result> results, Consumer<List<Dataset>> use) {
     boolean local = context.spark().sparkContext().isLocal();
     try (Datasets export =
-        new Datasets(storage, request.plan().parsing().format(), local, context.reporter())
-            .withExistingTables(this::hasTable)) {
+        new Datasets(
+            storage,
+            request.plan().parsing().format(),
+            local,
+            this::hasTable,
+            context.reporter())) {
       List<String> damaged = new ArrayList<>();
       List<Dataset> datasets = export.find(listing, damage -> damaged.add(passOver(damage)));
       if (!damaged.isEmpty()) {

@@ -1,5 +1,6 @@
 package io.docberg.source.archive;
 
+import io.docberg.source.archive.UnpackedMember.SpooledMember;
 import io.docberg.source.list.DumpFolders;
 import io.docberg.source.list.NaturalOrder;
 import java.io.Closeable;
@@ -10,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +24,8 @@ public final class DataMembers implements Closeable {
   private final Unpacker unpacker;
   private final Spool spool = new Spool();
   private final DumpFolders dump = new DumpFolders();
-  private final List<UnpackedMember.SpooledMember> held = new ArrayList<>();
-  private @Nullable Iterator<UnpackedMember.SpooledMember> rest;
+  private final List<SpooledMember> held = new ArrayList<>();
+  private @Nullable IOSupplier<Optional<UnpackedMember>> rest;
 
   public DataMembers(Unpacker unpacker, boolean inPathOrder) {
     this.unpacker = unpacker;
@@ -31,13 +33,12 @@ public final class DataMembers implements Closeable {
   }
 
   /** Members in the order of their paths, if that matters, and else as they are. */
-  public static Iterator<UnpackedMember.SpooledMember> inOrder(
-      Stream<UnpackedMember.SpooledMember> members, boolean inPathOrder) {
-    return (inPathOrder
-            ? members.sorted(
-                Comparator.comparing(UnpackedMember.SpooledMember::name, NaturalOrder::compare))
-            : members)
-        .iterator();
+  public static IOSupplier<Optional<UnpackedMember>> inOrder(
+      Stream<SpooledMember> members, boolean inPathOrder) {
+    Comparator<SpooledMember> byPath =
+        Comparator.comparing(SpooledMember::name, NaturalOrder::compare);
+    Iterator<SpooledMember> left = (inPathOrder ? members.sorted(byPath) : members).iterator();
+    return () -> left.hasNext() ? Optional.of(left.next().open()) : Optional.empty();
   }
 
   public Optional<UnpackedMember> next() throws IOException {
@@ -49,7 +50,7 @@ public final class DataMembers implements Closeable {
         return next;
       }
     }
-    return rest.hasNext() ? Optional.of(rest.next().open()) : Optional.empty();
+    return rest.get();
   }
 
   private boolean holdBack(UnpackedMember member) throws IOException {

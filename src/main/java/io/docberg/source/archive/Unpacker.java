@@ -5,6 +5,7 @@ import io.docberg.source.FileFormat;
 import io.docberg.source.FileName;
 import io.docberg.source.MemberName;
 import io.docberg.source.SourceFile;
+import io.docberg.source.archive.FormatProbe.ProbeResult;
 import io.docberg.source.codec.Codec;
 import io.docberg.source.codec.Layer;
 import io.docberg.source.codec.ReadAhead;
@@ -128,7 +129,7 @@ public final class Unpacker implements Closeable {
     /** Gives the member that this is, or nothing if it is an archive. */
     Optional<UnpackedMember> open(InputStream bytes, long size) throws IOException {
       opened.push(this);
-      FormatProbe.ProbeResult layer = probe.probe(bytes);
+      ProbeResult layer = probe.probe(bytes);
       while (layer.codec().isPresent()) {
         layer = probe.probe(decode(layer.codec().get(), layer.content(), size));
       }

@@ -9,8 +9,4 @@ import java.util.List;
  * @param name lower-case letters, digits and underscores
  * @param files in natural order
  */
-public record Dataset(String name, List<SourceFile> files) {
-  public Dataset {
-    files = List.copyOf(files);
-  }
-}
+public record Dataset(String name, List<SourceFile> files) {}

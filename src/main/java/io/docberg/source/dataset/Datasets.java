@@ -15,6 +15,7 @@ import io.docberg.source.Storage;
 import io.docberg.source.archive.Container;
 import io.docberg.source.archive.FormatProbe;
 import io.docberg.source.archive.UnpackedMember;
+import io.docberg.source.archive.UnpackedMember.SpooledMember;
 import io.docberg.source.list.Listing;
 import io.docberg.source.list.Listing.Match;
 import io.docberg.source.list.NaturalOrder;
@@ -26,7 +27,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +35,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -59,11 +59,7 @@ public final class Datasets implements AutoCloseable {
 
   /** A dataset being gathered; its origins are kept by their numbering. */
   private record DatasetBuilder(
-      DatasetSource first, Map<String, DatasetSource> origins, Set<SourceFile> files) {
-    DatasetBuilder(DatasetSource first) {
-      this(first, new HashMap<>(), new TreeSet<>(NaturalOrder.FILES));
-    }
-  }
+      DatasetSource first, Map<String, DatasetSource> origins, List<SourceFile> files) {}
 
   private final Map<String, DatasetBuilder> builders = new TreeMap<>(NaturalOrder::compare);
 
@@ -72,26 +68,26 @@ public final class Datasets implements AutoCloseable {
   private final Optional<FileFormat> format;
   private final boolean tasksRunHere;
   private final Warnings warnings;
-  private Predicate<String> hasTable = name -> false;
+  private final Predicate<String> hasTable;
 
   /**
    * Prepares to find datasets.
    *
    * @param format the format of every file, if the user overrides their extensions
    * @param tasksRunHere whether tasks can read this process's temporary files
+   * @param hasTable which datasets have a table already, so that a zip goes on filling its own
    */
   public Datasets(
-      Storage storage, Optional<FileFormat> format, boolean tasksRunHere, Warnings warnings) {
+      Storage storage,
+      Optional<FileFormat> format,
+      boolean tasksRunHere,
+      Predicate<String> hasTable,
+      Warnings warnings) {
     this.storage = storage;
     this.format = format;
     this.tasksRunHere = tasksRunHere;
-    this.warnings = warnings;
-  }
-
-  /** Tells which datasets have a table already, so that a zip goes on filling its own. */
-  public Datasets withExistingTables(Predicate<String> hasTable) {
     this.hasTable = hasTable;
-    return this;
+    this.warnings = warnings;
   }
 
   /**
@@ -170,15 +166,17 @@ public final class Datasets implements AutoCloseable {
     archive.requireReachable(tasksRunHere);
     ArchiveCopy copy = new ArchiveCopy();
     copies.add(copy);
-    List<UnpackedMember.SpooledMember> members;
+    List<SpooledMember> members;
     try {
       members = copy.read(storage, FileRange.whole(archive, format), tasksRunHere, warnings);
     } catch (IOException failure) {
       throw DocbergException.explain("read " + archive.displayName(), failure);
     }
     int top = topFolderLength(members);
-    Map<DatasetSource, List<String>> byOrigin = new LinkedHashMap<>();
-    for (UnpackedMember.SpooledMember member : members) {
+    Set<DatasetSource> origins = new LinkedHashSet<>();
+    // Numbered members are one dataset, which takes the archive once.
+    Map<String, List<String>> byName = new HashMap<>();
+    for (SpooledMember member : members) {
       // A dump's collections have the same names wherever its archive lies.
       int inner = member.name().lastIndexOf(MemberName.SEPARATOR);
       int from =
@@ -188,26 +186,18 @@ public final class Datasets implements AutoCloseable {
       String folder = archive.uri() + MemberName.SEPARATOR + member.name().substring(0, from);
       DatasetSource origin =
           originOf(folder, member.name().substring(from).replace(MemberName.SEPARATOR, "/"));
-      byOrigin.computeIfAbsent(origin, unused -> new ArrayList<>()).add(member.name());
+      origins.add(origin);
+      byName.computeIfAbsent(nameOf(origin), unused -> new ArrayList<>()).add(member.name());
     }
-    // Numbered members are one dataset, which takes the archive once.
-    Map<String, List<String>> byName = new HashMap<>();
-    byOrigin.forEach(
-        (origin, names) ->
-            byName.computeIfAbsent(nameOf(origin), unused -> new ArrayList<>()).addAll(names));
+
     DatasetSource whole = new DatasetSource(archive.uri(), false, FileName.parse(archive.name()));
-    if (isPlainZip(archive, members)
-        && isOneDataset(nameOf(whole), byName.keySet(), byOrigin.keySet())) {
-      add(
-          whole,
-          copy.select(archive, members.stream().map(UnpackedMember.SpooledMember::name).toList()));
+    if (isPlainZip(archive, members) && isOneDataset(nameOf(whole), byName.keySet(), origins)) {
+      add(whole, copy.select(archive, members.stream().map(SpooledMember::name).toList()));
       return;
     }
     Map<String, SourceFile> files = new HashMap<>();
     byName.forEach((name, names) -> files.put(name, copy.select(archive, names)));
-    byOrigin
-        .keySet()
-        .forEach(origin -> add(origin, Objects.requireNonNull(files.get(nameOf(origin)))));
+    origins.forEach(origin -> add(origin, Objects.requireNonNull(files.get(nameOf(origin)))));
   }
 
   /** Whether the members are parts of one series, or the archive's name has their table already. */
@@ -222,7 +212,7 @@ public final class Datasets implements AutoCloseable {
   }
 
   /** Whether release 0.1.0 could read it, as one compressed file that gave its name to a table. */
-  private boolean isPlainZip(SourceFile archive, List<UnpackedMember.SpooledMember> members) {
+  private boolean isPlainZip(SourceFile archive, List<SpooledMember> members) {
     boolean plain =
         members.stream()
             .allMatch(
@@ -241,7 +231,7 @@ public final class Datasets implements AutoCloseable {
   }
 
   /** The length of the one folder, or inner archive, that holds every member, if there is one. */
-  private static int topFolderLength(List<UnpackedMember.SpooledMember> members) {
+  private static int topFolderLength(List<SpooledMember> members) {
     String first = members.isEmpty() ? "" : members.get(0).name();
     String top = first.substring(0, first.indexOf('/') + 1);
     boolean holdsAll =
@@ -288,7 +278,9 @@ public final class Datasets implements AutoCloseable {
 
   private void add(DatasetSource origin, SourceFile file) {
     String name = nameOf(origin);
-    DatasetBuilder builder = builders.computeIfAbsent(name, unused -> new DatasetBuilder(origin));
+    DatasetBuilder builder =
+        builders.computeIfAbsent(
+            name, unused -> new DatasetBuilder(origin, new HashMap<>(), new ArrayList<>()));
     DatasetSource sameNumber =
         builder.origins().computeIfAbsent(origin.name().numbering(), unused -> origin);
     if (!sameNumber.equals(origin)) {
@@ -309,7 +301,7 @@ public final class Datasets implements AutoCloseable {
           if (other != null) {
             throw collision(builder.first(), other.first(), name + TABLE_SUFFIX);
           }
-          datasets.add(new Dataset(name, List.copyOf(builder.files())));
+          datasets.add(new Dataset(name, Listing.inOrder(builder.files())));
         });
     return datasets;
   }

@@ -10,6 +10,7 @@ import io.docberg.source.Storage;
 import io.docberg.source.list.SourceSearch.SearchMode;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -84,7 +85,8 @@ public record Listing(List<Match> matches, List<Match> heldBack) {
 
   /** Each of some files once, in natural order. */
   public static List<SourceFile> inOrder(Collection<SourceFile> files) {
-    Set<SourceFile> sorted = new TreeSet<>(NaturalOrder.FILES);
+    Set<SourceFile> sorted =
+        new TreeSet<>(Comparator.comparing(SourceFile::uri, NaturalOrder::compare));
     sorted.addAll(files);
     return List.copyOf(sorted);
   }

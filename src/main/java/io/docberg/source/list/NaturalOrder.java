@@ -2,13 +2,8 @@ package io.docberg.source.list;
 
 import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
 
-import io.docberg.source.SourceFile;
-import java.util.Comparator;
-
 /** Orders paths as people number them: {@code part-10} comes after {@code part-9}. */
 public final class NaturalOrder {
-  public static final Comparator<SourceFile> FILES =
-      Comparator.comparing(SourceFile::uri, NaturalOrder::compare);
 
   private NaturalOrder() {}
 

@@ -6,6 +6,7 @@ import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.archive.Spool;
 import io.docberg.source.archive.UnpackedMember;
+import io.docberg.source.archive.UnpackedMember.SpooledMember;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -28,10 +29,10 @@ public final class ArchiveCopy implements AutoCloseable {
 
   private final String id = UUID.randomUUID().toString();
   private final Spool spool = new Spool();
-  private final List<UnpackedMember.SpooledMember> members = new ArrayList<>();
+  private final List<SpooledMember> members = new ArrayList<>();
 
   /** The members of a selection, if this process has a copy of them. */
-  static Optional<Stream<UnpackedMember.SpooledMember>> find(MemberChoice selection) {
+  static Optional<Stream<SpooledMember>> find(MemberChoice selection) {
     return Optional.ofNullable(OPEN.get(selection.copy()))
         .map(
             copy ->
@@ -40,7 +41,7 @@ public final class ArchiveCopy implements AutoCloseable {
   }
 
   /** Goes through an archive, and gives its members, whose content is empty unless it is kept. */
-  public List<UnpackedMember.SpooledMember> read(
+  public List<SpooledMember> read(
       Storage storage, FileRange archive, boolean keeps, Warnings warnings) throws IOException {
     try (OpenRange input = new OpenRange(archive, storage, bytes -> {})) {
       while (input.nextMember()) {

@@ -10,14 +10,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.commons.collections4.ListUtils;
+import org.apache.spark.sql.SparkSession;
 
 /** Cuts one gzip file into ranges, by the way that costs least on the cores at hand. */
 final class GzipRanges {
@@ -32,11 +31,11 @@ final class GzipRanges {
 
   private static final int TASKS_A_CORE = 16;
 
-  private final JavaSparkContext spark;
+  private final SparkSession spark;
   private final Storage storage;
   private final SourceFile file;
 
-  GzipRanges(JavaSparkContext spark, Storage storage, SourceFile file) {
+  GzipRanges(SparkSession spark, Storage storage, SourceFile file) {
     this.spark = spark;
     this.storage = storage;
     this.file = file;
@@ -141,30 +140,25 @@ final class GzipRanges {
     Optional<T> run(Storage storage, SourceFile file, Span span) throws IOException;
   }
 
-  /** What the probe finds in each span, in order. */
-  private <T> List<T> inTasks(List<Span> spans, SurveyStep<T> probe) {
-    if (spans.isEmpty()) {
-      return List.of();
-    }
+  /** What the step finds in each span, in order. */
+  private <T> List<T> inTasks(List<Span> spans, SurveyStep<T> step) {
+
     Storage taskStorage = storage;
     SourceFile surveyed = file;
-    // The spans travel with the work, since Spark's own serializer may not know records.
-    JavaRDD<Integer> indexes =
-        spark.parallelize(
-            IntStream.range(0, spans.size()).boxed().toList(),
-            Math.min(spans.size(), spark.defaultParallelism() * TASKS_A_CORE));
-    Tasks.Work<Iterator<Integer>, List<T>> work =
+    int perTask =
+        Math.max(1, spans.size() / (spark.sparkContext().defaultParallelism() * TASKS_A_CORE));
+    Tasks.Work<List<Span>, List<T>> work =
         own -> {
           List<T> found = new ArrayList<>();
           try (taskStorage) {
-            while (own.hasNext()) {
-              probe.run(taskStorage, surveyed, spans.get(own.next())).ifPresent(found::add);
+            for (Span span : own) {
+              step.run(taskStorage, surveyed, span).ifPresent(found::add);
             }
           }
           return found;
         };
-    return Tasks.mapPartitions(indexes, work, new Tasks.Watcher<>() {}).stream()
-        .flatMap(List::stream)
-        .toList();
+    List<List<Span>> batches =
+        ListUtils.partition(spans, perTask).stream().map(List::copyOf).toList();
+    return Tasks.map(spark, batches, work).stream().flatMap(List::stream).toList();
   }
 }

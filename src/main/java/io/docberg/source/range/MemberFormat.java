@@ -8,6 +8,7 @@ import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.archive.FileHeader;
 import io.docberg.source.archive.UnpackedMember;
+import io.docberg.source.archive.UnpackedMember.SpooledMember;
 import io.docberg.source.archive.Unpacker;
 import io.docberg.source.codec.Layer;
 import io.docberg.source.list.SkippedFiles;
@@ -56,7 +57,7 @@ public record MemberFormat(SourceFile file, String member, FileFormat format) {
 
   /** The formats that the start of one file shows. */
   public static List<MemberFormat> peek(Storage storage, SourceFile file) {
-    Optional<Stream<UnpackedMember.SpooledMember>> copied = ArchiveCopy.find(file.selection());
+    Optional<Stream<SpooledMember>> copied = ArchiveCopy.find(file.selection());
     if (copied.isPresent()) {
       return copied.get().map(held -> new MemberFormat(file, held.name(), held.format())).toList();
     } else if (!file.selection().isWholeFile()) {

@@ -9,6 +9,7 @@ import io.docberg.source.Storage;
 import io.docberg.source.archive.DataMembers;
 import io.docberg.source.archive.FileHeader;
 import io.docberg.source.archive.UnpackedMember;
+import io.docberg.source.archive.UnpackedMember.SpooledMember;
 import io.docberg.source.archive.Unpacker;
 import io.docberg.source.archive.UnsupportedFormats;
 import io.docberg.source.codec.GzipStream;
@@ -23,12 +24,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -45,14 +47,13 @@ public final class OpenRange implements Closeable {
   private final LongConsumer storedBytesRead;
   private final SkippedFiles skipped = new SkippedFiles();
 
-  /** Set if the members come from a copy of the archive. */
-  private final @Nullable Iterator<UnpackedMember.SpooledMember> copied;
+  /** Gives the next member, in the way that opening the range has chosen. */
+  private IOSupplier<Optional<UnpackedMember>> following = this::first;
 
   private @Nullable StoredBytes stored;
-  private @Nullable DataMembers members;
 
-  /** The text of a range that is only a piece of its file. */
-  private @Nullable InputStream piece;
+  /** What is open on top of the stored bytes. */
+  private @Nullable Closeable opened;
 
   private @Nullable UnpackedMember member;
   private @Nullable File copy;
@@ -79,10 +80,6 @@ public final class OpenRange implements Closeable {
     this.range = range;
     this.storage = storage;
     this.storedBytesRead = storedBytesRead;
-    this.copied =
-        ArchiveCopy.find(range.file().selection())
-            .map(held -> DataMembers.inOrder(held, range.inPathOrder()))
-            .orElse(null);
   }
 
   public FileRange range() {
@@ -100,7 +97,7 @@ public final class OpenRange implements Closeable {
     }
     Optional<UnpackedMember> next;
     try {
-      next = member == null && copied == null ? first() : following();
+      next = following.get();
     } catch (IOException failure) {
       throw explain(failure);
     }
@@ -202,7 +199,7 @@ public final class OpenRange implements Closeable {
   @Override
   public void close() throws IOException {
     // In this order, from the outermost stream in, and each even if another fails.
-    IOUtils.close(this::deleteCopy, piece, members, stored);
+    IOUtils.close(this::deleteCopy, opened, stored);
   }
 
   UnpackedMember current() {
@@ -213,8 +210,12 @@ public final class OpenRange implements Closeable {
     SourceFile file = range.file();
     Extent extent = range.extent();
     boolean whole = extent.kind() == Extent.ExtentKind.WHOLE_FILE;
-    if (range.format().isColumnar() && (!whole || FileName.parse(file.name()).isPlain())) {
-      return unprobed(InputStream.nullInputStream());
+    Optional<Stream<SpooledMember>> copied = ArchiveCopy.find(file.selection());
+    if (copied.isPresent()) {
+      following = DataMembers.inOrder(copied.get(), range.inPathOrder());
+      return following.get();
+    } else if (range.format().isColumnar() && (!whole || FileName.parse(file.name()).isPlain())) {
+      return onlyMember(InputStream.nullInputStream());
     }
     boolean gzip = extent.kind() == Extent.ExtentKind.GZIP_RANGE;
     stored =
@@ -222,24 +223,24 @@ public final class OpenRange implements Closeable {
     if (whole) {
       Optional<FileFormat> forced = Optional.ofNullable(range.forced());
       Unpacker unpacker = new Unpacker(file, stored, forced, range.hasSpareCore(), skipped);
-      members = new DataMembers(unpacker, range.inPathOrder());
+      DataMembers members = new DataMembers(unpacker, range.inPathOrder());
+      opened = members;
+      following = members::next;
       return members.next();
     }
-    piece = gzip ? openGzipRange(stored, extent) : openPlainRange(stored, extent);
+    InputStream piece = gzip ? openGzipRange(stored, extent) : openPlainRange(stored, extent);
+    opened = piece;
     // The planner has seen that the file begins as JSON does.
-    return unprobed(piece);
+    return onlyMember(piece);
   }
 
-  private Optional<UnpackedMember> following() throws IOException {
-    if (copied != null) {
-      return copied.hasNext() ? Optional.of(copied.next().open()) : Optional.empty();
-    } else if (piece != null) {
-      piece.transferTo(OutputStream.nullOutputStream());
-    }
-    return members == null ? Optional.empty() : members.next();
-  }
-
-  private Optional<UnpackedMember> unprobed(InputStream content) {
+  /** The one member of a range that needs no unpacking. */
+  private Optional<UnpackedMember> onlyMember(InputStream content) {
+    following =
+        () -> {
+          content.transferTo(OutputStream.nullOutputStream());
+          return Optional.empty();
+        };
     return Optional.of(
         new UnpackedMember(
             "", UnpackedMember.NameBase.UNKNOWN, true, range.format(), FileHeader.NONE, content));

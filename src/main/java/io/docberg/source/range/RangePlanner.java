@@ -7,6 +7,7 @@ import io.docberg.source.FileName;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
 import io.docberg.source.archive.FormatProbe;
+import io.docberg.source.archive.FormatProbe.ProbeResult;
 import io.docberg.source.codec.Codec;
 import io.docberg.source.codec.GzipStream;
 import io.docberg.source.codec.Layer;
@@ -19,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * Cuts large files into ranges and packs small ones together, so that the cores finish together.
@@ -32,7 +33,7 @@ public final class RangePlanner {
   private static final int USUAL_COMPRESSION = 5;
 
   /** Keeps the plan, which holds 32 KiB for each gzip range, small for any forced range size. */
-  private static final int MAX_SPLITS_OF_A_FILE = 2048;
+  private static final int MAX_RANGES_OF_A_FILE = 2048;
 
   /** A cluster's executors may still be arriving when the plan is made. */
   private static final int FEWEST_CLUSTER_CORES = 8;
@@ -44,7 +45,7 @@ public final class RangePlanner {
   /** The format of each file that is cut although its name tells another. */
   private final Map<SourceFile, FileFormat> probedFormats = new HashMap<>();
 
-  private final JavaSparkContext spark;
+  private final SparkSession spark;
   private final Storage storage;
   private final RangePolicy policy;
   private final int cores;
@@ -52,7 +53,7 @@ public final class RangePlanner {
   private final long taskWork;
 
   private RangePlanner(
-      JavaSparkContext spark, Storage storage, RangePolicy policy, int cores, long totalWork) {
+      SparkSession spark, Storage storage, RangePolicy policy, int cores, long totalWork) {
     this.spark = spark;
     this.storage = storage;
     this.policy = policy;
@@ -64,19 +65,16 @@ public final class RangePlanner {
 
   /** Plans the read of files, in the order given. May run Spark jobs to survey large gzip files. */
   public static ReadPlan plan(
-      JavaSparkContext spark, Storage storage, List<SourceFile> files, RangePolicy policy) {
-    boolean isLocal = spark.isLocal();
+      SparkSession spark, Storage storage, List<SourceFile> files, RangePolicy policy) {
+    boolean isLocal = spark.sparkContext().isLocal();
     files.forEach(file -> file.requireReachable(isLocal));
-    int cores = Math.max(spark.defaultParallelism(), isLocal ? 1 : FEWEST_CLUSTER_CORES);
+    int cores =
+        Math.max(spark.sparkContext().defaultParallelism(), isLocal ? 1 : FEWEST_CLUSTER_CORES);
     return plan(spark, storage, files, policy, cores);
   }
 
   static ReadPlan plan(
-      JavaSparkContext spark,
-      Storage storage,
-      List<SourceFile> files,
-      RangePolicy policy,
-      int cores) {
+      SparkSession spark, Storage storage, List<SourceFile> files, RangePolicy policy, int cores) {
     long totalWork = files.stream().mapToLong(file -> work(file, file.size())).sum();
     RangePlanner planner = new RangePlanner(spark, storage, policy, cores, totalWork);
     List<PlannedRange> pieces = new ArrayList<>();
@@ -96,27 +94,35 @@ public final class RangePlanner {
   private List<Extent> cut(SourceFile file) throws IOException {
     long rangeSize =
         Math.max(
-            policy.rangeSize().orElseGet(() -> evenSplitSize(file)),
-            divideUp(file.size(), MAX_SPLITS_OF_A_FILE));
+            policy.rangeSize().orElseGet(() -> evenRangeSize(file)),
+            divideUp(file.size(), MAX_RANGES_OF_A_FILE));
     List<Extent> whole = List.of(Extent.whole(file));
     if (file.size() <= rangeSize || !file.selection().isWholeFile()) {
       return whole;
     }
     FileFormat format = policy.format().orElseGet(() -> FileFormat.of(file));
     int ownCores = (int) Math.round((double) cores * work(file, file.size()) / totalWork);
-    boolean forced = policy.rangeSize().isPresent();
+
     FileName name = FileName.parse(file.name());
     boolean mayCutJson =
         format == FileFormat.JSON
             && policy.jsonCuts() != RangePolicy.JsonCuts.NEVER
-            && (forced || !name.compressed() || GzipRanges.gainFrom(ownCores));
+            && (policy.rangeSize().isPresent()
+                || !name.compressed()
+                || GzipRanges.gainFrom(ownCores));
     if (format.isColumnar() && name.isPlain()) {
       return Extent.plainRanges(file, rangeSize);
     } else if (!format.isColumnar() && !mayCutJson) {
       return whole;
     }
+    return cutByContent(file, format, rangeSize, ownCores);
+  }
+
+  private List<Extent> cutByContent(
+      SourceFile file, FileFormat format, long rangeSize, int ownCores) throws IOException {
+    List<Extent> whole = List.of(Extent.whole(file));
     try (StoredBytes stored = StoredBytes.open(storage, file, 0)) {
-      FormatProbe.ProbeResult start = FormatProbe.ofUnnamed(stored);
+      ProbeResult start = FormatProbe.ofUnnamed(stored);
       boolean hasMagic = start.isPlain() && start.format() != FileFormat.JSON;
       if (format.isColumnar()) {
         return hasMagic ? Extent.plainRanges(file, rangeSize) : whole;
@@ -136,11 +142,13 @@ public final class RangePlanner {
       }
     }
     GzipRanges ranges = new GzipRanges(spark, storage, file);
-    return forced ? ranges.surveyed(rangeSize) : ranges.cheapest(ownCores, rangeSize);
+    return policy.rangeSize().isPresent()
+        ? ranges.surveyed(rangeSize)
+        : ranges.cheapest(ownCores, rangeSize);
   }
 
   /** Whether a stream is text whose first bracket opens one of many records. */
-  private boolean beginsWithRecord(FormatProbe.ProbeResult text) throws IOException {
+  private boolean beginsWithRecord(ProbeResult text) throws IOException {
     if (!text.isPlain() || text.head().isBinary()) {
       return false;
     }
@@ -151,7 +159,7 @@ public final class RangePlanner {
   }
 
   /** The size that cuts a file into equal ranges of at most a task's work. */
-  private long evenSplitSize(SourceFile file) {
+  private long evenRangeSize(SourceFile file) {
     return divideUp(file.size(), divideUp(work(file, file.size()), taskWork));
   }
 

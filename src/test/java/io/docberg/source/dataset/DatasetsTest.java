@@ -19,7 +19,7 @@ class DatasetsTest {
   @TempDir Path folder;
 
   private static List<String> find(Object... sources) {
-    return new Datasets(Reads.STORAGE, Optional.empty(), false, warning -> {})
+    return new Datasets(Reads.STORAGE, Optional.empty(), false, name -> false, warning -> {})
         .find(Reads.listing(sources), Reads::rethrow).stream()
             .map(dataset -> dataset.name() + "=" + dataset.files().size())
             .toList();

@@ -187,7 +187,11 @@ class NestingTest {
 
     try (Datasets export =
         new Datasets(
-            Reads.STORAGE, Optional.empty(), false, warning -> found.add(warning.toString()))) {
+            Reads.STORAGE,
+            Optional.empty(),
+            false,
+            name -> false,
+            warning -> found.add(warning.toString()))) {
       for (Dataset dataset : export.find(Reads.listing(archive), Reads::rethrow)) {
         found.add(
             dataset.name() + new String(Reads.joined(Reads.whole(dataset.files().get(0))), UTF_8));

@@ -25,7 +25,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
@@ -35,8 +35,8 @@ public final class Reads {
 
   private Reads() {}
 
-  public static JavaSparkContext spark() {
-    return JavaSparkContext.fromSparkContext(SharedSpark.session().sparkContext());
+  public static SparkSession spark() {
+    return SharedSpark.session();
   }
 
   public static Listing listing(Object... sources) {
