@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Standard output and standard error, shared by results, warnings and progress. */
 final class Console implements Reporter {
@@ -49,6 +50,18 @@ final class Console implements Reporter {
     secrets = known;
   }
 
+  /**
+   * What kills one of Spark's threads fails the job too, and is explained there. So its stack trace
+   * is shown only on request, and then without secrets, which the JVM's own handler would print.
+   */
+  Thread.UncaughtExceptionHandler uncaughtHandler(boolean verbose) {
+    return (thread, thrown) -> {
+      if (verbose) {
+        tell("The thread " + thread.getName() + " failed: " + ExceptionUtils.getStackTrace(thrown));
+      }
+    };
+  }
+
   /** Writes a line to standard output. */
   synchronized void print(String line) {
     eraseBar();
@@ -67,8 +80,7 @@ final class Console implements Reporter {
 
   @Override
   public void warn(Message warning) {
-    String message = warning.toString();
-    tell("Warning: " + message);
+    tell("Warning: " + warning);
   }
 
   @Override

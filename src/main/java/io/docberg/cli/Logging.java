@@ -18,13 +18,9 @@ final class Logging {
   static void configure(boolean verbose, Secrets secrets) {
     if (verbose) {
       logFrom(Level.INFO, secrets);
-      return;
-    }
-    if (!usersOwn() && !doWithoutLog4j()) {
+    } else if (!usersOwn() && !doWithoutLog4j()) {
       logFrom(Level.OFF, secrets);
     }
-    // What kills one of Spark's threads fails the job too, and is explained there.
-    Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {});
   }
 
   /** Saves the start of Log4j, unless it is too late for that, as under spark-submit. */

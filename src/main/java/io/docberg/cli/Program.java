@@ -50,6 +50,7 @@ public final class Program {
                 .withThoseIn(String.join("\n", invocation.get().arguments().texts()));
         console.hide(secrets);
         Logging.configure(verbose, secrets);
+        Thread.setDefaultUncaughtExceptionHandler(console.uncaughtHandler(verbose));
         execute(invocation.get(), request, secrets);
       }
       return 0;

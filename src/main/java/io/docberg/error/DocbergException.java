@@ -43,10 +43,6 @@ public final class DocbergException extends RuntimeException {
     this.damagedName = damagedName;
   }
 
-  public static DocbergException usage(String message) {
-    return new DocbergException(Fault.USAGE, message, null);
-  }
-
   /** Takes what {@link Message#of} takes. */
   public static DocbergException usage(String format, @Nullable Object... arguments) {
     return new DocbergException(Fault.USAGE, Message.of(format, arguments), null);
@@ -55,10 +51,6 @@ public final class DocbergException extends RuntimeException {
   /** Takes what {@link Message#of} takes. */
   public static DocbergException data(String format, @Nullable Object... arguments) {
     return new DocbergException(Fault.DATA, Message.of(format, arguments), null);
-  }
-
-  public static DocbergException data(String message) {
-    return new DocbergException(Fault.DATA, message, null);
   }
 
   /**

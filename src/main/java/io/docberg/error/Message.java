@@ -1,11 +1,13 @@
 package io.docberg.error;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,19 +58,20 @@ public record Message(String format, List<Serializable> arguments) implements Se
 
   /** This message without the texts that it was given, which may quote a record, but for one. */
   public Message withoutTextsBut(String kept) {
-    return new Message(
-        format,
-        arguments.stream()
-            .map(
-                argument ->
-                    argument instanceof Message inner
-                        ? inner.withoutTextsBut(kept)
-                        : argument instanceof String text
-                                && !text.isEmpty()
-                                && !text.startsWith(kept)
-                            ? "[withheld]"
-                            : argument)
-            .toList());
+    return mapTexts(
+        text -> text.isEmpty() || text.startsWith(kept) ? text : "[withheld]",
+        UnaryOperator.identity());
+  }
+
+  /** This message with its texts and its format changed, and those of the messages within it. */
+  public Message mapTexts(UnaryOperator<String> texts, UnaryOperator<String> formats) {
+    List<Serializable> mapped = new ArrayList<>(arguments);
+    mapped.replaceAll(
+        argument ->
+            argument instanceof Message inner
+                ? inner.mapTexts(texts, formats)
+                : argument instanceof String text ? texts.apply(text) : argument);
+    return new Message(formats.apply(format), mapped);
   }
 
   /** The text, with each option as a door spells it. */

@@ -4,7 +4,6 @@ import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.ingest.read.Tally;
 import io.docberg.ingest.read.TaskReport;
-import io.docberg.json.shape.FlattenSql.SourceKind;
 import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.layout.flat.SourceTable;
@@ -70,16 +69,6 @@ record DriftCheck(SparkSession spark, TableName table, FailurePolicy.OnDrift pol
   }
 
   private PathKinds profile(TableVersion stored) {
-    boolean variant = DocumentTable.of(stored.table()).orElseThrow().isVariant();
-    SourceKind kind = variant ? SourceKind.VARIANT_DOCUMENTS : SourceKind.TEXT_DOCUMENTS;
-    return PathKinds.union(
-        new SourceTable(spark, stored, kind)
-            .portions()
-            .map(
-                feed -> {
-                  PathKinds.Gatherer paths = new PathKinds.Gatherer();
-                  feed.forEach(document -> paths.add(document.json(), document.json().length));
-                  return paths.paths();
-                }));
+    return SourceTable.of(spark, stored, DocumentTable.of(stored.table()).orElseThrow()).paths();
   }
 }

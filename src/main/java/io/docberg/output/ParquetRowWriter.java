@@ -7,9 +7,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.OutputFile;
-import org.apache.parquet.io.PositionOutputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
 import org.apache.spark.sql.internal.SQLConf;
@@ -29,7 +27,7 @@ public final class ParquetRowWriter {
     settings.setBoolean("spark.sql.parquet.variant.annotateLogicalType.enabled", true);
     settings.set(SQLConf.PARQUET_OUTPUT_TIMESTAMP_TYPE().key(), "TIMESTAMP_MICROS");
     ParquetWriter<InternalRow> writer =
-        new Builder(new Output(fileSystem, path))
+        new Builder(new ParquetOutput(() -> fileSystem.create(path)))
             .withConf(settings)
             .withCompressionCodec(CompressionCodecName.ZSTD)
             // A hundred rows between size checks, the default, may be gigabytes of documents.
@@ -55,28 +53,6 @@ public final class ParquetRowWriter {
       SQLConf calendar = new SQLConf();
       calendar.setConfString(SQLConf.PARQUET_REBASE_MODE_IN_WRITE().key(), "CORRECTED");
       return SQLConf.withExistingConf(calendar, ParquetWriteSupport::new);
-    }
-  }
-
-  private record Output(FileSystem fileSystem, Path path) implements OutputFile {
-    @Override
-    public PositionOutputStream create(long blockSize) throws IOException {
-      return HadoopStreams.wrap(fileSystem.create(path));
-    }
-
-    @Override
-    public PositionOutputStream createOrOverwrite(long blockSize) throws IOException {
-      return create(blockSize);
-    }
-
-    @Override
-    public boolean supportsBlockSize() {
-      return false;
-    }
-
-    @Override
-    public long defaultBlockSize() {
-      return 0;
     }
   }
 }

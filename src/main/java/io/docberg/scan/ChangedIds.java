@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
@@ -135,9 +134,7 @@ public final class ChangedIds {
   }
 
   private static Gathered addAll(Slice<InternalRow> slice, Gathered into) throws IOException {
-    try (CloseableIterable<InternalRow> rows = slice.open()) {
-      rows.forEach(into::add);
-    }
+    TableReader.forEach(slice.open(), (row, index) -> into.add(row));
     return into;
   }
 
@@ -146,14 +143,13 @@ public final class ChangedIds {
       throws IOException {
     Roaring64NavigableMap changed = ids.deletedPositions(file.before());
     changed.xor(ids.deletedPositions(file.after()));
-    long position = 0;
-    try (CloseableIterable<InternalRow> rows = ids.readWritten(file.after().file())) {
-      for (InternalRow row : rows) {
-        if (changed.contains(position++)) {
-          into.add(row);
-        }
-      }
-    }
+    TableReader.forEach(
+        ids.readWritten(file.after().file()),
+        (row, position) -> {
+          if (changed.contains(position)) {
+            into.add(row);
+          }
+        });
     return into;
   }
 

@@ -1,9 +1,7 @@
 package io.docberg.scan;
 
 import io.docberg.table.TableVersion;
-import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +11,6 @@ import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
@@ -70,14 +67,12 @@ public record FileDifference(
 
   private static Map<String, FileScanTask> filesAt(Table table, Optional<Long> snapshotId) {
     Map<String, FileScanTask> files = new HashMap<>();
-    try (CloseableIterable<FileScanTask> tasks =
-        snapshotId
-            .map(id -> table.newScan().useSnapshot(id).planFiles())
-            .orElseGet(CloseableIterable::empty)) {
-      tasks.forEach(task -> files.put(task.file().location(), task));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    snapshotId.ifPresent(
+        id ->
+            new TableVersion(table)
+                .at(table.snapshot(id))
+                .files()
+                .forEach(task -> files.put(task.file().location(), task)));
     return files;
   }
 }

@@ -3,7 +3,6 @@ package io.docberg.scan;
 import io.docberg.spark.Tasks;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.TableReader;
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -95,15 +94,12 @@ public final class IdSet implements Serializable {
     return pieces;
   }
 
-  private BitSet holding(TableReader reader, List<FileScanTask> pieces) throws IOException {
+  private BitSet holding(TableReader reader, List<FileScanTask> pieces) {
     Predicate<InternalRow> wanted = matcher();
     BitSet holding = new BitSet();
     for (int piece = 0; piece < pieces.size(); piece++) {
       Tasks.stopIfCancelled();
-      try (CloseableIterable<InternalRow> rows =
-          CloseableIterable.filter(reader.read(pieces.get(piece)), wanted)) {
-        holding.set(piece, rows.iterator().hasNext());
-      }
+      holding.set(piece, TableReader.anyMatch(reader.read(pieces.get(piece)), wanted));
     }
     return holding;
   }

@@ -6,13 +6,13 @@ import io.docberg.json.chunk.Portion;
 import io.docberg.json.shape.Shape;
 import io.docberg.json.shape.ShapeScanner;
 import io.docberg.spark.Tasks;
+import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOConsumer;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.SerializableSupplier;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -49,13 +49,9 @@ public record Portions(SparkSession spark, List<Feed<?>> feeds, boolean hasRepea
      */
     public Feed<T> forEach(IOConsumer<Portion> taker) throws IOException {
       Decoder<T> decoder = decoders.get();
-      long count = 0;
-      try (CloseableIterable<T> items = slice.open()) {
-        for (T item : items) {
-          Tasks.stopIfCancelled();
-          taker.accept(decoder.decode(item, Slice.position(number, count++)));
-        }
-      }
+      TableReader.forEach(
+          slice.open(),
+          (item, index) -> taker.accept(decoder.decode(item, Slice.position(number, index))));
       return new Feed<>(number, slice, decoder.shortcut().orElse(decoders));
     }
   }

@@ -3,6 +3,7 @@ package io.docberg.scan;
 import com.google.common.primitives.Longs;
 import io.docberg.records.columnar.ValueJson;
 import io.docberg.spark.Tasks;
+import io.docberg.table.io.TableReader;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -14,7 +15,6 @@ import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -63,13 +63,12 @@ record RowComparison(SparkSession spark, Table table, Schema columns) {
   private static Iterator<Tuple2<Integer, long[]>> terms(
       Slice<InternalRow> slice, StructField[] fields, int sign, int tasks) throws IOException {
     List<LongStream.Builder> terms = Stream.generate(LongStream::builder).limit(tasks).toList();
-    try (CloseableIterable<InternalRow> rows = slice.open()) {
-      for (InternalRow row : rows) {
-        Tasks.stopIfCancelled();
-        long id = IdSet.hash(row);
-        terms.get(Math.floorMod(id, tasks)).add(id).add(sign * hash(row, fields));
-      }
-    }
+    TableReader.forEach(
+        slice.open(),
+        (row, index) -> {
+          long id = IdSet.hash(row);
+          terms.get(Math.floorMod(id, tasks)).add(id).add(sign * hash(row, fields));
+        });
     return IntStream.range(0, tasks)
         .mapToObj(task -> new Tuple2<>(task, terms.get(task).build().toArray()))
         .iterator();

@@ -10,7 +10,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,7 +22,9 @@ public final class TableSlices {
   public static List<Slice<InternalRow>> of(
       SparkSession spark, Table table, List<FileScanTask> pieces, Schema columns) {
     TableReader reader = new TableReader(table, columns);
-    return divide(spark, table, pieces).stream().map(own -> slice(reader, own)).toList();
+    return divide(spark, table, pieces).stream()
+        .<Slice<InternalRow>>map(own -> () -> reader.readAll(own))
+        .toList();
   }
 
   /** Each task's parts of some files. */
@@ -63,9 +64,5 @@ public final class TableSlices {
       before += piece.length();
     }
     return List.copyOf(shares.values());
-  }
-
-  private static Slice<InternalRow> slice(TableReader reader, List<FileScanTask> pieces) {
-    return () -> CloseableIterable.concat(() -> pieces.stream().map(reader::read).iterator());
   }
 }

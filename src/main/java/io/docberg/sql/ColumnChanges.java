@@ -1,7 +1,6 @@
 package io.docberg.sql;
 
 import io.docberg.layout.document.DocumentTable;
-import io.docberg.spark.version.ChildlessCommand;
 import io.docberg.spark.version.Scala;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -13,15 +12,13 @@ import org.apache.iceberg.spark.source.SparkTable;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.AlterTableCommand;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.connector.catalog.TableChange;
+import org.apache.spark.sql.types.StructType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.Enumeration;
 import scala.collection.immutable.Seq;
 
 /**
@@ -47,11 +44,12 @@ final class ColumnChanges extends Rule<LogicalPlan> {
         : plan;
   }
 
-  private static final class AlterWithViews extends ChildlessCommand {
+  private static final class AlterWithViews extends LeafCommand {
     private final LogicalPlan alter;
     private final TableName name;
 
     AlterWithViews(LogicalPlan alter, TableName name) {
+      super(new StructType(), alter.simpleString(Integer.MAX_VALUE));
       this.alter = alter;
       this.name = name;
     }
@@ -71,41 +69,6 @@ final class ColumnChanges extends Rule<LogicalPlan> {
 
     private static Optional<Boolean> kindOf(Table table) {
       return DocumentTable.of(table).map(DocumentTable::hasTombstones);
-    }
-
-    @Override
-    public Seq<Attribute> output() {
-      return Scala.sequence(List.of());
-    }
-
-    @Override
-    public Seq<LogicalPlan> children() {
-      return Scala.sequence(List.of());
-    }
-
-    @Override
-    public Seq<Enumeration.Value> nodePatterns() {
-      return Scala.sequence(List.of(TreePattern.COMMAND()));
-    }
-
-    @Override
-    public LogicalPlan clone() {
-      return this;
-    }
-
-    @Override
-    public boolean canEqual(Object other) {
-      return other instanceof AlterWithViews;
-    }
-
-    @Override
-    public int productArity() {
-      return 1;
-    }
-
-    @Override
-    public Object productElement(int index) {
-      return alter.simpleString(Integer.MAX_VALUE);
     }
   }
 }

@@ -39,7 +39,8 @@ final class ThriftResults extends Rule<LogicalPlan> {
 
   /**
    * Only the caller tells: the server's settings are often those of PySpark as well, and a running
-   * statement may parse others, whose rows no client gets.
+   * statement may parse others, whose rows no client gets. {@code ThriftServerIT} fails if Spark
+   * renames either class.
    */
   private static boolean isParsedForClient() {
     return StackWalker.getInstance()

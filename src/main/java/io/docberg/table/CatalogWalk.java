@@ -3,87 +3,110 @@ package io.docberg.table;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.spark.version.Scala;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.commons.lang3.function.FailableRunnable;
-import org.apache.commons.lang3.stream.Streams;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.exceptions.BadRequestException;
-import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
-import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.spark.sql.AnalysisException;
-import org.apache.spark.sql.RuntimeConfig;
-import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
+import org.apache.iceberg.spark.source.HasIcebergCatalog;
 
 /**
- * Visits every table in the Iceberg catalogs that a session's settings name.
+ * Searches every table in the Iceberg catalogs that a session's settings name. What it cannot read
+ * is skipped with a warning, except in the home catalog.
  *
- * @param home the catalog that must answer. What others fail to show, and what any forbids or has
- *     lost, is named in a warning.
+ * @param skipsListing the failures to list a namespace that are skipped in the home catalog too
+ * @param skipsTable the same for the failures to read a table
  */
 public record CatalogWalk(
-    Catalogs catalogs, String home, BiConsumer<TableName, Table> visitor, Warnings warnings) {
-  private static final Pattern CATALOG = Pattern.compile("spark\\.sql\\.catalog\\.([^.]+)");
+    Catalogs catalogs,
+    String home,
+    Predicate<Exception> skipsListing,
+    Predicate<Exception> skipsTable,
+    Warnings warnings) {
+  private static final Pattern CATALOG = Pattern.compile("spark\\.sql\\.catalog\\.[^.]+");
 
-  public void run() {
-    Set<String> names = new LinkedHashSet<>(List.of(home));
-    RuntimeConfig settings = catalogs.spark().conf();
-    Streams.of(Scala.iterator(settings.getAll().keysIterator()))
-        .sorted()
-        .map(CATALOG::matcher)
-        .filter(
-            key ->
-                key.matches() && settings.get(key.group()).matches(".*\\.Spark(Session)?Catalog"))
-        .map(key -> key.group(1))
+  /** Looks at one table, on any thread. */
+  public interface Search<T> {
+    Optional<T> in(String catalog, TableIdentifier name, Table table);
+  }
+
+  /** What is found in each table, those of the home catalog first. */
+  public <T> List<T> collect(Search<T> search) {
+    return Scala.list(catalogs.spark().conf().getAll().keys().toList()).stream()
+        .filter(CATALOG.asMatchPredicate())
+        .map(key -> StringUtils.substringAfterLast(key, '.'))
         // Iceberg adds this one by itself, as a stand-in.
-        .filter(name -> !name.equals("default_iceberg"))
-        .forEach(names::add);
-    names.forEach(name -> attempt(name, List.of(), () -> visit(name, List.of())));
+        .filter(name -> !name.equals("default_iceberg") || name.equals(home))
+        .sorted(
+            Comparator.comparing((String name) -> !name.equals(home)).thenComparing(name -> name))
+        .flatMap(name -> collectIn(name, search).stream())
+        .toList();
   }
 
-  private void visit(String catalog, List<String> namespace) throws Exception {
-    TableName any = new TableName(catalog, namespace, "any");
-    for (TableName name : namespace.isEmpty() ? List.<TableName>of() : catalogs.siblings(any)) {
-      attempt(
-          catalog,
-          ListUtils.union(namespace, List.of(name.name())),
-          () -> catalogs.find(name).ifPresent(table -> visitor.accept(name, table)));
+  private <T> List<T> collectIn(String name, Search<T> search) {
+    List<TableIdentifier> tables = tablesOf(name, Namespace.empty());
+    if (tables.isEmpty()) {
+      return List.of();
     }
-    if (catalogs.plugin(any) instanceof SupportsNamespaces namespaces) {
-      for (String[] inner : namespaces.listNamespaces(namespace.toArray(String[]::new))) {
-        if (inner.length > namespace.size()) {
-          attempt(catalog, List.of(inner), () -> visit(catalog, List.of(inner)));
-        }
-      }
-    }
+    // Looked up in this thread, since Spark goes by the thread's session.
+    Catalog catalog = iceberg(name).orElseThrow();
+    return tables.parallelStream()
+        .flatMap(table -> visit(name, catalog, table, search).stream())
+        .toList();
   }
 
-  private void attempt(String catalog, List<String> place, FailableRunnable<Exception> step) {
+  private List<TableIdentifier> tablesOf(String name, Namespace namespace) {
+    List<TableIdentifier> tables = new ArrayList<>();
     try {
-      step.run();
-    } catch (Exception e) {
-      boolean lasting =
-          e instanceof ForbiddenException
-              || e instanceof NotFoundException
-              || e instanceof BadRequestException
-              || e instanceof NoSuchNamespaceException
-              || e instanceof AnalysisException
-              || (e instanceof DocbergException ours
-                  && ours.fault() == DocbergException.Fault.USAGE);
-      if (catalog.equals(home) && !lasting) {
-        throw ExceptionUtils.asRuntimeException(e);
+      Catalog catalog = iceberg(name).orElse(null);
+      if (catalog != null && !namespace.isEmpty()) {
+        tables.addAll(catalog.listTables(namespace));
       }
-      warnings.warn(
-          "%s could not be read, and was passed over: %s"
-              .formatted(
-                  String.join(".", ListUtils.union(List.of(catalog), place)),
-                  DocbergException.rootCause(e)));
+      if (catalog instanceof SupportsNamespaces namespaces) {
+        namespaces.listNamespaces(namespace).stream()
+            // A catalog with one level of namespaces may list that level again.
+            .filter(inner -> inner.length() > namespace.length())
+            .forEach(inner -> tables.addAll(tablesOf(name, inner)));
+      }
+    } catch (NoSuchNamespaceException goneOrFlat) {
+      // Glue answers so when it is asked for the namespaces within one.
+    } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
+      skip(name, namespace.isEmpty() ? name : name + "." + namespace, e, skipsListing);
     }
+    return tables;
+  }
+
+  private <T> Optional<T> visit(
+      String name, Catalog catalog, TableIdentifier table, Search<T> search) {
+    try {
+      return Catalogs.findIn(catalog, table).flatMap(found -> search.in(name, table, found));
+    } catch (RuntimeException e) {
+      skip(name, name + "." + table, e, skipsTable);
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Catalog> iceberg(String name) {
+    return catalogs.spark().sessionState().catalogManager().catalog(name)
+            instanceof HasIcebergCatalog plugin
+        ? Optional.of(plugin.icebergCatalog())
+        : Optional.empty();
+  }
+
+  private void skip(String catalog, String place, Exception failure, Predicate<Exception> allowed) {
+    if (catalog.equals(home) && !allowed.test(failure)) {
+      throw ExceptionUtils.asRuntimeException(failure);
+    }
+    warnings.warn(
+        "%s could not be read, and was skipped: %s", place, DocbergException.rootCause(failure));
   }
 }

@@ -13,6 +13,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -43,15 +44,18 @@ public record Catalogs(SparkSession spark) {
   }
 
   public Optional<Table> findOrReserved(TableName name) {
-    Catalog catalog = iceberg(name);
+    return findIn(iceberg(name), name.identifier());
+  }
+
+  static Optional<Table> findIn(Catalog catalog, TableIdentifier name) {
     // Others may commit, and delete the metadata file, between the catalog's answer and its
     // reading.
     return Retry.run(
         Retry.immediately(3, NotFoundException.class::isInstance),
         () -> {
-          catalog.invalidateTable(name.identifier());
+          catalog.invalidateTable(name);
           try {
-            return Optional.of(catalog.loadTable(name.identifier()));
+            return Optional.of(catalog.loadTable(name));
           } catch (NoSuchTableException | NoSuchNamespaceException absent) {
             return Optional.empty();
           }

@@ -74,6 +74,10 @@ public final class Folders {
     return Objects.toString(uri.getAuthority(), "") + uri.getPath();
   }
 
+  public static boolean isLocal(String location) {
+    return location.startsWith("file:") || location.startsWith("/");
+  }
+
   public static String parentOf(String location) {
     return location.substring(0, location.lastIndexOf('/'));
   }

@@ -9,12 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
-import org.apache.iceberg.ManifestContent;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.StaticTableOperations;
@@ -122,19 +118,6 @@ public final class TableVersion {
    * table's folder.
    */
   public Set<String> heldFiles() {
-    Set<ManifestFile> manifests = new HashSet<>();
-    table.snapshots().forEach(snapshot -> manifests.addAll(snapshot.allManifests(table.io())));
-    Set<String> locations = new HashSet<>();
-    for (ManifestFile manifest : manifests) {
-      try (CloseableIterable<? extends ContentFile<?>> files =
-          manifest.content() == ManifestContent.DATA
-              ? ManifestFiles.read(manifest, table.io(), table.specs())
-              : ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
-        files.forEach(file -> locations.add(file.location()));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return locations;
+    return SnapshotFiles.of(table, table.snapshots()).locations();
   }
 }

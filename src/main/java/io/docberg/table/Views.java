@@ -133,8 +133,8 @@ public final class Views {
         .ifPresent(
             found ->
                 warnings.warn(
-                    "The view %s was not made: %s. Query the table itself: %s"
-                        .formatted(view, found.reason(), selection.queryOf(table))));
+                    "The view %s was not made: %s. Query the table itself: %s",
+                    view, found.reason(), selection.queryOf(table)));
     return failure.isEmpty();
   }
 

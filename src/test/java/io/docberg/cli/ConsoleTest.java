@@ -2,14 +2,34 @@ package io.docberg.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.docberg.error.Secrets;
 import java.io.StringWriter;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ConsoleTest {
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
   private Instant now = Instant.EPOCH;
+
+  @Test
+  void showsWhatKilledAThreadOnlyWhenVerboseAndWithoutSecrets() {
+    StringWriter shown = new StringWriter();
+    Console filtered = new Console(new StringWriter(), shown, false, InstantSource.system());
+    filtered.hide(Secrets.NONE.with(List.of("canary-value")));
+    Thread worker = new Thread("worker");
+    Exception failure = new IllegalStateException("refused canary-value");
+
+    filtered.uncaughtHandler(false).uncaughtException(worker, failure);
+    assertThat(shown.toString()).isEmpty();
+
+    filtered.uncaughtHandler(true).uncaughtException(worker, failure);
+    assertThat(shown.toString())
+        .contains("The thread worker failed", "refused ***")
+        .doesNotContain("canary");
+  }
 
   @Test
   void drawsABarOnATerminalAndErasesItBeforeAnythingElse() {

@@ -91,7 +91,7 @@ final class Comparisons {
     if (test instanceof And || test instanceof Or) {
       List<Equalities> parts =
           Scala.list(test.children()).stream().map(this::equalitiesOf).toList();
-      return test instanceof And ? new Equalities.AllOf(parts) : new Equalities.AnyOf(parts);
+      return new Equalities.Junction(test instanceof And, parts);
     }
     return EqualityTest.of(test)
         .<Equalities>map(
@@ -139,7 +139,7 @@ final class Comparisons {
       }
     }
     if (hashed) {
-      List.copyOf(values).forEach(value -> values.add(masks.hash(field, value)));
+      List.copyOf(values).forEach(value -> values.add(masks.storedValue(field, value)));
     }
     return values;
   }

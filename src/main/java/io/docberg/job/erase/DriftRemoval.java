@@ -44,7 +44,9 @@ final class DriftRemoval {
               Map<String, Object> edited = new LinkedHashMap<>(receipt);
               edited.replace(
                   DRIFT,
-                  driftIn(receipt).stream().filter(news -> !gone.contains(pathOf(news))).toList());
+                  driftIn(receipt).stream()
+                      .filter(drift -> !gone.contains(pathOf(drift)))
+                      .toList());
               return edited;
             });
   }
@@ -52,23 +54,14 @@ final class DriftRemoval {
   private static Stream<String> pathsIn(SourceTable table) {
     PathKinds.Gatherer onlyRoot = new PathKinds.Gatherer();
     onlyRoot.add("{}".getBytes(UTF_8), 2);
-    List<PathKinds> parts =
-        table
-            .portions()
-            .map(
-                feed -> {
-                  PathKinds.Gatherer paths = new PathKinds.Gatherer();
-                  feed.forEach(document -> paths.add(document.json(), document.json().length));
-                  return paths.paths();
-                });
-    return PathKinds.union(parts).beyond(onlyRoot.paths()).stream().map(PathKinds.Drift::path);
+    return table.paths().beyond(onlyRoot.paths()).stream().map(PathKinds.Drift::path);
   }
 
   private static List<?> driftIn(Map<String, Object> receipt) {
     return receipt.get(DRIFT) instanceof List<?> drift ? drift : List.of();
   }
 
-  private static String pathOf(Object news) {
-    return String.valueOf(((Map<?, ?>) news).get("path"));
+  private static String pathOf(Object drift) {
+    return String.valueOf(((Map<?, ?>) drift).get("path"));
   }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  */
 sealed interface Equalities extends Serializable {
   /** Any other kind of condition, of which nothing can be told. */
-  Equalities UNKNOWN = new AnyOf(List.of());
+  Equalities UNKNOWN = new Junction(false, List.of());
 
   /** The field that is the {@code id} column. No path is spelled so. */
   String ID = "#id";
@@ -40,22 +40,12 @@ sealed interface Equalities extends Serializable {
     }
   }
 
-  record AllOf(List<Equalities> parts) implements Equalities {
+  /** An AND of some parts, or else an OR. */
+  record Junction(boolean isAnd, List<Equalities> parts) implements Equalities {
     @Override
     public boolean holds(Predicate<Equality> isTrue) {
-      return parts.stream().allMatch(part -> part.holds(isTrue));
-    }
-
-    @Override
-    public Stream<Equality> all() {
-      return parts.stream().flatMap(Equalities::all);
-    }
-  }
-
-  record AnyOf(List<Equalities> parts) implements Equalities {
-    @Override
-    public boolean holds(Predicate<Equality> isTrue) {
-      return parts.stream().anyMatch(part -> part.holds(isTrue));
+      Predicate<Equalities> holds = part -> part.holds(isTrue);
+      return isAnd ? parts.stream().allMatch(holds) : parts.stream().anyMatch(holds);
     }
 
     @Override

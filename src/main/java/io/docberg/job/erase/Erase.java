@@ -3,9 +3,6 @@ package io.docberg.job.erase;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.job.command.JobContext;
-import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** Removes documents for good: from a table, its rejects, its flat tables and all their history. */
@@ -39,12 +36,6 @@ public final class Erase {
   }
 
   private static Message withoutPartitions(Message message) {
-    List<Serializable> arguments = new ArrayList<>(message.arguments());
-    arguments.replaceAll(
-        argument ->
-            argument instanceof Message inner
-                ? withoutPartitions(inner)
-                : argument instanceof String text ? withoutPartitions(text) : argument);
-    return new Message(withoutPartitions(message.format()), arguments);
+    return message.mapTexts(Erase::withoutPartitions, Erase::withoutPartitions);
   }
 }

@@ -12,7 +12,6 @@ import io.docberg.json.path.Selector;
 import io.docberg.table.TableName;
 import io.docberg.table.rules.HashKey;
 import io.docberg.table.rules.Masks;
-import io.docberg.table.rules.StoredHashes;
 import io.docberg.table.rules.TableRules;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,14 +29,14 @@ final class MaskedFields {
   private final Masks masks;
   private final List<JsonPath> idFields;
   private final boolean followsLog;
-  private final StoredHashes hashes;
+  private final HashKey key;
 
   MaskedFields(TableName table, TableRules rules, HashKey key) {
     this.table = table;
     this.masks = rules.masks();
     this.idFields = rules.identity().idFields();
     this.followsLog = rules.source().log().isPresent();
-    this.hashes = new StoredHashes(table.toString(), masks, key);
+    this.key = key;
   }
 
   /** Whether the table has a hash where the source had the field's value. */
@@ -83,14 +82,23 @@ final class MaskedFields {
   }
 
   /** What the table has for a value of a field that {@link #isHashed}. */
-  String hash(String field, String value) {
+  String storedValue(String field, String value) {
 
-    return field.equals(Equalities.ID) && idFields.size() > 1 ? hashParts(value) : hashes.of(value);
+    return field.equals(Equalities.ID) && idFields.size() > 1 ? hashParts(value) : hash(value);
   }
 
   DocbergException refusal(String reason) {
     return DocbergException.usage(
         "Cannot erase from %s with that %s: %s.", table, Message.option("where"), reason);
+  }
+
+  private String hash(String value) {
+    if (!key.check().equals(masks.keyCheck())) {
+      throw DocbergException.usage(
+          "Cannot compare a hashed field of %s: that needs the key that it was hashed with. Set %s to that one.",
+          table, HashKey.PLACES);
+    }
+    return key.hash(value);
   }
 
   /** A composite id is an array with a value for each field. */
@@ -101,7 +109,7 @@ final class MaskedFields {
         for (int index = 0; index < parts.size(); index++) {
           if (isHashed(idFields.get(index).toString())) {
             JsonNode part = parts.get(index);
-            parts.set(index, hashes.of(part.isTextual() ? part.asText() : part.toString()));
+            parts.set(index, hash(part.isTextual() ? part.asText() : part.toString()));
           }
         }
         return parts.toString();

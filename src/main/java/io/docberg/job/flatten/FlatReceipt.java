@@ -40,10 +40,6 @@ public record FlatReceipt(
     UNCHANGED
   }
 
-  public FlatReceipt(TableName table, String path, long snapshotId, int columns, long rowsWritten) {
-    this(table, path, snapshotId, columns, rowsWritten, 0, Mode.FULL);
-  }
-
   static List<FlatReceipt> unchanged(LastRun last) {
     return last.members().stream()
         .map(

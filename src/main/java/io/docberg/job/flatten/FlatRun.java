@@ -74,9 +74,7 @@ final class FlatRun {
   }
 
   private Optional<List<FlatReceipt>> rebuildBecause(String reason) {
-    context
-        .reporter()
-        .warn("Rebuilding %s from all documents: %s.".formatted(family.root(), reason));
+    context.reporter().warn("Rebuilding %s from all documents: %s.", family.root(), reason);
     return rebuild();
   }
 

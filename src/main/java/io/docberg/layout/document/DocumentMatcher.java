@@ -28,8 +28,8 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
- * A secret predicate on documents, which no failure here quotes. Columns are filled afresh, since a
- * file in the table's history may be older than they are.
+ * A predicate on documents, which may be secret, so no failure here quotes it. Columns are filled
+ * afresh, since a file in the table's history may be older than they are.
  *
  * @param read the columns that a stored row needs, with {@code id} first
  * @param whole the table with all its columns
@@ -122,13 +122,15 @@ public record DocumentMatcher(DocumentTable read, DocumentTable whole, RowCondit
     };
   }
 
-  private Predicate<InternalRow> on(DocumentTable rows) {
+  /** Tests rows of some columns, in one thread, and lets its failures through. */
+  Predicate<InternalRow> on(DocumentTable rows) {
     RowFiller filler = new RowFiller(rows, condition.columns(), filled(whole, condition));
     Predicate<InternalRow> matches = condition.on(condition.columns());
     return row -> matches.test(filler.fill(row, misfit -> {}));
   }
 
-  private static List<DocumentColumn> filled(DocumentTable table, RowCondition condition) {
+  /** The columns beside the document that a condition reads. */
+  static List<DocumentColumn> filled(DocumentTable table, RowCondition condition) {
     return table.columns().stream()
         .filter(column -> condition.columns().asStruct().field(column.name()) != null)
         .toList();

@@ -213,9 +213,7 @@ public record DocumentTable(Schema schema, List<DocumentColumn> columns, boolean
     for (TableName view : Views.of(catalogs, name)) {
       Views.ensure(catalogs, view, name, selectionOf(table))
           .ifPresent(
-              reason ->
-                  warnings.warn(
-                      "The view %s still has the old columns: %s.".formatted(view, reason)));
+              reason -> warnings.warn("The view %s still has the old columns: %s.", view, reason));
     }
   }
 

@@ -1,6 +1,12 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.Warnings;
+import io.docberg.table.Catalogs;
+import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
+import io.docberg.table.commit.Committer;
+import io.docberg.table.commit.Proposer;
+import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.FillMark;
@@ -47,9 +53,32 @@ final class FileRewrite {
   }
 
   /**
+   * Replaces them in one commit. Gives nothing if the work must start over.
+   *
+   * @param seen the table as the caller found it
+   */
+  Optional<Long> commit(
+      TableName name,
+      Table seen,
+      TableDefinition definition,
+      Proposer proposer,
+      Warnings warnings) {
+    try (Committer committer =
+        new Committer(new Catalogs(spark), name, Optional.empty(), definition, warnings)) {
+      if (!committer.found(Optional.of(seen))) {
+        return Optional.empty();
+      }
+      return committer.commit(
+          attempt ->
+              catchUp(attempt.base().orElseThrow(), committer.files())
+                  .map(change -> proposer.propose(committer, attempt, change)));
+    }
+  }
+
+  /**
    * Rewrites what has come since the last call. Gives nothing if a file that was read has changed.
    */
-  Optional<Change> catchUp(TableVersion base, DataFileFactory files) {
+  private Optional<Change> catchUp(TableVersion base, DataFileFactory files) {
     Map<Set<String>, FileScanTask> left = new LinkedHashMap<>();
     dueIn(base).forEach(task -> left.put(TableVersion.identityOf(task), task));
     if (!left.keySet().containsAll(rewritten.keySet())) {

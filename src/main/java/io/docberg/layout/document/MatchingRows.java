@@ -14,7 +14,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Finds the stored rows, of a table of any kind, that match a user's predicate. */
 public final class MatchingRows {
@@ -28,9 +27,7 @@ public final class MatchingRows {
       SparkSession spark, TableVersion table, RowCondition condition) {
     Optional<DocumentTable> documents = DocumentTable.of(table.table());
     List<DocumentColumn> filled =
-        documents.map(DocumentTable::columns).orElse(List.of()).stream()
-            .filter(column -> condition.columns().asStruct().field(column.name()) != null)
-            .toList();
+        documents.map(own -> DocumentMatcher.filled(own, condition)).orElse(List.of());
     if (filled.isEmpty()) {
       return Overwrite.where(spark, table, condition, file -> true);
     }
@@ -38,17 +35,14 @@ public final class MatchingRows {
         FillMark.isFilled(table.table(), documents.orElseThrow().idsOf(filled));
     Schema needed = TypeUtil.join(condition.columns(), sourcesOf(filled, documents.orElseThrow()));
     DocumentTable read = DocumentTable.of(needed, table.table().properties());
+    DocumentMatcher matcher = new DocumentMatcher(read, documents.orElseThrow(), condition);
     Overwrite.MatchedRows computed =
         Overwrite.find(
             spark,
             table,
             table.files().stream().filter(task -> !trusted.test(task.file())).toList(),
             needed,
-            () -> {
-              RowFiller filler = new RowFiller(read, condition.columns(), filled);
-              Predicate<InternalRow> matches = condition.on(condition.columns());
-              return row -> matches.test(filler.fill(row, misfit -> {}));
-            });
+            () -> matcher.on(read));
     return Overwrite.MatchedRows.sum(
         List.of(Overwrite.where(spark, table, condition, trusted), computed));
   }

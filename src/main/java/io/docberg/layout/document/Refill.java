@@ -5,9 +5,8 @@ import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.Committer;
-import io.docberg.table.commit.Proposal;
+import io.docberg.table.commit.Proposer;
 import io.docberg.table.commit.TableDefinition;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Table;
 
@@ -38,22 +37,12 @@ public final class Refill {
     }
     FileRewrite rewrite = due.get();
     Table table = before.table();
-    try (Committer committer =
-        new Committer(catalogs, name, Optional.empty(), TableDefinition.of(table), any -> {})) {
-      if (!committer.found(Optional.of(table))) {
-        return Optional.empty();
-      }
-      Optional<Long> snapshot =
-          committer.commit(
-              attempt ->
-                  rewrite
-                      .catchUp(attempt.base().orElseThrow(), committer.files())
-                      .map(change -> new Proposal(change, false, Map.of())));
-      if (snapshot.isPresent() && !rewrite.misfits().isEmpty()) {
-        warnings.warn(DocumentTable.describeMisfits(rewrite.misfits()));
-      }
-      return snapshot.map(id -> rewrite.filesRefilled());
+    Optional<Long> snapshot =
+        rewrite.commit(name, table, TableDefinition.of(table), Proposer.PLAIN, Warnings.IGNORED);
+    if (snapshot.isPresent() && !rewrite.misfits().isEmpty()) {
+      warnings.warn(DocumentTable.describeMisfits(rewrite.misfits()));
     }
+    return snapshot.map(id -> rewrite.filesRefilled());
   }
 
   private static Optional<FileRewrite> rewriteOf(Catalogs catalogs, TableVersion version) {

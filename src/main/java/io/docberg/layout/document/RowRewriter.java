@@ -13,15 +13,14 @@ import io.docberg.table.io.TableWriter;
 import io.docberg.table.io.WaitingRows;
 import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.apache.commons.collections4.ListUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -76,12 +75,11 @@ record RowRewriter(
 
     Normalizer normalizer = new Normalizer(Wrappers.NONE);
     AutoColumns sample = new AutoColumns();
-    readAll(
-        table,
-        doc,
+    TableReader.anyMatch(
+        new TableReader(table.table(), doc).readAll(table.files()),
         row -> {
           Document document = RowFiller.normalized(row.get(0, type), normalizer);
-          return document == null || sample.add(document.bytes(), document.length());
+          return document != null && !sample.add(document.bytes(), document.length());
         });
     return sample.paths();
   }
@@ -93,31 +91,11 @@ record RowRewriter(
       return List.of();
     }
     Set<String> sources = new TreeSet<>();
-    readAll(
-        table,
-        column,
-        row -> {
-          if (!row.isNullAt(0)) {
-            sources.add(row.getString(0));
-          }
-          return true;
-        });
+    CloseableIterable<InternalRow> rows =
+        CloseableIterable.filter(
+            new TableReader(table.table(), column).readAll(table.files()), row -> !row.isNullAt(0));
+    Uncheck.run(() -> TableReader.forEach(rows, (row, index) -> sources.add(row.getString(0))));
     return List.copyOf(sources);
-  }
-
-  /** Gives a table's rows to a taker, until that says false. */
-  private static void readAll(TableVersion table, Schema columns, Predicate<InternalRow> taker) {
-    TableReader reader = new TableReader(table.table(), columns);
-    try (CloseableIterable<InternalRow> rows =
-        CloseableIterable.concat(() -> table.files().stream().map(reader::read).iterator())) {
-      for (InternalRow row : rows) {
-        if (!taker.test(row)) {
-          break;
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** Gives the new files, and adds to the counts of misfits. */
@@ -140,12 +118,8 @@ record RowRewriter(
     try (TableWriter writer = new TableWriter(files, false, TaskContext.get().numPartitions())) {
       for (FileScanTask piece : pieces) {
         RowFiller filler = untrusted.contains(piece.file().location()) ? ofOthers : ofTrusted;
-        try (CloseableIterable<InternalRow> rows = reader.read(piece)) {
-          for (InternalRow row : rows) {
-            Tasks.stopIfCancelled();
-            writer.write(filler.fill(row, counter));
-          }
-        }
+        TableReader.forEach(
+            reader.read(piece), (row, index) -> writer.write(filler.fill(row, counter)));
       }
       return new Rewritten(writer.handOver(), writer.finish(), misfits);
     }

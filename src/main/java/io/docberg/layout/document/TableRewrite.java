@@ -14,6 +14,7 @@ import io.docberg.table.commit.CommitAttempt;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposal;
 import io.docberg.table.commit.TableDefinition;
+import io.docberg.table.io.Change;
 import io.docberg.table.ledger.Ledger;
 import io.docberg.table.ledger.LoadCommit;
 import io.docberg.table.rules.ErasedIds;
@@ -75,8 +76,8 @@ public final class TableRewrite {
           Message.option("columns"), name);
     } else if (!catalogs.branch(table, Optional.empty()).equals(SnapshotRef.MAIN_BRANCH)) {
       throw DocbergException.usage(
-          "Cannot alter a branch of %s: all branches share its columns. Unset spark.wap.branch."
-              .formatted(name));
+          "Cannot alter a branch of %s: all branches share its columns. Unset spark.wap.branch.",
+          name);
     }
     this.catalogs = catalogs;
     this.name = name;
@@ -138,15 +139,9 @@ public final class TableRewrite {
     }
     TableDefinition definition =
         TableDefinition.of(table).altering(this::reshape).altering(this::forgetErased);
-    try (Committer committer =
-        new Committer(catalogs, name, Optional.empty(), definition, warnings)) {
-      if (!committer.found(Optional.of(table))) {
-        return Optional.empty();
-      }
-      return committer
-          .commit(attempt -> propose(committer, attempt))
-          .map(id -> outcome(Optional.of(id), committer.table()));
-    }
+    return rewrite
+        .commit(name, table, definition, this::propose, warnings)
+        .map(id -> outcome(Optional.of(id), catalogs.require(name)));
   }
 
   private boolean isAsAsked(Table table) {
@@ -157,13 +152,9 @@ public final class TableRewrite {
         && rewrite.dueIn(before).isEmpty();
   }
 
-  private Optional<Proposal> propose(Committer committer, CommitAttempt attempt) {
-    return rewrite
-        .catchUp(attempt.base().orElseThrow(), committer.files())
-        .map(
-            change ->
-                LoadCommit.carrying(change, rewritesAll)
-                    .propose(committer, attempt, Ledger.of(attempt.base())));
+  private Proposal propose(Committer committer, CommitAttempt attempt, Change change) {
+    return LoadCommit.carrying(change, rewritesAll)
+        .propose(committer, attempt, Ledger.of(attempt.base()));
   }
 
   private Altered outcome(Optional<Long> snapshotId, Table table) {
@@ -215,8 +206,8 @@ public final class TableRewrite {
       Types.NestedField existing = schema.asStruct().caseInsensitiveField(column.name());
       if (existing != null && !dropped.contains(existing.name())) {
         throw DocbergException.usage(
-            "Cannot add the column %s to %s: it has one of that name. Rename one of the two."
-                .formatted(column.name(), name));
+            "Cannot add the column %s to %s: it has one of that name. Rename one of the two.",
+            column.name(), name);
       }
       columns.addColumn(null, column.name(), column.type(), column.doc());
     }

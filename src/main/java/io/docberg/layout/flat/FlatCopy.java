@@ -1,5 +1,6 @@
 package io.docberg.layout.flat;
 
+import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.shape.NamedColumn;
@@ -17,9 +18,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.exceptions.BadRequestException;
+import org.apache.iceberg.exceptions.ForbiddenException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -35,25 +38,37 @@ public record FlatCopy(FlatMember member, FlatMark mark) {
       Catalogs catalogs, TableName source, Table table, Warnings warnings) {
     FlatMark own =
         new FlatMark("", source.toString(), table.uuid().toString(), Optional.empty(), 0);
-    Map<UUID, FlatCopy> copies = new LinkedHashMap<>();
-    BiConsumer<TableName, Table> visitor =
-        (name, found) -> {
+    CatalogWalk.Search<FlatCopy> search =
+        (catalog, id, found) -> {
           Optional<FlatMark> mark = FlatMark.of(found.properties());
           if (found.schema().findField(DOC_ID) == null) {
-            return;
-          } else if (mark.filter(own::hasSourceOf).isPresent()) {
-            FlatMember member = new FlatMember(name, "", new TableVersion(found));
-            copies.putIfAbsent(found.uuid(), new FlatCopy(member, mark.orElseThrow()));
-          } else if (mark.isEmpty()
-              && name.name().equals(found.properties().get(StoredKeys.FLAT_ROOT))) {
-            warnings.warn(
-                "%s was flattened by an older docberg, which did not note its source. If that is %s, flatten it again and repeat the erasure."
-                    .formatted(name, source));
+            return Optional.empty();
           }
+          TableName name = new TableName(catalog, List.of(id.namespace().levels()), id.name());
+          if (mark.isEmpty() && name.name().equals(found.properties().get(StoredKeys.FLAT_ROOT))) {
+            warnings.warn(
+                "%s was flattened by an older docberg, which did not note its source. If that is %s, flatten it again and repeat the erasure.",
+                name, source);
+          }
+          return mark.filter(own::hasSourceOf)
+              .map(its -> new FlatCopy(new FlatMember(name, "", new TableVersion(found)), its));
         };
-    Warnings gaps = gap -> warnings.warn("In the search for flat tables, %s", gap);
-    new CatalogWalk(catalogs, source.catalog(), visitor, gaps).run();
+    Warnings skipped = gap -> warnings.warn("In the search for flat tables, %s", gap);
+    Map<UUID, FlatCopy> copies = new LinkedHashMap<>();
+    new CatalogWalk(
+            catalogs, source.catalog(), FlatCopy::isPermanent, FlatCopy::isPermanent, skipped)
+        .collect(search)
+        .forEach(copy -> copies.putIfAbsent(copy.version().table().uuid(), copy));
     return List.copyOf(copies.values());
+  }
+
+  /** Whether a second run would fail the same way, so that only skipping lets an erasure end. */
+  private static boolean isPermanent(Exception failure) {
+    return failure instanceof ForbiddenException
+        || failure instanceof NotFoundException
+        || failure instanceof BadRequestException
+        || (failure instanceof DocbergException ours
+            && ours.fault() == DocbergException.Fault.USAGE);
   }
 
   public TableName name() {

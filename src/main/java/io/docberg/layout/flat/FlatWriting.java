@@ -22,7 +22,6 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.SparkSession;
@@ -119,13 +118,13 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
     GroupingSorter sorter = new GroupingSorter(schema);
     TableReader reader = new TableReader(factories.get(0).table(), PARTS);
     for (DataFile file : scratch) {
-      try (CloseableIterable<InternalRow> parts = reader.readWritten(file)) {
-        for (InternalRow part : parts) {
-          if (Longs.fromByteArray(part.getBinary(0)) % shares == share) {
-            sorter.add(packing.apply(part));
-          }
-        }
-      }
+      TableReader.forEach(
+          reader.readWritten(file),
+          (part, index) -> {
+            if (Longs.fromByteArray(part.getBinary(0)) % shares == share) {
+              sorter.add(packing.apply(part));
+            }
+          });
     }
     return sorter.grouped();
   }

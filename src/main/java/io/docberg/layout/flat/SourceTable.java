@@ -3,6 +3,7 @@ package io.docberg.layout.flat;
 import io.docberg.error.DocbergException;
 import io.docberg.json.chunk.Chunk;
 import io.docberg.json.shape.FlattenSql.SourceKind;
+import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.chunk.ChunkTable;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.scan.ChangedIds;
@@ -48,9 +49,27 @@ public record SourceTable(SparkSession spark, TableVersion version, SourceKind k
           "Cannot read %s: it is neither a document table (id, doc) nor a chunk table. `docberg load` and `docberg split` make those.",
           name);
     }
-    SourceKind kind =
-        doc.get().isVariant() ? SourceKind.VARIANT_DOCUMENTS : SourceKind.TEXT_DOCUMENTS;
-    return new SourceTable(spark, version, kind);
+    return of(spark, version, doc.get());
+  }
+
+  /** A version of a document table. */
+  public static SourceTable of(SparkSession spark, TableVersion version, DocumentTable table) {
+    return new SourceTable(
+        spark,
+        version,
+        table.isVariant() ? SourceKind.VARIANT_DOCUMENTS : SourceKind.TEXT_DOCUMENTS);
+  }
+
+  /** The paths of all its documents, with their types. */
+  public PathKinds paths() {
+    return PathKinds.union(
+        portions()
+            .map(
+                feed -> {
+                  PathKinds.Gatherer paths = new PathKinds.Gatherer();
+                  feed.forEach(document -> paths.add(document.json(), document.json().length));
+                  return paths.paths();
+                }));
   }
 
   /** The locations of its data files. */

@@ -19,10 +19,8 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** The rows of some documents in one flat table, and the change that deletes them. */
 public record StaleRows(int table, long count, Change deletion) implements Serializable {
@@ -75,23 +73,13 @@ public record StaleRows(int table, long count, Change deletion) implements Seria
       Tasks.stopIfCancelled();
       DataFileFactory factory = factories.get(stored.table);
       Schema columns = TableReader.withPosition(new Schema(factory.schema().columns().get(0)));
-      Roaring64NavigableMap positions = new Roaring64NavigableMap();
-      try (CloseableIterable<InternalRow> rows =
-          new TableReader(factory.table(), columns).read(stored.file)) {
-        for (InternalRow row : rows) {
-          if (stale.test(row)) {
-            positions.addLong(row.getLong(1));
-          }
-        }
-      }
-      if (!positions.isEmpty()) {
+      RowDeletion rows =
+          RowDeletion.find(new TableReader(factory.table(), columns), stored.file, stale);
+      if (!rows.positions().isEmpty()) {
         boolean copies = RowDeletion.isCopyOnWrite(factory.table(), TableProperties.DELETE_MODE);
         found.add(
             new StaleRows(
-                stored.table,
-                positions.getLongCardinality(),
-                new RowDeletion(stored.file.file(), stored.file, positions)
-                    .write(factory, copies)));
+                stored.table, rows.positions().getLongCardinality(), rows.write(factory, copies)));
       }
     }
     return found;

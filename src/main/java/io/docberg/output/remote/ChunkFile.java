@@ -1,9 +1,13 @@
 package io.docberg.output.remote;
 
+import io.docberg.output.ParquetOutput;
 import io.docberg.spark.version.MajorApi;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -26,8 +30,13 @@ public final class ChunkFile implements Closeable {
   private long documentBytes;
 
   public ChunkFile(Path path) throws IOException {
+    ParquetOutput file =
+        new ParquetOutput(
+            () ->
+                new FSDataOutputStream(
+                    new BufferedOutputStream(Files.newOutputStream(path)), null));
     writer =
-        MajorApi.withoutBounds(ExampleParquetWriter.builder(new LocalParquetFile(path)), "doc")
+        MajorApi.withoutBounds(ExampleParquetWriter.builder(file), "doc")
             .withType(SCHEMA)
             .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
             .withCompressionCodec(CompressionCodecName.ZSTD)

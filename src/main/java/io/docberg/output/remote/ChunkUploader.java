@@ -55,8 +55,8 @@ public final class ChunkUploader {
       retries
           .warnings()
           .warn(
-              "%s has %,d rows, not the %,d that the last chunk left: another writer changed it, or the warehouse loaded that chunk twice."
-                  .formatted(table.name(), chunk.rowsBefore(), expectedCount.getAsLong()));
+              "%s has %,d rows, not the %,d that the last chunk left: another writer changed it, or the warehouse loaded that chunk twice.",
+              table.name(), chunk.rowsBefore(), expectedCount.getAsLong());
     }
     inFlight = false;
     journal.reach(retries.run("load " + filename + " into " + table.name(), () -> load(chunk)));

@@ -24,8 +24,7 @@ public final class Catalyst {
   public static boolean isOn(SQLConf settings, String name, boolean unset) {
     String value = settings.getConfString(name, String.valueOf(unset)).strip();
     if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
-      throw DocbergException.usage(
-          "Cannot use '%s' for %s: expected true or false.".formatted(value, name));
+      throw DocbergException.usage("Cannot use '%s' for %s: expected true or false.", value, name);
     }
     return Boolean.parseBoolean(value);
   }

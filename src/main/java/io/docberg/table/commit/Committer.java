@@ -303,8 +303,8 @@ public final class Committer implements AutoCloseable {
       catalogs.refresh(name);
     } catch (Exception e) { // Spark throws checked exceptions that it does not declare.
       warnings.warn(
-          "The commit to %s took place, but this session may not show it until REFRESH TABLE: %s"
-              .formatted(name, DocbergException.rootCause(e)));
+          "The commit to %s took place, but this session may not show it until REFRESH TABLE: %s",
+          name, DocbergException.rootCause(e));
     }
   }
 

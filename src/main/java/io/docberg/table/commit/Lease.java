@@ -188,7 +188,7 @@ final class Lease implements Closeable {
   }
 
   private static Optional<Path> localPath(String location) {
-    return location.startsWith("file:") || location.startsWith("/")
+    return Folders.isLocal(location)
         ? Optional.of(Path.of(new org.apache.hadoop.fs.Path(location).toUri().getPath()))
         : Optional.empty();
   }

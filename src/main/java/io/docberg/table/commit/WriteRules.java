@@ -47,8 +47,8 @@ final class WriteRules {
     }
     if (!ignored.isEmpty()) {
       warnings.warn(
-          "%s is written without regard to %s. Iceberg's rewrite_data_files sorts and regroups rows afterwards."
-              .formatted(attempt.name(), String.join(", ", ignored)));
+          "%s is written without regard to %s. Iceberg's rewrite_data_files sorts and regroups rows afterwards.",
+          attempt.name(), String.join(", ", ignored));
     }
   }
 

@@ -2,6 +2,7 @@ package io.docberg.table.copied;
 
 import io.docberg.error.DocbergException;
 import io.docberg.spark.EmbeddedCatalog;
+import io.docberg.table.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ public record CopiedWarehouse(Path database, String warehouse) {
 
   public List<CopiedTable> copiedTables() throws SQLException, IOException {
     List<CopiedTable> copiedTables = new ArrayList<>();
-    if (!isLocal(warehouse) || !Files.exists(database)) {
+    if (!Folders.isLocal(warehouse) || !Files.exists(database)) {
       return copiedTables;
     }
     try (Connection catalog = connect();
@@ -103,7 +104,7 @@ public record CopiedWarehouse(Path database, String warehouse) {
    * warehouse.
    */
   private Optional<String> copyOf(String location) throws IOException {
-    if (!isLocal(location) || localPath(location).startsWith(localPath(warehouse))) {
+    if (!Folders.isLocal(location) || localPath(location).startsWith(localPath(warehouse))) {
       return Optional.empty();
     }
     Path named = localPath(location);
@@ -118,10 +119,6 @@ public record CopiedWarehouse(Path database, String warehouse) {
       }
     }
     return Optional.empty();
-  }
-
-  private static boolean isLocal(String location) {
-    return location.startsWith("file:") || location.startsWith("/");
   }
 
   private Connection connect() throws SQLException {

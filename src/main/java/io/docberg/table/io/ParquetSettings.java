@@ -26,7 +26,7 @@ import org.apache.iceberg.util.PropertyUtil;
  */
 record ParquetSettings(
     boolean hasWide, int wide, long rowGroupBytes, int level, ParquetProperties columns) {
-  private static final Set<String> HONOURED =
+  private static final Set<String> SUPPORTED =
       Set.of(
           TableProperties.PARQUET_COMPRESSION,
           TableProperties.PARQUET_COMPRESSION_LEVEL,
@@ -52,7 +52,7 @@ record ParquetSettings(
             && hasWide
                 == Boolean.parseBoolean(
                     table.get(TableProperties.PARQUET_ROW_GROUP_SIZE_TRACK_UNCOMPRESSED))
-            && table.keySet().stream().allMatch(ParquetSettings::isHonoured);
+            && table.keySet().stream().allMatch(ParquetSettings::isSupported);
     if (!fits) {
       return Optional.empty();
     }
@@ -82,9 +82,9 @@ record ParquetSettings(
         && column.name().equals(AvroSchemaUtil.makeCompatibleName(column.name()));
   }
 
-  private static boolean isHonoured(String key) {
+  private static boolean isSupported(String key) {
     return !(key.startsWith("write.parquet.") || key.startsWith("parquet."))
-        || HONOURED.contains(key)
+        || SUPPORTED.contains(key)
         || key.startsWith(PARQUET_COLUMN_STATS_ENABLED_PREFIX)
         || key.startsWith(PARQUET_DICT_ENCODING_ENABLED_COLUMN_PREFIX);
   }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -39,6 +40,18 @@ public record RowDeletion(
   /** Whether one of a table's modes, such as {@code write.merge.mode}, is set to copy-on-write. */
   public static boolean isCopyOnWrite(Table table, String modeProperty) {
     return "copy-on-write".equalsIgnoreCase(table.properties().get(modeProperty));
+  }
+
+  /** The live rows of a file that pass a test. The reader's last column is the row's position. */
+  public static RowDeletion find(TableReader reader, FileScanTask file, Predicate<InternalRow> test)
+      throws IOException {
+    int position = reader.columns().columns().size() - 1;
+    Roaring64NavigableMap positions = new Roaring64NavigableMap();
+    TableReader.forEach(
+        CloseableIterable.filter(reader.read(file), test),
+        (row, index) -> positions.addLong(row.getLong(position)));
+    positions.runOptimize();
+    return new RowDeletion(file.file(), file, positions);
   }
 
   /** Carries deletions out in Spark tasks. */
@@ -80,14 +93,14 @@ public record RowDeletion(
     TableReader reader =
         new TableReader(factory.table(), TableReader.withPosition(factory.schema()));
     int position = factory.schema().columns().size();
-    try (TableWriter writer = new TableWriter(factory.copying(file));
-        CloseableIterable<InternalRow> rows =
-            committed == null ? reader.readWritten(file) : reader.read(committed)) {
-      for (InternalRow row : rows) {
-        if (!positions.contains(row.getLong(position))) {
-          writer.write(row);
-        }
-      }
+    try (TableWriter writer = new TableWriter(factory.copying(file))) {
+      TableReader.forEach(
+          committed == null ? reader.readWritten(file) : reader.read(committed),
+          (row, index) -> {
+            if (!positions.contains(row.getLong(position))) {
+              writer.write(row);
+            }
+          });
       return writer.finish();
     }
   }

@@ -1,10 +1,13 @@
 package io.docberg.table.io;
 
+import com.google.common.collect.Iterables;
 import io.docberg.spark.Tasks;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -54,6 +57,15 @@ public record TableReader(Table table, Schema columns) implements Serializable {
     void accept(T row, long index) throws IOException;
   }
 
+  /** Whether a row passes a test. It reads no further than that row, and closes them. */
+  public static boolean anyMatch(CloseableIterable<InternalRow> rows, Predicate<InternalRow> test) {
+    try (rows) {
+      return Iterables.any(rows, test::test);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Visits all rows and closes them. It fails soon after its task is cancelled. */
   public static <T> void forEach(CloseableIterable<T> rows, RowVisitor<T> visitor)
       throws IOException {
@@ -71,7 +83,14 @@ public record TableReader(Table table, Schema columns) implements Serializable {
     return readAround(task, Expressions.alwaysTrue());
   }
 
-  /** The same, less the row groups in which no row can match a filter on the columns. */
+  /** The same for several, each of which is opened when its turn comes. */
+  public CloseableIterable<InternalRow> readAll(List<FileScanTask> tasks) {
+    return CloseableIterable.concat(() -> tasks.stream().map(this::read).iterator());
+  }
+
+  /**
+   * The live rows of a file, less the row groups in which no row can match a filter on the columns.
+   */
   public CloseableIterable<InternalRow> readAround(FileScanTask task, Expression filter) {
     Deletes deletes = new Deletes(task.file().location(), task.deletes());
     Map<Integer, ?> constants = PartitionUtil.constantsMap(task, SparkUtil::internalToSpark);
@@ -93,9 +112,7 @@ public record TableReader(Table table, Schema columns) implements Serializable {
     Roaring64NavigableMap deleted = new Roaring64NavigableMap();
     deleted.addRange(0, file.file().recordCount());
     TableReader positions = new TableReader(table, new Schema(MetadataColumns.ROW_POSITION));
-    try (CloseableIterable<InternalRow> live = positions.read(file)) {
-      live.forEach(row -> deleted.removeLong(row.getLong(0)));
-    }
+    forEach(positions.read(file), (row, index) -> deleted.removeLong(row.getLong(0)));
     return deleted;
   }
 

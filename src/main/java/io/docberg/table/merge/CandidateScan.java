@@ -2,13 +2,12 @@ package io.docberg.table.merge;
 
 import com.google.common.collect.Streams;
 import io.docberg.table.io.TableReader;
-import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
@@ -77,7 +76,8 @@ final class CandidateScan implements Serializable {
     Iterable<CloseableIterable<byte[]>> eachFile =
         () -> files.stream().map(file -> read(file, keys, carrier, wanted)).iterator();
     CloseableIterator<byte[]> all = CloseableIterable.concat(eachFile).iterator();
-    TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> close(all));
+    TaskContext.get()
+        .addTaskCompletionListener((TaskCompletionListener) task -> Uncheck.run(all::close));
     return all;
   }
 
@@ -122,19 +122,8 @@ final class CandidateScan implements Serializable {
     RowKeys keys =
         new RowKeys(
             new MergeRule(rule.keyColumns(), List.of(), "", false, false), reader.columns());
-    try (CloseableIterable<InternalRow> rows = reader.readAround(group, keyRange)) {
-      return Streams.stream(rows)
-          .anyMatch(row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static void close(CloseableIterator<?> rows) {
-    try {
-      rows.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TableReader.anyMatch(
+        reader.readAround(group, keyRange),
+        row -> keys.nullColumn(row).isEmpty() && wanted.test(keys.key(row)));
   }
 }

@@ -18,12 +18,10 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.SerializableSupplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Finds the stored rows that an overwrite replaces. */
 public final class Overwrite {
@@ -114,24 +112,24 @@ public final class Overwrite {
             spark,
             Tasks.batches(spark, files),
             some -> {
-              Predicate<InternalRow> matches = test.get();
+              long[] live = {0};
+              Predicate<InternalRow> matches =
+                  test.get()
+                      .and(
+                          row -> {
+                            live[0] +=
+                                sequence >= 0 && Sequence.isTombstone(row.getUTF8String(sequence))
+                                    ? 0
+                                    : 1;
+                            return true;
+                          });
               List<RowDeletion> deletions = new ArrayList<>();
-              long live = 0;
+
               for (FileScanTask file : some) {
-                Roaring64NavigableMap positions = new Roaring64NavigableMap();
-                try (CloseableIterable<InternalRow> rows = reader.read(file)) {
-                  for (InternalRow row : CloseableIterable.filter(rows, matches)) {
-                    positions.addLong(row.getLong(columns.columns().size() - 1));
-                    live +=
-                        sequence >= 0 && Sequence.isTombstone(row.getUTF8String(sequence)) ? 0 : 1;
-                  }
-                }
-                positions.runOptimize();
-                if (!positions.isEmpty()) {
-                  deletions.add(new RowDeletion(file.file(), file, positions));
-                }
+                deletions.add(RowDeletion.find(reader, file, matches));
               }
-              return new MatchedRows(deletions, live);
+              deletions.removeIf(rows -> rows.positions().isEmpty());
+              return new MatchedRows(deletions, live[0]);
             });
     return MatchedRows.sum(parts);
   }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -57,19 +59,9 @@ public record RowCondition(
               table.columns().stream()
                   .filter(column -> read.contains(column.name().toLowerCase(Locale.ROOT)))
                   .toList());
-      List<List<Expression>> steps = new ArrayList<>();
       LogicalPlan plan = rowsOf(spark, columns).select(predicate).queryExecution().optimizedPlan();
-      for (; plan instanceof Project project; plan = project.child()) {
-        var input =
-            org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
-                project.child().output());
-        steps.add(
-            0,
-            Scala.list(project.expressions()).stream()
-                .map(one -> BindReferences.bindReference(one, input, false))
-                .toList());
-      }
-      if (!(plan instanceof LogicalRDD)
+      List<List<Expression>> steps = stepsOf(plan);
+      if (plan.exists(node -> !(node instanceof Project || node instanceof LogicalRDD))
           || steps.stream()
               .flatMap(List::stream)
               .anyMatch(one -> !one.deterministic() || SubqueryExpression.hasSubquery(one))) {
@@ -82,6 +74,21 @@ public record RowCondition(
       }
       throw DocbergException.explain("read the predicate " + sql, e);
     }
+  }
+
+  /** A predicate as Spark's analyzer resolves it. */
+  public static Expression analyzed(SparkSession spark, Schema columns, String sql) {
+    return ((Alias) answer(spark, columns, sql).projectList().head()).child();
+  }
+
+  /** This condition's predicate after a rewrite of its analyzed form. It prunes no files. */
+  public RowCondition rewritten(SparkSession spark, String sql, UnaryOperator<Expression> rewrite) {
+    LogicalPlan plan =
+        spark
+            .sessionState()
+            .optimizer()
+            .execute(answer(spark, columns, sql).mapExpressions(rewrite::apply));
+    return new RowCondition(columns, stepsOf(plan), Expressions.alwaysTrue());
   }
 
   /** A test of rows that have these columns and perhaps others, for one thread. */
@@ -102,6 +109,33 @@ public record RowCondition(
       }
       return !result.isNullAt(0) && result.getBoolean(0);
     };
+  }
+
+  private static Project answer(SparkSession spark, Schema columns, String sql) {
+    Column predicate = functions.expr(sql);
+    LogicalPlan plan =
+        rowsOf(spark, columns)
+            .filter(predicate)
+            .select(predicate.as("matches"))
+            .queryExecution()
+            .analyzed();
+    return new Project(((Project) plan).projectList(), plan.collectLeaves().head());
+  }
+
+  /** The projections at the top of a plan, bound to their inputs, innermost first. */
+  private static List<List<Expression>> stepsOf(LogicalPlan top) {
+    List<List<Expression>> steps = new ArrayList<>();
+    for (LogicalPlan plan = top; plan instanceof Project project; plan = project.child()) {
+      var input =
+          org.apache.spark.sql.catalyst.expressions.package$.MODULE$.AttributeSeq(
+              project.child().output());
+      steps.add(
+          0,
+          Scala.list(project.expressions()).stream()
+              .map(one -> BindReferences.bindReference(one, input, false))
+              .toList());
+    }
+    return steps;
   }
 
   private static Dataset<Row> rowsOf(SparkSession spark, Schema columns) {

@@ -3,10 +3,11 @@ package io.docberg.table.purge;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Message;
 import io.docberg.spark.Tasks;
+import io.docberg.table.SnapshotFiles;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.rules.ErasedIds;
-import io.docberg.table.upkeep.FileOwnership;
+import io.docberg.table.upkeep.ForeignFiles;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Comparator;
@@ -23,7 +24,6 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.SerializableSupplier;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -89,13 +89,13 @@ public final class HistorySearch {
     List<Hits> found =
         Tasks.map(spark, Tasks.batches(spark, files), some -> search(reader, some, tests.get()));
     hits = Hits.sum(ListUtils.union(List.of(hits), found));
-    passOverExpired(version);
+    skipExpired(version);
     files.forEach(file -> searched.add(file.location()));
     return hits;
   }
 
   /** Of the table's own files, maintenance may have just deleted any that is only in history. */
-  private void passOverExpired(TableVersion version) {
+  private void skipExpired(TableVersion version) {
 
     Set<String> missing =
         hits.positions.entrySet().stream()
@@ -109,7 +109,7 @@ public final class HistorySearch {
         }
       }
       missing.stream()
-          .filter(new FileOwnership(version.table())::owns)
+          .filter(new ForeignFiles(version.table())::owns)
           .forEach(hits.positions::remove);
     }
   }
@@ -118,19 +118,19 @@ public final class HistorySearch {
       throws IOException {
     Hits hits = Hits.sum(List.of());
     for (DataFile file : files) {
-      long position = 0;
-      try (CloseableIterable<InternalRow> rows = reader.readWritten(file)) {
-        for (InternalRow row : rows) {
-          Tasks.stopIfCancelled();
-          if (test.test(row)) {
-            hits.in(file.location()).addLong(position);
-            hits.ids.add(row.isNullAt(0) ? null : row.getString(0));
-            requireFew(hits.ids.size());
-          }
-          position++;
-        }
+      try {
+        TableReader.forEach(
+            reader.readWritten(file),
+            (row, position) -> {
+              if (test.test(row)) {
+                hits.in(file.location()).addLong(position);
+                hits.ids.add(row.isNullAt(0) ? null : row.getString(0));
+                requireFew(hits.ids.size());
+              }
+            });
       } catch (RuntimeException e) {
-        if (position > 0 || reader.table().io().newInputFile(file.location()).exists()) {
+        if (hits.positions.containsKey(file.location())
+            || reader.table().io().newInputFile(file.location()).exists()) {
           throw e;
         }
         hits.in(file.location());

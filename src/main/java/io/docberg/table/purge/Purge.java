@@ -3,6 +3,7 @@ package io.docberg.table.purge;
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
+import io.docberg.table.SnapshotFiles;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.CommitAttempt;
@@ -12,7 +13,8 @@ import io.docberg.table.commit.Proposer;
 import io.docberg.table.commit.TableDefinition;
 import io.docberg.table.io.Change;
 import io.docberg.table.purge.HistorySearch.Hits;
-import io.docberg.table.upkeep.FileOwnership;
+import io.docberg.table.upkeep.ForeignFiles;
+import io.docberg.table.upkeep.UnneededFiles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -81,7 +83,7 @@ public final class Purge {
             name, setting);
       }
     }
-    Leftovers.requireOwnFolder(name, table);
+    UnneededFiles.requireOwnFolder(name, table);
   }
 
   /** Finds the rows, and refuses if something keeps them. It changes nothing. */
@@ -130,7 +132,7 @@ public final class Purge {
    * @return the number of files that were deleted
    */
   public long expire() throws IOException {
-    FileOwnership files = new FileOwnership(catalogs.require(name));
+    ForeignFiles files = new ForeignFiles(catalogs.require(name));
     Set<String> before = Set.of();
     if (!earlier.isEmpty()) {
       Table table = catalogs.require(name);
@@ -149,7 +151,7 @@ public final class Purge {
             null, "Cannot erase from %s: it was rolled back, tagged or branched meanwhile.", name);
       }
     }
-    long deleted = new Leftovers(catalogs, name, files, warnings).delete(before);
+    long deleted = new UnneededFiles(catalogs, name, files, warnings).delete(before);
     catalogs.refresh(name);
     return deleted;
   }
@@ -186,7 +188,7 @@ public final class Purge {
   }
 
   private void requireNoRegisteredFile(Table table) {
-    FileOwnership files = new FileOwnership(table);
+    ForeignFiles files = new ForeignFiles(table);
     List<String> registered =
         holders.stream()
             .filter(file -> !files.owns(file))

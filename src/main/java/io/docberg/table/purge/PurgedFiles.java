@@ -1,6 +1,7 @@
 package io.docberg.table.purge;
 
 import io.docberg.spark.Tasks;
+import io.docberg.table.SnapshotFiles;
 import io.docberg.table.TableVersion;
 import io.docberg.table.io.Change;
 import io.docberg.table.io.DataFileFactory;
@@ -74,7 +75,7 @@ final class PurgedFiles {
    */
   Change without(Hits hits, TableVersion base) {
     Table table = base.table();
-    Set<String> telling =
+    Set<String> revealing =
         SnapshotFiles.of(table, table.snapshots()).deletes().stream()
             .filter(
                 deletes -> {
@@ -88,7 +89,7 @@ final class PurgedFiles {
         DeleteFileSet.of(SnapshotFiles.of(table, base.snapshot().stream().toList()).deletes());
     for (FileScanTask task : base.files()) {
       if (hits.positions().containsKey(task.file().location())
-          || task.deletes().stream().map(DeleteFile::location).anyMatch(telling::contains)) {
+          || task.deletes().stream().map(DeleteFile::location).anyMatch(revealing::contains)) {
         replaced.add(rowsIn(task, hits));
       } else {
         task.deletes().forEach(unneeded::remove);

@@ -16,7 +16,7 @@ public final class HashKey implements Serializable {
   private static final String SETTING = "spark.docberg.hash.secret";
 
   /** Where a user gives it. */
-  static final String PLACES = "$" + VARIABLE + " or " + SETTING;
+  public static final String PLACES = "$" + VARIABLE + " or " + SETTING;
 
   private final String secret;
 
@@ -42,7 +42,7 @@ public final class HashKey implements Serializable {
   }
 
   /** Tells one key from another, and no more of it than any hashed value does. Empty for none. */
-  String check() {
+  public String check() {
     return secret.isEmpty() ? "" : hash("docberg's check value").substring(0, 16);
   }
 }

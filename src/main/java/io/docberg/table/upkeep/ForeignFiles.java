@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * Tells the files that a table's writers made from those that are someone else's to delete, which
  * may lie in the table's folder too: registered files, and any that were merely put there.
  */
-final class ForeignFiles {
+public final class ForeignFiles {
   /** Has lists of the names of registered files, since snapshots and the ledger forget them. */
   private static final String LISTS = "/_registered/";
 
@@ -73,7 +73,7 @@ final class ForeignFiles {
   private final Set<String> registered = new HashSet<>();
   private final Set<String> unlisted = new TreeSet<>();
 
-  ForeignFiles(Table live) {
+  public ForeignFiles(Table live) {
     TableVersion version = new TableVersion(live);
     this.table = version.table();
     Map<String, String> properties = table.properties();
@@ -104,7 +104,7 @@ final class ForeignFiles {
   }
 
   /** Lists the registered files in the table's folder that only its snapshots tell of so far. */
-  void remember() {
+  public void remember() {
     if (!unlisted.isEmpty()) {
       try (OutputStream list =
           table
@@ -118,21 +118,21 @@ final class ForeignFiles {
     }
   }
 
-  /** Whether a file that expired snapshots had is the table's to delete. */
-  boolean mayExpire(String file) {
+  /** Whether a file that a snapshot has, or had, is the table's to delete. */
+  public boolean owns(String file) {
     return isIn(folders, file)
-        && !isKnown(file)
+        && !isRegistered(file)
         && !(takesOthersFiles() && contentOf(file) == Contents.PLAIN_PARQUET);
   }
 
   /** Whether a file is registered, or was, or lists those. */
-  boolean isKnown(String file) {
+  public boolean isRegistered(String file) {
     return registered.contains(Folders.nameOf(file))
         || isIn(places(table.location() + LISTS), file);
   }
 
   /** Whether a file that no snapshot has looks like the work of one of the table's writers. */
-  boolean isLeftByAWriter(String file) {
+  public boolean isOrphan(String file) {
     boolean named = isIn(metadataFolders, file) || NAMED_BY_A_WRITER.matcher(file).find();
     return switch (contentOf(file)) {
       case PLAIN_PARQUET -> false;

@@ -1,6 +1,5 @@
 package io.docberg.table.upkeep;
 
-import io.docberg.error.Message;
 import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
@@ -39,9 +38,7 @@ final class Orphans {
     Instant running = DeadRuns.aliveSince(catalogs.require(name), ownRun);
     // Looked at after the leases, so that it has the commit of every run that has just ended.
     Table table = catalogs.require(name);
-    boolean local = table.location().matches("(file:|/).*");
-    Instant before =
-        ObjectUtils.min(moment, running.minus(local ? Duration.ofMillis(50) : CLOCK_MARGIN));
+    Instant before = ObjectUtils.min(moment, safelyBefore(running, table));
     List<String> orphans = Collections.synchronizedList(new ArrayList<>());
     SparkActions.get(catalogs.spark())
         .deleteOrphanFiles(table)
@@ -50,35 +47,46 @@ final class Orphans {
         .deleteWith(orphans::add)
         .execute();
     orphans.removeIf(file -> file.contains("/_loads/"));
-    // Of any age: another table that is in use has none that is old.
-    Set<String> own =
-        ReachableFileUtil.metadataFileLocations(table, false).stream()
-            .map(Folders::nameOf)
-            .collect(Collectors.toSet());
-    Optional<String> foreign =
-        Folders.list(table.io(), table.location() + "/").stream()
-            .map(FileInfo::location)
-            .filter(file -> !own.contains(Folders.nameOf(file)) && isMetadataOfAnother(file, table))
-            .findAny();
+    Optional<String> foreign = metadataOfAnother(table);
     if (foreign.isPresent()) {
-      warnings.warn(
-          "No orphans of %s were removed: another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone."
-              .formatted(name, foreign.get()));
+      warnings.warn("No orphans of %s were removed: %s", name, describeSharing(foreign.get()));
       return List.of();
     }
     ForeignFiles others = new ForeignFiles(table);
-    orphans.removeIf(others::isKnown);
-    List<String> strangers =
-        orphans.stream().filter(file -> !others.isLeftByAWriter(file)).sorted().toList();
-    if (!strangers.isEmpty()) {
+    orphans.removeIf(others::isRegistered);
+    List<String> unknown =
+        orphans.stream().filter(file -> !others.isOrphan(file)).sorted().toList();
+    if (!unknown.isEmpty()) {
       warnings.warn(
-          Message.of(
-                  "The folder of %s has files that are no part of it and that none of its writers made, such as %s (%,d in all). They stay.",
-                  name, strangers.get(0), strangers.size())
-              .toString());
+          "The folder of %s has files that are no part of it and that none of its writers made, such as %s (%,d in all). They stay.",
+          name, unknown.get(0), unknown.size());
     }
-    orphans.removeAll(Set.copyOf(strangers));
+    orphans.removeAll(Set.copyOf(unknown));
     return orphans;
+  }
+
+  /** A file whose time is before this was not written after the moment. */
+  static Instant safelyBefore(Instant moment, Table table) {
+    return moment.minus(Folders.isLocal(table.location()) ? Duration.ofMillis(50) : CLOCK_MARGIN);
+  }
+
+  /**
+   * A metadata file in a table's folder, of any age: another table that is in use has no old one.
+   */
+  static Optional<String> metadataOfAnother(Table table) {
+    Set<String> own =
+        ReachableFileUtil.metadataFileLocations(table, false).stream()
+            .map(Folders::placeOf)
+            .collect(Collectors.toSet());
+    return Folders.list(table.io(), table.location() + "/").stream()
+        .map(FileInfo::location)
+        .filter(file -> !own.contains(Folders.placeOf(file)) && isMetadataOfAnother(file, table))
+        .findAny();
+  }
+
+  static String describeSharing(String metadata) {
+    return "another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone."
+        .formatted(metadata);
   }
 
   private static boolean isMetadataOfAnother(String file, Table table) {

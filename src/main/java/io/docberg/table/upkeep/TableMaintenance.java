@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.commons.lang3.stream.Streams;
@@ -27,6 +28,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.actions.BinPackRewriteFilePlanner;
 import org.apache.iceberg.actions.RewriteDataFiles;
 import org.apache.iceberg.spark.actions.RewriteDataFilesSparkAction;
@@ -38,7 +40,7 @@ import org.apache.iceberg.util.PropertyUtil;
  * removes. It holds a {@link Committer} throughout, so the table is refused, claimed and cleared of
  * dead runs as for any write, and a step that loses a race is tried again.
  */
-public final class TableMaintenance {
+public record TableMaintenance(Catalogs catalogs, TableName name, Duration age, Warnings warnings) {
   /** The data and delete files of the current snapshot, and the number of snapshots. */
   public record Size(long files, long bytes, long snapshots) {
     static Size of(Table table) {
@@ -58,19 +60,6 @@ public final class TableMaintenance {
   public record MaintenanceResult(
       Size before, Size after, long tombstones, long orphans, long refilled) {}
 
-  private final Catalogs catalogs;
-  private final TableName name;
-  private final Duration age;
-  private final Warnings warnings;
-  private long tombstones;
-
-  public TableMaintenance(Catalogs catalogs, TableName name, Duration age, Warnings warnings) {
-    this.catalogs = catalogs;
-    this.name = name;
-    this.age = age;
-    this.warnings = warnings;
-  }
-
   public MaintenanceResult run() throws IOException {
     return run(() -> 0);
   }
@@ -87,7 +76,7 @@ public final class TableMaintenance {
     try (Committer guard =
         new Committer(
             catalogs, name, Optional.empty(), TableDefinition.of(table()), Warnings.IGNORED)) {
-      retrying(this::dropTombstones);
+      long tombstones = dropTombstones();
       long refilled = refill.getAsLong();
       retrying(this::compact);
       retrying(this::rewriteManifests);
@@ -117,19 +106,19 @@ public final class TableMaintenance {
     return new MaintenanceResult(
         before,
         new Size(before.files(), before.bytes(), before.snapshots() - expired),
-        Tombstones.before(catalogs.spark(), name, table, cutoff())
-            .map(Tombstones::count)
-            .orElse(0L),
+        tombstones(table).map(Tombstones::count).orElse(0L),
         collects ? Orphans.find(catalogs, name, "", cutoff(), warnings).size() : 0,
         toRefill);
   }
 
-  private void dropTombstones(Table table) {
-    Optional<Tombstones> old = Tombstones.before(catalogs.spark(), name, table, cutoff());
-    tombstones = old.map(Tombstones::count).orElse(0L);
-    if (tombstones > 0) {
-      old.orElseThrow().delete();
-    }
+  private long dropTombstones() {
+    AtomicLong dropped = new AtomicLong();
+    retrying(table -> dropped.set(tombstones(table).map(Tombstones::delete).orElse(0L)));
+    return dropped.get();
+  }
+
+  private Optional<Tombstones> tombstones(Table table) {
+    return Tombstones.before(catalogs.spark(), name, table, cutoff());
   }
 
   private void compact(Table table) {
@@ -185,33 +174,34 @@ public final class TableMaintenance {
         .expireOlderThan(cutoff().toEpochMilli() + 1)
         .deleteWith(
             file -> {
-              if (foreign.mayExpire(file)) {
+              if (foreign.owns(file)) {
                 table.io().deleteFile(file);
               }
             })
         .commit();
   }
 
-  /**
-   * Iceberg shortens its list of old metadata files only by number, so that is lowered for a
-   * moment.
-   */
   private void forgetOldMetadata(Table table) {
-    String key = TableProperties.METADATA_PREVIOUS_VERSIONS_MAX;
     List<TableMetadata.MetadataLogEntry> earlier =
         new TableVersion(table).metadata().previousFiles();
     long old =
         earlier.stream().filter(file -> file.timestampMillis() < cutoff().toEpochMilli()).count();
     if (old > 1) {
-      String limit = table.properties().get(key);
-      Transaction both = table.newTransaction();
-      both.updateProperties().set(key, Long.toString(earlier.size() - old + 1)).commit();
-      (limit == null
-              ? both.updateProperties().remove(key)
-              : both.updateProperties().set(key, limit))
-          .commit();
-      both.commitTransaction();
+      shortenMetadataLog(table, earlier.size() - old + 1);
     }
+  }
+
+  /**
+   * Iceberg shortens its list of metadata files only by number, so that is lowered for a moment.
+   */
+  static void shortenMetadataLog(Table table, long kept) {
+    String key = TableProperties.METADATA_PREVIOUS_VERSIONS_MAX;
+    String limit = table.properties().get(key);
+    Transaction both = table.newTransaction();
+    both.updateProperties().set(key, Long.toString(kept)).commit();
+    UpdateProperties restore = both.updateProperties();
+    (limit == null ? restore.remove(key) : restore.set(key, limit)).commit();
+    both.commitTransaction();
   }
 
   private void warnOfKeptSnapshots(Table table, Instant cutoff) {
@@ -226,12 +216,11 @@ public final class TableMaintenance {
               .sorted()
               .toList();
       warnings.warn(
-          "%s keeps older snapshots, and any deleted rows in them, for %s."
-              .formatted(
-                  name,
-                  refs.isEmpty()
-                      ? TableProperties.MIN_SNAPSHOTS_TO_KEEP
-                      : "the branches and tags " + String.join(", ", refs)));
+          "%s keeps older snapshots, and any deleted rows in them, for %s.",
+          name,
+          refs.isEmpty()
+              ? TableProperties.MIN_SNAPSHOTS_TO_KEEP
+              : "the branches and tags " + String.join(", ", refs));
     }
   }
 

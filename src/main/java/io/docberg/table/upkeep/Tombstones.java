@@ -10,23 +10,11 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.spark.sql.SparkSession;
 
-/** The tombstones that have been in a table since before some moment. */
-final class Tombstones {
-  private final SparkSession spark;
-  private final String table;
-  private final String condition;
-
-  /**
-   * They are found in the last snapshot before it, so compaction does not make them young again.
-   */
-  private Tombstones(SparkSession spark, TableName name, long snapshotId) {
-    this.spark = spark;
-    this.table = name.sql();
-    String isTombstone = "startswith(%s, '%s')".formatted(Sequence.COLUMN, Sequence.DELETED);
-    this.condition =
-        "%1$s AND (id, %2$s) IN (SELECT id, %2$s FROM %3$s VERSION AS OF %4$d WHERE %1$s)"
-            .formatted(isTombstone, Sequence.COLUMN, table, snapshotId);
-  }
+/**
+ * The tombstones that have been in a table since before some moment. They are found in the last
+ * snapshot before it, so compaction does not make them young again.
+ */
+record Tombstones(SparkSession spark, TableName name, long snapshotId) {
 
   static Optional<Tombstones> before(
       SparkSession spark, TableName name, Table table, Instant moment) {
@@ -41,13 +29,21 @@ final class Tombstones {
   }
 
   long count() {
-    return spark
-        .sql("SELECT count(*) FROM %s WHERE %s".formatted(table, condition))
-        .first()
-        .getLong(0);
+    return spark.sql("SELECT count(*) " + selection()).first().getLong(0);
   }
 
-  void delete() {
-    spark.sql("DELETE FROM %s WHERE %s".formatted(table, condition));
+  /** Gives their number. */
+  long delete() {
+    long count = count();
+    if (count > 0) {
+      spark.sql("DELETE " + selection());
+    }
+    return count;
+  }
+
+  private String selection() {
+    String isTombstone = "startswith(%s, '%s')".formatted(Sequence.COLUMN, Sequence.DELETED);
+    return "FROM %3$s WHERE %1$s AND (id, %2$s) IN (SELECT id, %2$s FROM %3$s VERSION AS OF %4$d WHERE %1$s)"
+        .formatted(isTombstone, Sequence.COLUMN, name.sql(), snapshotId);
   }
 }

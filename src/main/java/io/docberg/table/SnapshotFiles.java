@@ -1,6 +1,5 @@
-package io.docberg.table.purge;
+package io.docberg.table;
 
-import io.docberg.table.TableVersion;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -23,18 +22,19 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 
 /** The files that some snapshots of a table have. Each manifest is read once. */
-record SnapshotFiles(Table table, Set<ManifestFile> manifests) {
-  static SnapshotFiles of(Table table, Iterable<Snapshot> snapshots) {
+public record SnapshotFiles(Table table, Set<ManifestFile> manifests) {
+  public static SnapshotFiles of(Table table, Iterable<Snapshot> snapshots) {
     Set<ManifestFile> manifests = new HashSet<>();
     snapshots.forEach(snapshot -> manifests.addAll(snapshot.allManifests(table.io())));
     return new SnapshotFiles(table, manifests);
   }
 
   /** Every file that a table needs, its earlier metadata files included. */
-  static Set<String> reachableFrom(TableVersion version) {
+  public static Set<String> reachableFrom(TableVersion version) {
     Table table = version.table();
-    Set<String> files = new HashSet<>(version.heldFiles());
-    of(table, table.snapshots()).manifests().forEach(manifest -> files.add(manifest.path()));
+    SnapshotFiles all = of(table, table.snapshots());
+    Set<String> files = all.locations();
+    all.manifests().forEach(manifest -> files.add(manifest.path()));
     files.addAll(ReachableFileUtil.manifestListLocations(table));
     files.addAll(ReachableFileUtil.statisticsFilesLocations(table));
     files.addAll(ReachableFileUtil.metadataFileLocations(table, false));
@@ -42,17 +42,29 @@ record SnapshotFiles(Table table, Set<ManifestFile> manifests) {
     return files;
   }
 
+  /** Those of the data files and delete files. */
+  Set<String> locations() {
+    Set<String> locations = new HashSet<>();
+    readData(file -> locations.add(file.location()));
+    deletes().forEach(file -> locations.add(file.location()));
+    return locations;
+  }
+
   /** By location, and without their column bounds. */
-  Map<String, DataFile> data() {
+  public Map<String, DataFile> data() {
     Map<String, DataFile> files = new HashMap<>();
-    read(
-        ManifestContent.DATA,
-        manifest -> ManifestFiles.read(manifest, table.io(), table.specs()),
-        file -> files.putIfAbsent(file.location(), file.copyWithoutStats()));
+    readData(file -> files.putIfAbsent(file.location(), file.copyWithoutStats()));
     return files;
   }
 
-  List<DeleteFile> deletes() {
+  private void readData(Consumer<DataFile> taker) {
+    read(
+        ManifestContent.DATA,
+        manifest -> ManifestFiles.read(manifest, table.io(), table.specs()),
+        taker);
+  }
+
+  public List<DeleteFile> deletes() {
     List<DeleteFile> files = new ArrayList<>();
     read(
         ManifestContent.DELETES,

@@ -1,20 +1,17 @@
-package io.docberg.output.remote;
+package io.docberg.output;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
-/** A file to write without Hadoop's file system. Spark 3.5's Parquet has no such class. */
-record LocalParquetFile(Path path) implements OutputFile {
+/** A file for Parquet's writer that the caller opens, on its own file system or on none. */
+public record ParquetOutput(IOSupplier<FSDataOutputStream> file) implements OutputFile {
   @Override
   public PositionOutputStream create(long blockSize) throws IOException {
-    return HadoopStreams.wrap(
-        new FSDataOutputStream(new BufferedOutputStream(Files.newOutputStream(path)), null));
+    return HadoopStreams.wrap(file.get());
   }
 
   @Override

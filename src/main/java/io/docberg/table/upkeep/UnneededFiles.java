@@ -1,18 +1,16 @@
-package io.docberg.table.purge;
+package io.docberg.table.upkeep;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Folders;
+import io.docberg.table.SnapshotFiles;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.DeadRuns;
 import io.docberg.table.ledger.LedgerRewrite;
-import io.docberg.table.upkeep.FileOwnership;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -21,6 +19,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -28,15 +27,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.iceberg.ReachableFileUtil;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.Transaction;
-import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.hadoop.HadoopInputFile;
 import org.apache.iceberg.io.FileInfo;
@@ -45,31 +40,15 @@ import org.apache.iceberg.io.FileInfo;
  * Deletes all that a table no longer needs, however young: the files of expired snapshots and of
  * dead runs, orphans, and empty folders, whose names have the values of partitions.
  */
-final class Leftovers {
-  /** Object stores round a file's time down, and their clocks differ from ours. */
-  private static final Duration CLOCK_MARGIN = Duration.ofMinutes(5);
-
-  private final Catalogs catalogs;
-  private final TableName name;
-  private final FileOwnership ownership;
-  private final Warnings warnings;
-
-  Leftovers(Catalogs catalogs, TableName name, FileOwnership ownership, Warnings warnings) {
-    this.catalogs = catalogs;
-    this.name = name;
-    this.ownership = ownership;
-    this.warnings = warnings;
-  }
+public record UnneededFiles(
+    Catalogs catalogs, TableName name, ForeignFiles ownership, Warnings warnings) {
 
   /** The files of another table in the folder would pass for orphans. */
-  static void requireOwnFolder(TableName name, Table table) {
-    Set<String> own = placesOf(ReachableFileUtil.metadataFileLocations(table, false));
-    for (FileInfo file : Folders.list(table.io(), table.location() + "/")) {
-      if (!own.contains(Folders.placeOf(file.location())) && isOfAnother(file.location(), table)) {
-        throw DocbergException.usage(
-            "Cannot erase from %s: another table or view shares its folder, or did, as %s shows. Move that one, or delete its metadata files if it is gone.",
-            name, file.location());
-      }
+  public static void requireOwnFolder(TableName name, Table table) {
+    Optional<String> other = Orphans.metadataOfAnother(table);
+    if (other.isPresent()) {
+      throw DocbergException.usage(
+          "Cannot erase from %s: %s", name, Orphans.describeSharing(other.get()));
     }
   }
 
@@ -78,7 +57,7 @@ final class Leftovers {
    *
    * @param formerly the files that the table had before snapshots expired, if any just did
    */
-  long delete(Set<String> formerly) throws IOException {
+  public long delete(Set<String> formerly) throws IOException {
     // A live table of a Hadoop catalog would look for a metadata file that is about to go.
     Table table = new TableVersion(catalogs.require(name)).table();
     DeadRuns.clear(catalogs, name, table, warnings);
@@ -93,10 +72,9 @@ final class Leftovers {
         placesOf(SnapshotFiles.reachableFrom(new TableVersion(catalogs.require(name))));
     needed.removeAll(placesOf(outdated));
 
-    boolean local = table.location().matches("(file:|/).*");
     long spared =
         running.isBefore(asked)
-            ? running.minus(local ? Duration.ofMillis(50) : CLOCK_MARGIN).toEpochMilli()
+            ? Orphans.safelyBefore(running, table).toEpochMilli()
             : Long.MAX_VALUE;
     Predicate<String> isUnneeded =
         file -> !needed.contains(Folders.placeOf(file)) && !isLeaseOrLedger(file, table);
@@ -104,17 +82,17 @@ final class Leftovers {
     Stream.concat(formerly.stream(), outdated.stream())
         .filter(isUnneeded.and(ownership::owns))
         .forEach(file -> unneeded.put(Folders.placeOf(file), file));
-    List<String> strangers = new ArrayList<>();
+    List<String> unknown = new ArrayList<>();
     for (FileInfo info : listed) {
       String file = info.location();
       if (info.createdAtMillis() < spared
           && isUnneeded.test(file)
           && !unneeded.containsKey(Folders.placeOf(file))
-          && !ownership.keeps(file)) {
+          && !ownership.isRegistered(file)) {
         if (ownership.isOrphan(file)) {
           unneeded.put(Folders.placeOf(file), file);
         } else {
-          strangers.add(file);
+          unknown.add(file);
         }
       }
     }
@@ -135,26 +113,26 @@ final class Leftovers {
               folder.getModificationTime() < spared
                   || emptied.contains(Folders.placeOf(folder.getPath().toString())));
     }
-    warnOfWhatIsLeft(table, spared != Long.MAX_VALUE, strangers);
+    warnOfWhatIsLeft(table, spared != Long.MAX_VALUE, unknown);
     return segments + unneeded.size();
   }
 
-  private void warnOfWhatIsLeft(Table table, boolean running, List<String> strangers) {
-    if (!strangers.isEmpty()) {
+  private void warnOfWhatIsLeft(Table table, boolean running, List<String> unknown) {
+    if (!unknown.isEmpty()) {
       warnings.warn(
-          "The folder of %s has files that none of its writers made, such as %s. They were neither searched nor deleted."
-              .formatted(name, Collections.min(strangers)));
+          "The folder of %s has files that none of its writers made, such as %s. They were neither searched nor deleted.",
+          name, Collections.min(unknown));
     }
     if (running) {
       warnings.warn(
-          "Another run is writing to %s, so files that may be its own were not deleted. Run erase again once it has ended."
-              .formatted(name));
+          "Another run is writing to %s, so files that may be its own were not deleted. Run erase again once it has ended.",
+          name);
     }
     if (!Folders.placeOf(Folders.ofData(table))
         .startsWith(Folders.placeOf(table.location()) + "/")) {
       warnings.warn(
-          "The data files of %s are in %s, which other tables may share, so orphans there were not deleted."
-              .formatted(name, Folders.ofData(table)));
+          "The data files of %s are in %s, which other tables may share, so orphans there were not deleted.",
+          name, Folders.ofData(table));
     }
   }
 
@@ -181,14 +159,7 @@ final class Leftovers {
     if (!needed || outdated.isEmpty()) {
       return Set.of();
     }
-    // Iceberg shortens that list only by number, so the number is lowered for a moment.
-    String key = TableProperties.METADATA_PREVIOUS_VERSIONS_MAX;
-    String limit = table.properties().get(key);
-    Transaction both = table.newTransaction();
-    both.updateProperties().set(key, "1").commit();
-    UpdateProperties restore = both.updateProperties();
-    (limit == null ? restore.remove(key) : restore.set(key, limit)).commit();
-    both.commitTransaction();
+    TableMaintenance.shortenMetadataLog(table, 1);
     return outdated;
   }
 
@@ -223,17 +194,6 @@ final class Leftovers {
     return Stream.of("/_loads/", "/_ledger/")
         .anyMatch(
             folder -> Folders.placeOf(file).startsWith(Folders.placeOf(table.location()) + folder));
-  }
-
-  private static boolean isOfAnother(String file, Table table) {
-    try {
-      return file.endsWith(".metadata.json")
-          && !TableMetadataParser.read(table.io(), file).uuid().equals(table.uuid().toString());
-    } catch (NotFoundException | UncheckedIOException goneOrTorn) {
-      return false;
-    } catch (IllegalArgumentException ofAView) {
-      return true;
-    }
   }
 
   private static Set<String> placesOf(Set<String> locations) {
