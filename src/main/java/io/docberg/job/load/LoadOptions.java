@@ -54,7 +54,7 @@ public final class LoadOptions {
       Option.of(
           "view",
           "VIEW",
-          "Add this view, with doc as VARIANT. A table x_raw gets the view x unasked.",
+          "Add this view, with doc as VARIANT. A table x_raw gets the view x by default.",
           TableName::parse);
   public static final Option<FileSelection> FILES =
       Option.choice(

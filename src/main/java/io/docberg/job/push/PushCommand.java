@@ -46,7 +46,7 @@ public final class PushCommand {
       Option.flag("register", "Use REGISTER FILES INTO instead of COPY INTO.");
   public static final Option<String> VIEW =
       Option.text(
-          "view", "V", "A view with doc as VARIANT. A table x_raw gets the view x unasked.");
+          "view", "V", "A view with doc as VARIANT. A table x_raw gets the view x by default.");
   public static final Option<FileSelection> FILES =
       Option.choice("files", FileSelection.class, "Whether to skip files that were pushed before.")
           .orElse("new");

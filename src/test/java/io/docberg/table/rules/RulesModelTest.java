@@ -1,5 +1,6 @@
 package io.docberg.table.rules;
 
+import org.junit.jupiter.api.AfterEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,6 +79,12 @@ class RulesModelTest {
   static void tell() {
     SharedSpark.session().conf().unset(SECRET);
     System.out.println("Steps of the model test of rules: " + TALLY);
+  }
+
+  /** Each erasure looks at every table of the catalog. */
+  @AfterEach
+  void dropTables() {
+    List.of(table, table + "_rejects").forEach(name -> catalogs.purge(TableName.parse(name)));
   }
 
   @ParameterizedTest
