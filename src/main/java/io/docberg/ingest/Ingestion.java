@@ -9,6 +9,7 @@ import io.docberg.json.shape.PathKinds;
 import io.docberg.layout.Layout;
 import io.docberg.layout.Lineage;
 import io.docberg.layout.RowSource;
+import io.docberg.layout.document.Refill;
 import io.docberg.source.Storage;
 import io.docberg.source.range.ReadPlan;
 import io.docberg.table.Action;
@@ -154,6 +155,15 @@ public final class Ingestion {
     }
 
     TableRules rules = layout.checked().rules();
+    boolean deletes =
+        writing.merges(rules) || writing.where().isPresent() || !choice.replaced().isEmpty();
+    if (deletes
+        && !writing.dryRun()
+        && !writing.replacesAll()
+        && version.isPresent()
+        && Refill.ifStranded(catalogs, table, version.get(), listener)) {
+      return attempt(loadId);
+    }
     ReadPlan ranges =
         plan.ranges(
             catalogs.spark(),

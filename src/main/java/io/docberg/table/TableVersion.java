@@ -9,8 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.StaticTableOperations;
@@ -96,6 +98,28 @@ public final class TableVersion {
     Set<String> locations = new HashSet<>(Set.of(task.file().location()));
     task.deletes().forEach(deletes -> locations.add(deletes.location()));
     return locations;
+  }
+
+  /**
+   * Whether a file is partitioned by a column that has been dropped, as after a rollback past an
+   * {@code alter}. Iceberg writes null for such a partition, and then cannot read a table in which
+   * a delete file and its data file differ in that.
+   */
+  public boolean isStranded(DataFile file) {
+    return isStranded(metadata.spec(file.specId()));
+  }
+
+  public boolean hasStrandedFiles() {
+    return metadata.specs().stream().anyMatch(this::isStranded)
+        && files().stream().anyMatch(task -> isStranded(task.file()));
+  }
+
+  private boolean isStranded(PartitionSpec spec) {
+    return spec.fields().stream()
+        .anyMatch(
+            field ->
+                !field.transform().isVoid()
+                    && metadata.schema().findField(field.sourceId()) == null);
   }
 
   /** Every data file, whole and with its deletes, for a {@code TableReader}. */

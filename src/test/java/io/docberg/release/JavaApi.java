@@ -51,7 +51,6 @@ import io.docberg.table.TableName;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -153,10 +152,13 @@ final class JavaApi {
   }
 
   private static Stream<Method> accessors(Class<?> receipt) {
-    return receipt.isRecord()
-        ? Stream.of(receipt.getRecordComponents()).map(RecordComponent::getAccessor)
-        : Stream.of(receipt.getDeclaredMethods())
-            .filter(method -> Modifier.isAbstract(method.getModifiers()));
+    return Stream.of(receipt.getDeclaredMethods())
+        .filter(
+            method ->
+                isPublic(method)
+                    && method.getParameterCount() == 0
+                    && !Modifier.isStatic(method.getModifiers()))
+        .filter(method -> !List.of("toString", "hashCode").contains(method.getName()));
   }
 
   private static Stream<Method> named(Class<?> type, String... names) {

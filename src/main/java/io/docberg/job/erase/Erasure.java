@@ -5,6 +5,7 @@ import io.docberg.error.Warnings;
 import io.docberg.ingest.RejectsTable;
 import io.docberg.ingest.Stopwatch;
 import io.docberg.ingest.StoredTable;
+import io.docberg.layout.document.Refill;
 import io.docberg.layout.flat.FlatCopy;
 import io.docberg.layout.flat.FlatMark;
 import io.docberg.table.Catalogs;
@@ -99,6 +100,9 @@ final class Erasure {
       return receipt(Optional.empty(), 0);
     }
     begun = true;
+    if (documents.hasFound()) {
+      Refill.ifStranded(catalogs, name, start, warnings);
+    }
     Optional<Long> sealed = Optional.empty();
     Set<Long> sameButForErased = Set.of();
     if (documents.hasFound() || search.hasNewIds(start.table())) {

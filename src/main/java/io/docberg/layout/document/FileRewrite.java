@@ -27,8 +27,9 @@ import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * The stored files that one commit replaces: those whose columns docberg has not filled, and any
- * others that are chosen. It catches up with the table each time that another writer comes first.
+ * The stored files that one commit replaces: those whose columns docberg has not filled, those that
+ * are stranded, and any others that are chosen. It catches up with the table each time that another
+ * writer comes first.
  */
 final class FileRewrite {
   private final SparkSession spark;
@@ -48,7 +49,7 @@ final class FileRewrite {
 
   /** The files of a version that are to be replaced. */
   List<FileScanTask> dueIn(TableVersion version) {
-    Predicate<DataFile> due = chosen.or(trustedIn(version).negate());
+    Predicate<DataFile> due = chosen.or(version::isStranded).or(trustedIn(version).negate());
     return version.files().stream().filter(task -> due.test(task.file())).toList();
   }
 

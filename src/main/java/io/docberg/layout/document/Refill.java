@@ -1,5 +1,6 @@
 package io.docberg.layout.document;
 
+import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.table.Catalogs;
 import io.docberg.table.TableName;
@@ -7,7 +8,9 @@ import io.docberg.table.TableVersion;
 import io.docberg.table.commit.Committer;
 import io.docberg.table.commit.Proposer;
 import io.docberg.table.commit.TableDefinition;
+import java.util.List;
 import java.util.Optional;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
 
 /**
@@ -28,6 +31,22 @@ public final class Refill {
     return Committer.untilDone(name, () -> attempt(catalogs, name, warnings));
   }
 
+  /**
+   * Precedes a write that deletes rows, which stranded files cannot take. Tells whether it had to.
+   */
+  public static boolean ifStranded(
+      Catalogs catalogs, TableName name, TableVersion version, Warnings warnings) {
+    if (!version.hasStrandedFiles()) {
+      return false;
+    } else if (!version.branch().equals(SnapshotRef.MAIN_BRANCH)) {
+      throw DocbergException.usage(
+          "Cannot delete rows on the branch %s of %s: it is partitioned by a column that the table no longer has. Overwrite the branch, or start it anew from main.",
+          version.branch(), name);
+    }
+    run(catalogs, name, warnings);
+    return true;
+  }
+
   private static Optional<Long> attempt(Catalogs catalogs, TableName name, Warnings warnings) {
     TableVersion before = new TableVersion(catalogs.require(name));
     Optional<FileRewrite> due =
@@ -46,9 +65,9 @@ public final class Refill {
   }
 
   private static Optional<FileRewrite> rewriteOf(Catalogs catalogs, TableVersion version) {
-    return DocumentTable.of(version.table())
-        .map(DocumentTable::columns)
-        .filter(columns -> !columns.isEmpty())
-        .map(columns -> new FileRewrite(catalogs.spark(), columns, file -> false));
+    List<DocumentColumn> columns =
+        DocumentTable.of(version.table()).map(DocumentTable::columns).orElse(List.of());
+    return Optional.of(new FileRewrite(catalogs.spark(), columns, file -> false))
+        .filter(any -> !columns.isEmpty() || version.hasStrandedFiles());
   }
 }

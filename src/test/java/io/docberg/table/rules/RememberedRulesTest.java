@@ -206,6 +206,36 @@ class RememberedRulesTest {
         .containsExactly(List.of("2", "null"), List.of("4", "oops"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"merge", "erase", "maintain", "alter"})
+  void rowsCanBeDeletedAfterARollbackToAPartitionColumnThatWasDropped(String command) {
+    loads.load(
+        loads.file(
+            "a.json",
+            "{'id':1,'r':'a'}",
+            "{'id':2,'r':'a'}",
+            "{'id':3,'r':'b'}",
+            "{'id':4,'r':'b'}"),
+        "--columns=r::string",
+        "--partition-by=r");
+    long partitioned =
+        loads.load(loads.file("b.json", "{'id':3,'r':'b'}"), MERGE).get("snapshot_id").asLong();
+    Cli.run("alter", "--table", loads.table(), "--columns=none", "--partition-by=none").succeeded();
+    loads.iceberg().orElseThrow().manageSnapshots().rollbackTo(partitioned).commit();
+
+    if (!command.equals("merge")) {
+      Cli.run(
+              command,
+              "--table",
+              loads.table(),
+              command.equals("erase") ? "--where=id = '2'" : "--output=json")
+          .succeeded();
+    }
+    loads.load(loads.file("c.json", "{'id':1,'v':2}"), MERGE);
+
+    assertThat(loads.docs()).hasSize(command.equals("erase") ? 3 : 4).startsWith("{'id':1,'v':2}");
+  }
+
   @Test
   void theRulesOfANewerReleaseAreNotOverlooked() {
     Path file = loads.file("a.json", "{'id':1}");

@@ -1,6 +1,5 @@
 package io.docberg.table.rules;
 
-import org.junit.jupiter.api.AfterEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,6 +37,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -340,7 +340,8 @@ class RulesModelTest {
     note(command + ", " + expected.status() + ": " + expected.why(), "");
     output = run.out() + run.err();
     run.exited(expected.status());
-    if (expected.status() != 0) {
+    // A load that gets as far as reading may first have refilled files.
+    if (expected.status() == 2 || (expected.status() == 3 && model.columnsAgree)) {
       assertThat(metadataFile()).as("the table after a refusal").isEqualTo(before);
     }
     return run;
