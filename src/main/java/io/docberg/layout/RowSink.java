@@ -28,13 +28,5 @@ public interface RowSink extends Outcomes {
   /** Hears of the document in the row that it has just taken. */
   default void noteDocument(Document document) {}
 
-  /** Counts a value that a column could not hold, and that is null in the row. */
-  default void countMisfit(String column) {}
-
-  /** Ends a record that came in parts. */
-  void endRecord();
-
-  /** Takes a bad record, and takes back any parts of it. The offset counts within the range. */
-  @Override
-  void reject(long offset, Message reason, byte[] raw) throws IOException;
+  
 }

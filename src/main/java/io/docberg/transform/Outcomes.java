@@ -1,11 +1,12 @@
 package io.docberg.transform;
 
+import io.docberg.table.Counts;
 import io.docberg.error.Message;
 import java.io.IOException;
 
 /** Counts the records that come to no row, and keeps what the steps notice. */
 public interface Outcomes {
-  /** Takes a bad record, as a {@code RecordCursor} gives it. */
+  /** Takes a bad record, and takes back any parts of it. The offset counts within the range. */
   void reject(long offset, Message reason, byte[] raw) throws IOException;
 
   /** Hears of something in a file that is no record. */
@@ -16,34 +17,26 @@ public interface Outcomes {
     warn(message);
   }
 
-  /** Takes an event that changes no document. */
-  void supersede();
+  /** The task's counts so far. A step may add to any of them. */
+  Counts counts();
 
-  /** Takes a record that the table's rules keep out. */
-  void filter();
+  /** Ends a record that came in parts, or that a step has counted and takes no further. */
+  void endRecord();
 
   Observations observations();
 
   /** For a first look at a source: all of it comes up again when rows are made. */
   static Outcomes ignored() {
-    Observations observations = new Observations();
-    return new Outcomes() {
+    record Ignored(Counts counts, Observations observations) implements Outcomes {
       @Override
-      public void supersede() {}
-
-      @Override
-      public void filter() {}
-
-      @Override
-      public Observations observations() {
-        return observations;
-      }
+      public void endRecord() {}
 
       @Override
       public void reject(long offset, Message reason, byte[] raw) {}
 
       @Override
       public void warn(Message message) {}
-    };
+    }
+    return new Ignored(new Counts(), new Observations());
   }
 }

@@ -9,7 +9,7 @@ public interface Step {
   /**
    * Does it.
    *
-   * @return false if the record goes no further, and has been counted
+   * @return false if the record goes no further, and the step has counted and ended it
    * @throws InvalidRecord if the record is to be a reject
    */
   boolean apply(RecordState state) throws IOException, InvalidRecord;

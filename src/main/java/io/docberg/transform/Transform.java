@@ -1,5 +1,6 @@
 package io.docberg.transform;
 
+import io.docberg.table.Count;
 import io.docberg.error.Warnings;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
@@ -122,7 +123,8 @@ public final class Transform implements Serializable {
     Predicate<byte[]> isErased = erased.open();
     return state -> {
       if (isErased.test(state.id.getBytes())) {
-        outcomes.filter();
+        outcomes.counts().add(Count.FILTERED, 1);
+ outcomes.endRecord();
         return false;
       }
       return true;

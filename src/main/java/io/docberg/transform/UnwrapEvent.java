@@ -1,5 +1,6 @@
 package io.docberg.transform;
 
+import io.docberg.table.Count;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
@@ -48,7 +49,8 @@ final class UnwrapEvent implements Step {
   public boolean apply(RecordState state) throws InvalidRecord {
     Optional<ChangeEvent> change = events.read(state.requireKey());
     if (change.isEmpty()) {
-      outcomes.supersede();
+      outcomes.counts().add(Count.SUPERSEDED, 1);
+ outcomes.endRecord();
       return false;
     }
     ChangeEvent event = change.get();

@@ -140,18 +140,7 @@ final class TaskSink implements RowSink {
   }
 
   @Override
-  public void supersede() {
-    counts().add(Count.SUPERSEDED, 1);
-    endRecord();
-  }
-
-  @Override
-  public void filter() {
-    counts().add(Count.FILTERED, 1);
-    endRecord();
-  }
-
-  private Counts counts() {
+  public Counts counts() {
     return report.counts();
   }
 
@@ -160,10 +149,7 @@ final class TaskSink implements RowSink {
     return report.observations();
   }
 
-  @Override
-  public void countMisfit(String column) {
-    counts().add(Count.MISFITS, column, 1);
-  }
+  
 
   @Override
   public void endRecord() {

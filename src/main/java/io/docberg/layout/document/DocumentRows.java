@@ -1,5 +1,6 @@
 package io.docberg.layout.document;
 
+import io.docberg.table.Count;
 import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.normalize.Document;
@@ -77,7 +78,7 @@ public record DocumentRows(DocumentSource source, DocumentTable table) implement
 
     Maker(RowSink sink) {
       this.sink = sink;
-      this.misfits = sink::countMisfit;
+      this.misfits = column -> sink.counts().add(Count.MISFITS, column, 1);
     }
 
     void begin(OpenRange file) {
