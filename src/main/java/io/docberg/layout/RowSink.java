@@ -1,6 +1,5 @@
 package io.docberg.layout;
 
-import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.normalize.Document;
 import io.docberg.transform.Outcomes;
@@ -27,6 +26,4 @@ public interface RowSink extends Outcomes {
 
   /** Hears of the document in the row that it has just taken. */
   default void noteDocument(Document document) {}
-
-  
 }

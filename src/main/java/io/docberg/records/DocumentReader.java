@@ -1,25 +1,34 @@
 package io.docberg.records;
 
+import io.docberg.error.DocbergException;
 import io.docberg.error.Warnings;
 import io.docberg.json.frame.Framing;
 import io.docberg.json.frame.JsonRecords;
 import io.docberg.json.frame.OversizeHandler;
 import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.frame.RecordCursor;
+import io.docberg.json.frame.TextInput;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
+import io.docberg.records.avro.AvroRows;
 import io.docberg.records.bson.BsonRecords;
+import io.docberg.records.columnar.ColumnarFile;
+import io.docberg.records.columnar.OrcRows;
+import io.docberg.records.columnar.ParquetRows;
+import io.docberg.records.columnar.ValueText;
 import io.docberg.records.csv.CsvDialect;
+import io.docberg.records.csv.CsvReader;
 import io.docberg.source.FileFormat;
 import io.docberg.source.range.OpenRange;
 import io.docberg.source.range.RangePolicy;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.spark.sql.types.StructField;
 
 /**
- * Opens ranges of any format as cursors of normalized documents, one after another. It needs no
- * Spark session.
+ * Opens ranges of any format, one after another, as cursors of normalized documents or of the rows
+ * that those are made from. It needs no Spark session.
  */
 public final class DocumentReader {
   /** The first files of a task stand for the rest. */
@@ -74,11 +83,9 @@ public final class DocumentReader {
     return switch (open.format()) {
       case JSON -> openJson(open, warnings, notes);
       case BSON -> new BsonRecords(open.content(), name, settings.maxDocumentSize(), normalizer);
-      case CSV ->
-          new TabularDocuments.CsvDocuments(
-              TabularInput.openCsv(open, settings, csv, notes), name, normalizer);
+      case CSV -> new TabularDocuments.CsvDocuments(openCsv(open, notes), name, normalizer);
       case PARQUET, ORC, AVRO ->
-          new TabularDocuments.ColumnarDocuments(TabularInput.openColumnar(open), name, normalizer);
+          new TabularDocuments.ColumnarDocuments(openColumnar(open), name, normalizer);
     };
   }
 
@@ -101,5 +108,35 @@ public final class DocumentReader {
     }
     filesToHintAt--;
     return new Hints(documents, settings, notes);
+  }
+
+  /**
+   * Opens CSV as rows; {@code notes} hears of rows above the header that were passed over unasked.
+   */
+  public CsvReader openCsv(OpenRange open, Warnings notes) throws IOException {
+    String name = open.displayName();
+    TextInput text = TextInput.open(open.text(settings.encoding()), name, settings.encoding());
+    CsvReader file = new CsvReader(text, name, csv, settings.maxDocumentSize());
+    file.note().ifPresent(notes::warn);
+    return file;
+  }
+
+  /** Opens Parquet, ORC or Avro as rows, if Iceberg has a type for each of its columns. */
+  public static ColumnarFile openColumnar(OpenRange open) throws IOException {
+    ColumnarFile file =
+        switch (open.format()) {
+          case PARQUET -> ParquetRows.open(open.seekable());
+          case ORC -> OrcRows.open(open.seekable());
+          default -> AvroRows.open(open.content(), open.displayName());
+        };
+    for (StructField column : file.schema().fields()) {
+      if (!ValueText.supports(column.dataType())) {
+        file.close();
+        throw DocbergException.data(
+            "Cannot load %s: column %s has the type %s, which Iceberg lacks. Write it as text or a number.",
+            open.displayName(), column.name(), column.dataType().simpleString());
+      }
+    }
+    return file;
   }
 }

@@ -64,7 +64,9 @@ abstract class TabularDocuments<R> extends DerivedDocuments<R> {
   abstract Optional<String> idOf(R row);
 
   /** Whether the type of the column {@code doc} is one in which documents are exported. */
-  abstract boolean docMayBeJson();
+  boolean docMayBeJson() {
+    return true;
+  }
 
   @Override
   public Document record() throws IOException, InvalidRecord {
@@ -143,11 +145,6 @@ abstract class TabularDocuments<R> extends DerivedDocuments<R> {
     @Override
     Optional<String> idOf(CsvScanner record) {
       return record.isNull(id) ? Optional.empty() : Optional.of(record.text(id));
-    }
-
-    @Override
-    boolean docMayBeJson() {
-      return true;
     }
   }
 

@@ -1,7 +1,7 @@
 package io.docberg.transform;
 
-import io.docberg.table.Counts;
 import io.docberg.error.Message;
+import io.docberg.table.Counts;
 import java.io.IOException;
 
 /** Counts the records that come to no row, and keeps what the steps notice. */

@@ -1,10 +1,16 @@
 package io.docberg.transform;
 
-import io.docberg.table.Count;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.docberg.error.Warnings;
+import io.docberg.json.JsonText;
+import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.select.ValueFinder;
 import io.docberg.records.changes.ChangeLog;
+import io.docberg.table.Count;
+import io.docberg.table.merge.Sequence;
 import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.DeleteMarker;
 import io.docberg.table.rules.ErasedIds;
@@ -15,7 +21,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -72,23 +77,23 @@ public final class Transform implements Serializable {
    * @param row makes the row, fills its columns and hands it on
    */
   List<Step> steps(Outcomes outcomes, Map<String, Integer> keptForms, Warnings warnings, Step row) {
-    boolean marks = log == null && deleteWhen != null;
+    DeleteMarker marker = log == null ? deleteWhen : null;
     List<Step> steps = new ArrayList<>();
     if (log != null) {
       steps.add(new UnwrapEvent(log.open(wrappers, warnings), hasUsualIds, outcomes));
     } else if (followsLog || !masks.isEmpty()) {
       steps.add(UnwrapEvent::refuse);
     }
-    if (marks) {
-      steps.add(DeleteSteps.readMarker(Objects.requireNonNull(deleteWhen)));
+    if (marker != null) {
+      steps.add(readMarker(marker));
     }
     steps.add(new ReadIdForm(idFields, log == null));
     if (!masks.isEmpty()) {
       steps.add(new Mask(masks, key, unproven, outcomes.observations()));
     }
     steps.add(new TakeId(idFields, needsIds, masks.isEmpty(), log == null));
-    if (marks) {
-      steps.add(DeleteSteps.leaveTombstone(orderBy));
+    if (marker != null) {
+      steps.add(leaveTombstone());
     }
     if (erased.size() > 0) {
       steps.add(skipErased(outcomes));
@@ -124,8 +129,44 @@ public final class Transform implements Serializable {
     return state -> {
       if (isErased.test(state.id.getBytes())) {
         outcomes.counts().add(Count.FILTERED, 1);
- outcomes.endRecord();
+        outcomes.endRecord();
         return false;
+      }
+      return true;
+    };
+  }
+
+  /** The first of the two steps of {@code --delete-when}. */
+  private static Step readMarker(DeleteMarker marker) {
+    ValueFinder field = new ValueFinder(marker.field());
+    boolean singular = marker.field().isSingular();
+    List<String> spellings =
+        List.of(marker.value(), new String(JsonText.quote(marker.value()), UTF_8));
+    return state -> {
+      Document document = state.requireKey();
+      int[] values =
+          singular
+              ? new int[] {field.find(document.bytes(), document.length())}
+              : field.findAll(document.bytes(), document.length());
+      for (int at : values) {
+        state.markedDeleted |= at != JsonText.ABSENT && spellings.contains(document.jsonAt(at));
+      }
+      return true;
+    };
+  }
+
+  /** A tombstone has no document, so it keeps the value that ranks it. */
+  private Step leaveTombstone() {
+    Optional<ValueFinder> rank = Optional.ofNullable(orderBy).map(ValueFinder::new);
+    return state -> {
+      if (state.markedDeleted) {
+        Document document = state.requireKey();
+        state.sequence =
+            Sequence.ofTombstone(
+                rank.map(field -> field.find(document.bytes(), document.length()))
+                    .filter(at -> at != JsonText.ABSENT)
+                    .map(document::jsonAt));
+        state.document = null;
       }
       return true;
     };

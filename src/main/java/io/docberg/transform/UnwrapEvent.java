@@ -1,6 +1,5 @@
 package io.docberg.transform;
 
-import io.docberg.table.Count;
 import static io.docberg.error.Message.option;
 
 import io.docberg.error.DocbergException;
@@ -10,6 +9,7 @@ import io.docberg.json.path.Selector;
 import io.docberg.records.changes.ChangeLog;
 import io.docberg.records.changes.ChangeReader;
 import io.docberg.records.changes.ChangeReader.ChangeEvent;
+import io.docberg.table.Count;
 import io.docberg.table.merge.Sequence;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +50,7 @@ final class UnwrapEvent implements Step {
     Optional<ChangeEvent> change = events.read(state.requireKey());
     if (change.isEmpty()) {
       outcomes.counts().add(Count.SUPERSEDED, 1);
- outcomes.endRecord();
+      outcomes.endRecord();
       return false;
     }
     ChangeEvent event = change.get();

@@ -149,8 +149,6 @@ final class TaskSink implements RowSink {
     return report.observations();
   }
 
-  
-
   @Override
   public void endRecord() {
     output.endRecord();

@@ -1,6 +1,5 @@
 package io.docberg.layout.document;
 
-import io.docberg.table.Count;
 import io.docberg.error.Message;
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.normalize.Document;
@@ -12,6 +11,7 @@ import io.docberg.records.columnar.FolderValue;
 import io.docberg.records.columnar.ValueJson;
 import io.docberg.source.range.OpenRange;
 import io.docberg.spark.version.VariantValues;
+import io.docberg.table.Count;
 import io.docberg.table.merge.Sequence;
 import io.docberg.transform.DocumentSource;
 import io.docberg.transform.RecordState;

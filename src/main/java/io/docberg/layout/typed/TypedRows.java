@@ -18,7 +18,6 @@ import io.docberg.layout.typed.convert.Misfit;
 import io.docberg.layout.typed.convert.StructBuilder;
 import io.docberg.layout.typed.convert.StructDecoder;
 import io.docberg.records.DocumentReader;
-import io.docberg.records.TabularInput;
 import io.docberg.records.columnar.ColumnarFile;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.records.csv.CsvReader;
@@ -59,13 +58,13 @@ record TypedRows(Schema schema, ReadSettings settings, CsvDialect csv) implement
         }
       }
       case CSV -> {
-        try (CsvReader file = TabularInput.openCsv(open, settings, csv, sink::note)) {
+        try (CsvReader file = documents.openCsv(open, sink::note)) {
           convert(
               file, new CsvConverter(file, rows, csv.notation(), sink::note)::convert, rows, sink);
         }
       }
       case PARQUET, ORC, AVRO -> {
-        try (ColumnarFile file = TabularInput.openColumnar(open)) {
+        try (ColumnarFile file = DocumentReader.openColumnar(open)) {
           convert(file, ColumnarConverter.rows(file.schema(), rows)::apply, rows, sink);
         }
       }

@@ -1,14 +1,13 @@
 package io.docberg.records.avro;
 
 import io.docberg.error.DocbergException;
+import io.docberg.records.columnar.ValueText;
 import io.docberg.source.SourceFile;
 import io.docberg.spark.version.MajorApi;
 import io.docberg.text.ValueRange;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayDeque;
@@ -28,6 +27,7 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
+import org.apache.iceberg.util.ByteBuffers;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
@@ -109,13 +109,9 @@ record AvroValues(DataType type, Function<Object, @Nullable Object> converter) {
             case "timestamp-micros" -> same(DataTypes.TimestampType);
             case "local-timestamp-millis" -> new AvroValues(DataTypes.TimestampNTZType, fromMillis);
             case "local-timestamp-micros" -> same(DataTypes.TimestampNTZType);
-            case "timestamp-nanos" ->
-                asText(value -> Instant.EPOCH.plusNanos((Long) value).toString());
+            case "timestamp-nanos" -> asText(value -> ValueText.ofNanoseconds((Long) value, true));
             case "local-timestamp-nanos" ->
-                asText(
-                    value ->
-                        DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
-                            LocalDate.EPOCH.atStartOfDay().plusNanos((Long) value)));
+                asText(value -> ValueText.ofNanoseconds((Long) value, false));
             case "time-millis" -> timeOfDay(1_000_000);
             case "time-micros" -> timeOfDay(1000);
             default -> null;
@@ -150,13 +146,9 @@ record AvroValues(DataType type, Function<Object, @Nullable Object> converter) {
     }
 
     private static byte[] bytes(Object value) {
-      if (value instanceof GenericFixed fixed) {
-        return fixed.bytes();
-      }
-      ByteBuffer buffer = ((ByteBuffer) value).duplicate();
-      byte[] bytes = new byte[buffer.remaining()];
-      buffer.get(bytes);
-      return bytes;
+      return value instanceof GenericFixed fixed
+          ? fixed.bytes()
+          : ByteBuffers.toByteArray((ByteBuffer) value);
     }
 
     private static AvroValues array(AvroValues elements) {

@@ -1,10 +1,6 @@
 package io.docberg.records.columnar;
 
 import io.docberg.error.DocbergException;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -61,18 +57,11 @@ final class NanosecondColumns {
       if (!stored.isNullAt(i)) {
         Boolean utc = inUtc.get(i);
         values[i] =
-            utc == null ? stored.get(i, fields[i].dataType()) : text(stored.getLong(i), utc);
+            utc == null
+                ? stored.get(i, fields[i].dataType())
+                : UTF8String.fromString(ValueText.ofNanoseconds(stored.getLong(i), utc));
       }
     }
     return new GenericInternalRow(values);
-  }
-
-  private static UTF8String text(long nanoseconds, boolean utc) {
-    Instant instant = Instant.EPOCH.plusNanos(nanoseconds);
-    return UTF8String.fromString(
-        utc
-            ? instant.toString()
-            : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
-                LocalDateTime.ofInstant(instant, ZoneOffset.UTC)));
   }
 }

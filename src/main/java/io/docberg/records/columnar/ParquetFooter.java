@@ -24,8 +24,6 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.spark.sql.AnalysisException;
-import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
-import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
@@ -107,17 +105,6 @@ public record ParquetFooter(String name, ParquetMetadata metadata) {
       }
       throw ColumnarErrors.explain(name, "Parquet", e);
     }
-  }
-
-  /** Spark 2 wrote days before 1582 in the Julian calendar, and says so in the footer. */
-  RebaseSpec dates() {
-    return DataSourceUtils.datetimeRebaseSpec(
-        metadata.getFileMetaData().getKeyValueMetaData()::get, "CORRECTED");
-  }
-
-  RebaseSpec int96Times() {
-    return DataSourceUtils.int96RebaseSpec(
-        metadata.getFileMetaData().getKeyValueMetaData()::get, "CORRECTED");
   }
 
   void requireKnownCodecs() {

@@ -4,6 +4,7 @@ import io.docberg.source.range.OpenRange;
 import io.docberg.spark.version.MinorApi;
 import io.docberg.spark.version.ParquetSource;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.ParquetReader;
@@ -12,6 +13,7 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.RebaseDateTime.RebaseSpec;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.types.StructType;
@@ -98,8 +100,10 @@ public final class ParquetRows implements ColumnarFile {
 
     Configuration settings = ParquetFooter.settings();
     settings.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), stored.json());
-    RebaseSpec dates = footer.dates();
-    RebaseSpec int96 = footer.int96Times();
+    // Spark 2 wrote days before 1582 in the Julian calendar, and says so in the footer.
+    Map<String, String> keys = footer.metadata().getFileMetaData().getKeyValueMetaData();
+    RebaseSpec dates = DataSourceUtils.datetimeRebaseSpec(keys::get, "CORRECTED");
+    RebaseSpec int96 = DataSourceUtils.int96RebaseSpec(keys::get, "CORRECTED");
     if (footer.suitsVectors()) {
       vectors =
           new VectorizedParquetRecordReader(

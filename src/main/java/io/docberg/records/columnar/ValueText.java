@@ -2,7 +2,9 @@ package io.docberg.records.columnar;
 
 import io.docberg.spark.version.VariantValues;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -64,5 +66,13 @@ public final class ValueText {
     return isNested(type)
         ? new String(ValueJson.bytes(value, type), StandardCharsets.UTF_8)
         : value.toString();
+  }
+
+  /** The ISO text of an instant or a local time that counts nanoseconds since 1970. */
+  public static String ofNanoseconds(long nanoseconds, boolean utc) {
+    Instant instant = Instant.EPOCH.plusNanos(nanoseconds);
+    return utc
+        ? instant.toString()
+        : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC));
   }
 }

@@ -43,21 +43,12 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
   private final CsvScanner scanner;
   private final byte[] head;
   private final Spool spool = new Spool();
+  private final long firstRecordAt;
   private int titleRows;
-  private long firstRecordAt;
   private List<String> names = List.of();
   private int headerFields;
   private boolean quotedHeader;
   private long recordNumber;
-
-  private CsvReader(
-      String file, int maxRecordBytes, int markLength, CsvScanner scanner, byte[] head) {
-    this.head = head;
-    this.file = file;
-    this.maxRecordBytes = maxRecordBytes;
-    this.markLength = markLength;
-    this.scanner = scanner;
-  }
 
   /**
    * Reads up to the end of the header.
@@ -65,10 +56,12 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
    * @param input which the caller closes
    * @param file the file's name, for messages
    */
-  public static CsvReader open(TextInput input, String file, CsvDialect dialect, int maxRecordBytes)
+  public CsvReader(TextInput input, String file, CsvDialect dialect, int maxRecordBytes)
       throws IOException {
+    this.file = file;
+    this.maxRecordBytes = maxRecordBytes;
     InputStream text = input.utf8();
-    byte[] head = text.readNBytes(CsvSample.BYTES);
+    head = text.readNBytes(CsvSample.BYTES);
     Matcher separatorLine =
         SEPARATOR_LINE.matcher(
             new String(head, 0, Math.min(head.length, 16), StandardCharsets.ISO_8859_1));
@@ -84,15 +77,14 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
             : CsvSample.detect(head, from, skipRows);
 
     InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head), text);
-    CsvScanner scanner = new CsvScanner(whole, sample.delimiter(), maxRecordBytes);
-    CsvReader reader = new CsvReader(file, maxRecordBytes, input.offset(), scanner, head);
+    scanner = new CsvScanner(whole, sample.delimiter(), maxRecordBytes);
+    markLength = input.offset();
     if (dialect.skipRows() == null) {
-      reader.titleRows = sample.certainTitleRows();
-      reader.refuseTitleRows(reader.titleRows == 0 ? sample.titleRows() : OptionalInt.empty());
+      titleRows = sample.certainTitleRows();
+      refuseTitleRows(titleRows == 0 ? sample.titleRows() : OptionalInt.empty());
     }
-    reader.readHeader(skipRows + reader.titleRows + (declared ? 1 : 0), skipRows > 0);
-    reader.firstRecordAt = reader.scanner.nextOffset();
-    return reader;
+    readHeader(skipRows + titleRows + (declared ? 1 : 0), skipRows > 0);
+    firstRecordAt = scanner.nextOffset();
   }
 
   /** The line on the rows above the header, if they were passed over unasked. */
@@ -130,12 +122,11 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
   }
 
   private void lookAt(InputStream text, Consumer<CsvScanner> viewer) throws IOException {
-    CsvReader other = new CsvReader(file, maxRecordBytes, markLength, scanner.alike(text), head);
-    other.names = names;
+    CsvScanner other = scanner.alike(text);
     try {
-      while (other.scanner.next()) {
-        if (other.fault().isEmpty()) {
-          viewer.accept(other.scanner);
+      while (other.next()) {
+        if (fault(other).isEmpty()) {
+          viewer.accept(other);
         }
       }
     } catch (CsvScanner.RecordTooLong ignored) {
@@ -260,7 +251,7 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
   /** The current record, which has a field for each name. */
   @Override
   public CsvScanner record() throws InvalidRecord {
-    Optional<Message> fault = fault();
+    Optional<Message> fault = fault(scanner);
     if (fault.isPresent()) {
       throw new InvalidRecord(fault.get());
     }
@@ -287,23 +278,23 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
     return recordNumber;
   }
 
-  /** Why the current record cannot be read, if it cannot. */
-  private Optional<Message> fault() {
-    if (scanner.fault().isPresent()) {
-      return scanner.fault().map(Message::of);
+  /** Why a record cannot be read, if it cannot. */
+  private Optional<Message> fault(CsvScanner record) {
+    if (record.fault().isPresent()) {
+      return record.fault().map(Message::of);
     }
-    int fields = scanner.fieldCount();
-    if (fields < names.size() || (fields > names.size() && scanner.filledCount() > names.size())) {
-      int count = fields < names.size() ? fields : scanner.filledCount();
+    int fields = record.fieldCount();
+    if (fields < names.size() || (fields > names.size() && record.filledCount() > names.size())) {
+      int count = fields < names.size() ? fields : record.filledCount();
       return Optional.of(
           Message.of(
               "the record has %d %s, but the header has %d",
               count, count == 1 ? "field" : "fields", names.size()));
     }
-    if (!scanner.isUtf8()) {
+    if (!record.isUtf8()) {
       return Optional.of(Message.of("the record is not UTF-8; %s", ENCODING_REMEDY));
     }
-    return repeatsHeader()
+    return repeatsHeader(record)
         ? Optional.of(Message.of("the record repeats the header"))
         : Optional.empty();
   }
@@ -311,13 +302,13 @@ public final class CsvReader implements RecordCursor<CsvScanner> {
   /**
    * As happens when files are joined end to end; taken as data, it would make every column text.
    */
-  private boolean repeatsHeader() {
+  private boolean repeatsHeader(CsvScanner record) {
     String first = names.get(0);
-    if (names.size() == 1 || scanner.to(0) - scanner.from(0) != first.length()) {
+    if (names.size() == 1 || record.to(0) - record.from(0) != first.length()) {
       return false;
     }
     for (int field = 0; field < names.size(); field++) {
-      if (!scanner.text(field).strip().equals(names.get(field))) {
+      if (!record.text(field).strip().equals(names.get(field))) {
         return false;
       }
     }

@@ -137,7 +137,7 @@ class CsvReaderTest {
 
   private static List<String> read(byte[] text, CsvDialect dialect) throws IOException {
     CsvReader csv =
-        CsvReader.open(
+        new CsvReader(
             new TextInput(new ByteArrayInputStream(text), 0), "test.csv", dialect, 1 << 20);
     List<String> lines = new ArrayList<>(List.of(String.join("|", csv.names())));
     for (int number = 1; csv.next(); number++) {

@@ -39,7 +39,10 @@ final class InferredType implements Serializable {
   private @Nullable InferredType keys;
   private @Nullable InferredType values;
 
-  private InferredType(@Nullable Type stored) {
+  /**
+   * Starts from the type that the table has for the path. For whole records, that is its columns.
+   */
+  InferredType(@Nullable Type stored) {
     this.stored = stored;
     if (stored != null && stored.isStructType()) {
       alwaysStruct = true;
@@ -53,11 +56,6 @@ final class InferredType implements Serializable {
     } else if (stored != null && stored.isMapType()) {
       values = new InferredType(stored.asMapType().valueType());
     }
-  }
-
-  /** The type of whole records, starting from a table's columns, or from none. */
-  static InferredType ofRecords(Types.StructType columns) {
-    return new InferredType(columns);
   }
 
   /** Whether the table has a type for this path. */

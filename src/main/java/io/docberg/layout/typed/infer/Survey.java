@@ -5,17 +5,28 @@ import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.frame.RecordCursor;
 import io.docberg.json.normalize.Document;
 import io.docberg.records.DocumentReader;
-import io.docberg.records.TabularInput;
 import io.docberg.records.columnar.ColumnarFile;
+import io.docberg.records.columnar.FolderValue;
 import io.docberg.records.csv.CsvDialect;
 import io.docberg.records.csv.CsvReader;
 import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.OpenRange;
 import io.docberg.spark.Tasks;
+import io.docberg.text.NumberText;
+import io.docberg.text.TimeText;
+import io.docberg.text.ValueKind;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.iceberg.types.Types;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.NullType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * One task of the pass that finds a source's columns and their types.
@@ -27,14 +38,14 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
 
   @Override
   public InferredType run(List<FileRange> ranges) throws IOException {
-    InferredType records = InferredType.ofRecords(columns);
+    InferredType records = new InferredType(columns);
     DocumentReader documents = new DocumentReader(settings, csv);
     try (storage) {
       for (FileRange range : ranges) {
         try (OpenRange open = new OpenRange(range, storage, bytes -> Tasks.stopIfCancelled())) {
           while (open.nextMember()) {
             add(open, documents, records);
-            FolderSurvey.add(open, records);
+            addFolders(open, records);
           }
         }
       }
@@ -52,17 +63,70 @@ record Survey(Storage storage, ReadSettings settings, CsvDialect csv, Types.Stru
         }
       }
       case CSV -> {
-        try (CsvReader file = TabularInput.openCsv(open, settings, csv, Warnings.IGNORED)) {
+        try (CsvReader file = documents.openCsv(open, Warnings.IGNORED)) {
           new CsvSurvey(file, open.displayName(), csv.notation()).addTo(records);
         }
       }
       case PARQUET, ORC, AVRO -> {
         if (open.range().isFirst()) {
-          try (ColumnarFile file = TabularInput.openColumnar(open)) {
-            ColumnarSurvey.add(file.schema(), records);
+          try (ColumnarFile file = DocumentReader.openColumnar(open)) {
+            addDeclared(file.schema(), records);
           }
         }
       }
+    }
+  }
+
+  /** Notes a type that a Parquet, ORC or Avro file declares. */
+  private static void addDeclared(DataType type, InferredType inferred) {
+    if (inferred.isSettled() || type instanceof NullType) {
+      return;
+    }
+    if (type instanceof StructType struct) {
+      inferred.addObject(true);
+      for (StructField field : struct.fields()) {
+        addField(field, inferred.member(field.name()));
+      }
+    } else if (type instanceof ArrayType array) {
+      addDeclared(array.elementType(), inferred.elements());
+    } else if (!(type instanceof MapType map)) {
+      inferred.scalars().declare(SparkSchemaUtil.convert(type));
+    } else if (!inferred.isStoredStruct()) {
+      addDeclared(map.keyType(), inferred.keys());
+      addDeclared(map.valueType(), inferred.values());
+    }
+  }
+
+  private static void addField(StructField field, InferredType inferred) {
+    if (field.metadata().contains(ColumnarFile.NANOSECONDS_IN_UTC)) {
+      boolean utc = field.metadata().getBoolean(ColumnarFile.NANOSECONDS_IN_UTC);
+      inferred
+          .scalars()
+          .declare(utc ? Types.TimestampType.withZone() : Types.TimestampType.withoutZone());
+    } else {
+      addDeclared(field.dataType(), inferred);
+    }
+  }
+
+  /** Notes the folders above a file as columns, which hold integers, dates or text. */
+  private static void addFolders(OpenRange file, InferredType records) {
+    for (FolderValue folder : FolderValue.of(file)) {
+      InferredScalar scalars = records.member(folder.column()).scalars();
+      folder
+          .value()
+          .ifPresent(value -> addFolderValue(value.getBytes(StandardCharsets.UTF_8), scalars));
+    }
+  }
+
+  private static void addFolderValue(byte[] text, InferredScalar scalars) {
+    NumberText number = new NumberText();
+    TimeText time = new TimeText();
+    if (number.scan(text, 0, text.length) && number.isIntegral() && !number.isCode()) {
+      scalars.add(number);
+    } else if (time.scan(text, 0, text.length)) {
+      scalars.add(time.kind());
+    } else {
+      scalars.add(ValueKind.TEXT);
     }
   }
 }

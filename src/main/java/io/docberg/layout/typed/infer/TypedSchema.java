@@ -41,7 +41,7 @@ public record TypedSchema(
     Survey survey = new Survey(storage, settings, csv, table.asStruct());
     Supplier<List<InferredType>> pass = () -> Tasks.map(spark, plan.tasks(), survey);
 
-    InferredType records = InferredType.ofRecords(table.asStruct());
+    InferredType records = new InferredType(table.asStruct());
     plan.preview(pass).forEach(records::merge);
 
     Optional<Message> ambiguity = records.ambiguity();
