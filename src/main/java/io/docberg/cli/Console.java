@@ -101,7 +101,7 @@ final class Console implements Reporter {
       return;
     }
     shown = now;
-    ProgressBar all = subjects.values().stream().reduce(ProgressBar.NONE, ProgressBar::plus);
+    ProgressBar all = subjects.values().stream().reduce(ProgressBar::plus).orElseThrow();
     Duration elapsed = Duration.between(started, now);
     if (terminal) {
       String bar = all.bar(elapsed);

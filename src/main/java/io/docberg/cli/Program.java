@@ -2,7 +2,10 @@ package io.docberg.cli;
 
 import io.docberg.error.DocbergException;
 import io.docberg.error.Secrets;
+import io.docberg.http.ServeCommand;
+import io.docberg.job.Commands;
 import io.docberg.job.command.Arguments;
+import io.docberg.job.command.Command;
 import io.docberg.job.command.JobContext;
 import io.docberg.job.command.Result;
 import io.docberg.spark.Session;
@@ -11,10 +14,12 @@ import io.docberg.spark.SessionSettings;
 import io.docberg.spark.version.SparkVersion;
 import java.io.Writer;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.collections4.ListUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The command line, from its words to its exit status. */
@@ -36,12 +41,16 @@ public final class Program {
     this.sessions = sessions;
   }
 
+  /** What the command line offers: every job, and the command that opens another door. */
+  public static List<Command> commands() {
+    return ListUtils.union(Commands.all(), List.of(ServeCommand.COMMAND));
+  }
+
   public int run(String... words) {
     boolean verbose = false;
     try {
       SparkVersion.requireRightJar();
-      Optional<Invocation> invocation =
-          new Syntax(AvailableCommands.commands()).parse(words, console::print);
+      Optional<Invocation> invocation = new Syntax(commands()).parse(words, console::print);
       if (invocation.isPresent()) {
         verbose = invocation.get().arguments().get(CommonOptions.VERBOSE);
         SessionRequest request = CommonOptions.sessionRequest(invocation.get());
@@ -70,15 +79,11 @@ public final class Program {
               .map(path -> new ReceiptFile(path, session.hadoopConfiguration(), arguments))
               .orElse(null)) {
         Consumer<Result> results = receipt == null ? printer : receipt.andThen(printer);
-        invocation
-            .command()
+        Consumer<Result> filtered = result -> results.accept(new FilteredResult(result, secrets));
+        Command command = invocation.command();
+        command
             .runner()
-            .run(
-                context,
-                arguments,
-                SHOW_DATA.contains(invocation.command().name())
-                    ? results
-                    : result -> results.accept(new FilteredResult(result, secrets)));
+            .run(context, arguments, SHOW_DATA.contains(command.name()) ? results : filtered);
       } finally {
         printer.finish(session.warehouse());
       }
@@ -94,18 +99,20 @@ public final class Program {
           "Cannot go on: out of memory. Raise DOCBERG_MEMORY, as in DOCBERG_MEMORY=8g; on a cluster, raise the driver's or the executors' memory.");
       return 1;
     }
-    Optional<DocbergException> explained = DocbergException.find(thrown);
-    if (explained.isEmpty()) {
-      console.tell(
-          "Cannot go on: %s\nRun again with --verbose for the details."
-              .formatted(DocbergException.rootCause(thrown)));
-      return 1;
-    }
+    DocbergException explained =
+        DocbergException.find(thrown)
+            .orElseGet(
+                () ->
+                    DocbergException.other(
+                        thrown,
+                        "Cannot go on: %s\nRun again with --verbose for the details.",
+                        DocbergException.rootCause(thrown)));
+    String message = explained.message().toString();
     // A reader such as head that has had enough needs no telling.
-    if (!"Cannot write to standard output: Broken pipe".equals(explained.get().getMessage())) {
-      console.tell(String.valueOf(explained.get().getMessage()));
+    if (!message.equals("Cannot write to standard output: Broken pipe")) {
+      console.tell(message);
     }
-    return exitStatus(explained.get());
+    return exitStatus(explained);
   }
 
   static int exitStatus(DocbergException failure) {

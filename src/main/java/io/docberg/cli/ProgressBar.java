@@ -9,8 +9,6 @@ import java.util.Locale;
  * @param totalBytes 0 where it is unknown
  */
 record ProgressBar(long bytes, long totalBytes, long records) {
-  static final ProgressBar NONE = new ProgressBar(0, 0, 0);
-
   private static final int BAR_CELLS = 12;
 
   ProgressBar plus(ProgressBar other) {

@@ -8,6 +8,7 @@ import static io.netty.handler.codec.http.HttpVersion.HTTP_1_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.error.DocbergException;
+import io.docberg.job.command.Fields;
 import io.docberg.job.command.Result;
 import io.docberg.job.command.ResultJson;
 import io.netty.buffer.ByteBuf;
@@ -25,6 +26,8 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -37,6 +40,9 @@ import java.util.function.Consumer;
 final class Reply {
   private static final int HELD_BYTES = 1_000_000;
   private static final int PIECE_BYTES = 64 << 10;
+
+  /** The status that proxies log for a client that left before its answer. */
+  private static final int CLIENT_GONE = 499;
 
   private final SocketChannel client;
   private final Duration timeout;
@@ -159,8 +165,8 @@ final class Reply {
     }
     if (logged) {
       double seconds = Duration.ofNanos(System.nanoTime() - started).toMillis() / 1000.0;
-      log.accept(
-          new LogLine(address, received ? status.code() : LogLine.CLIENT_GONE, rows, seconds));
+      Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+      log.accept(new LogLine(now, address, received ? status.code() : CLIENT_GONE, rows, seconds));
     }
   }
 
@@ -180,5 +186,28 @@ final class Reply {
     ByteBuf bytes = Unpooled.wrappedBuffer(unsent.toByteArray());
     unsent.reset();
     return bytes;
+  }
+
+  /** What is logged of a request. It has nothing that the client wrote, which may be a key. */
+  private record LogLine(Instant time, String client, int status, long rows, double seconds)
+      implements Result {
+
+    private static final Fields<LogLine> FIELDS =
+        new Fields<LogLine>()
+            .text("time", LogLine::time)
+            .text("client", LogLine::client)
+            .count("status", LogLine::status)
+            .count("rows", LogLine::rows)
+            .seconds(LogLine::seconds);
+
+    @Override
+    public Map<String, Object> fields() {
+      return FIELDS.values(this);
+    }
+
+    @Override
+    public String text() {
+      return FIELDS.fill("${time} ${client} status ${status}, rows ${rows}, ${seconds} s", this);
+    }
   }
 }

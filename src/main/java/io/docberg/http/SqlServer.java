@@ -40,7 +40,7 @@ final class SqlServer implements AutoCloseable {
       AccessToken token,
       ServerLimits limits,
       Consumer<Result> log) {
-    RunningRequests requests = new RunningRequests(spark, limits);
+    this.running = new RunningRequests(spark, limits);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(network)
@@ -51,11 +51,8 @@ final class SqlServer implements AutoCloseable {
                   @Override
                   protected void initChannel(SocketChannel client) {
                     Reply reply = new Reply(client, limits.timeout(), log);
-                    client
-                        .pipeline()
-                        .addLast(
-                            new HttpServerCodec(),
-                            new RequestReader(token, requests, reply, limits.timeout()));
+                    var reader = new RequestReader(token, running, reply, limits.timeout());
+                    client.pipeline().addLast(new HttpServerCodec(), reader);
                   }
                 })
             .bind(address)
@@ -68,7 +65,7 @@ final class SqlServer implements AutoCloseable {
           HostAndPort.fromParts(address.getHostString(), address.getPort()),
           DocbergException.rootCause(bound.cause()));
     }
-    this.running = requests;
+
     this.listener = bound.channel();
     int port = ((InetSocketAddress) listener.localAddress()).getPort();
     this.url =

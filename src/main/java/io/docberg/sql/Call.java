@@ -7,10 +7,10 @@ import io.docberg.job.command.Option;
 import io.docberg.job.command.StorageOptions;
 import io.docberg.job.load.FollowingOptions;
 import io.docberg.job.load.UnattendedOptions;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.RuntimeConfig;
 
@@ -18,6 +18,9 @@ import org.apache.spark.sql.RuntimeConfig;
 final class Call {
   /** Set to false, it makes COPY INTO load a file each time it is named. */
   private static final String SKIP_LOADED = "spark.docberg.copy.skip-loaded";
+
+  /** Stages are names for folders, so that {@code @uploads/a.parquet} is a path. */
+  private static final String STAGE = "spark.docberg.stage.";
 
   private final Procedure procedure;
   private final Map<String, List<String>> given = new LinkedHashMap<>();
@@ -55,13 +58,12 @@ final class Call {
           "s3_endpoint needs s3_access_key and s3_secret_key, since the server's own keys are not sent elsewhere.");
     }
     Arguments arguments =
-        Arguments.of(sources.stream().map(path -> Stages.resolve(path, settings)).toList());
+        Arguments.of(sources.stream().map(path -> unstaged(path, settings)).toList());
     for (Option<?> option : procedure.command().options()) {
       String text = option.join(values(option.sqlName()));
       if (has(option)) {
         arguments =
-            arguments.with(
-                option, option.name().equals("to") ? Stages.resolve(text, settings) : text);
+            arguments.with(option, option.name().equals("to") ? unstaged(text, settings) : text);
       } else if (option.name().equals("files") && !skipsLoadedFiles(settings)) {
         arguments = arguments.with(option, "all");
       }
@@ -114,10 +116,28 @@ final class Call {
   }
 
   private List<String> values(String parameter) {
-    return Objects.requireNonNullElse(given.get(parameter), List.of());
+    return given.getOrDefault(parameter, List.of());
   }
 
   private DocbergException refusal(String reason) {
     return DocbergException.usage("Cannot run " + procedure.title() + ": " + reason);
+  }
+
+  /** The path that a staged path stands for; any other path as it is. */
+  private static String unstaged(String path, RuntimeConfig settings) {
+    if (!path.startsWith("@")) {
+      return path;
+    }
+    String[] nameAndRest = path.substring(1).split("/", 2);
+    String key = STAGE + nameAndRest[0];
+    if (!settings.contains(key)) {
+      throw DocbergException.usage(
+          "Cannot use %s: there is no such stage. Set %s to its folder.", path, key);
+    }
+    String rest = nameAndRest.length > 1 ? nameAndRest[1] : "";
+    if (Arrays.asList(rest.split("/", -1)).contains("..")) {
+      throw DocbergException.usage("Cannot use " + path + ": '..' would leave the stage.");
+    }
+    return settings.get(key).replaceFirst("/$", "") + "/" + rest;
   }
 }

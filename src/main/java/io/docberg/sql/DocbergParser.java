@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.Strings;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
@@ -96,17 +97,35 @@ abstract class DocbergParser extends IcebergSparkSqlExtensionsParser {
   }
 
   private static String rewrite(String sql) {
-    return VarcharCasts.rewrite(OUR_SETTING.matcher(sql).replaceFirst("$1`$2`"));
+    return varcharAsString(OUR_SETTING.matcher(sql).replaceFirst("$1`$2`"));
+  }
+
+  /** Makes {@code ::varchar}, which Spark refuses without a length, mean {@code ::string}. */
+  private static String varcharAsString(String sql) {
+    if (!sql.contains("::") || !Strings.CI.contains(sql, "varchar")) {
+      return sql;
+    }
+    StringBuilder rewritten = new StringBuilder(sql);
+    List<SqlToken> tokens = SqlToken.scan(sql);
+    for (int at = 2; at < tokens.size(); at++) {
+      SqlToken type = tokens.get(at);
+      boolean hasLength = at + 1 < tokens.size() && tokens.get(at + 1).is("(");
+      if (type.is("varchar") && sql.startsWith("::", tokens.get(at - 2).start()) && !hasLength) {
+        // As long as the word it replaces, so that the positions in Spark's errors stay true.
+        rewritten.replace(type.start(), type.end(), "string ");
+      }
+    }
+    return rewritten.toString();
   }
 
   @Override
   public LogicalPlan parseQuery(String sql) {
-    return unchecked(text -> read(delegate::parseQuery, text), VarcharCasts.rewrite(sql));
+    return unchecked(text -> read(delegate::parseQuery, text), varcharAsString(sql));
   }
 
   @Override
   public Expression parseExpression(String sql) {
-    return super.parseExpression(VarcharCasts.rewrite(sql));
+    return super.parseExpression(varcharAsString(sql));
   }
 
   /** Throws a {@link ParseException} as Scala does, undeclared. */

@@ -40,19 +40,12 @@ final class ViewWrites {
     } else {
       return;
     }
-    if ((target instanceof SubqueryAlias alias ? alias.child() : target)
-        instanceof UnresolvedRelation relation) {
-      List<String> name = Scala.list(relation.multipartIdentifier());
-      refuse(
-          session.sessionState().catalogManager(),
-          statement,
-          name,
-          target instanceof SubqueryAlias alias ? alias.alias() : name.get(name.size() - 1));
+    LogicalPlan table = target instanceof SubqueryAlias alias ? alias.child() : target;
+    if (!(table instanceof UnresolvedRelation relation)) {
+      return;
     }
-  }
-
-  private static void refuse(
-      CatalogManager catalogs, LogicalPlan statement, List<String> name, String alias) {
+    List<String> name = Scala.list(relation.multipartIdentifier());
+    CatalogManager catalogs = session.sessionState().catalogManager();
     boolean hasCatalog = name.size() > 1 && catalogs.isCatalogRegistered(name.get(0));
     String[] namespace =
         name.size() == 1
@@ -65,6 +58,7 @@ final class ViewWrites {
           "Cannot change the rows of %s: it is a view. Change them in %s.",
           identifier, tableOf(views, identifier));
     }
+    String alias = target instanceof SubqueryAlias named ? named.alias() : identifier.name();
     FilledWrites.refuseLoneSet(statement, catalog, identifier, alias);
   }
 

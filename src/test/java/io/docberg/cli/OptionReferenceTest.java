@@ -29,7 +29,7 @@ class OptionReferenceTest {
 
   private static String reference() {
     StringBuilder text = new StringBuilder("\n## Every command\n\n" + table(CommonOptions.ALL));
-    for (Command command : AvailableCommands.commands()) {
+    for (Command command : Program.commands()) {
       text.append("\n## %s\n\n%s\n\n```sh\n".formatted(command.name(), command.summary()));
       command.examples().forEach(example -> text.append("docberg ").append(example).append('\n'));
       text.append("```\n\n");

@@ -20,7 +20,7 @@ class ProgramTest {
 
   @Test
   void answersHelpWithoutASession() {
-    for (Command command : AvailableCommands.commands()) {
+    for (Command command : Program.commands()) {
       assertThat(withoutSession(command.name(), "--help"))
           .contains("Examples:", "--warehouse")
           .doesNotContain("secret-key");
@@ -33,7 +33,7 @@ class ProgramTest {
   @Test
   void everyExampleParses() {
     Pattern word = Pattern.compile("\"[^\"]*\"|'[^']*'|\\S+");
-    for (Command command : AvailableCommands.commands()) {
+    for (Command command : Program.commands()) {
       for (String example : command.examples()) {
         assertThat(
                 parse(
@@ -121,7 +121,7 @@ class ProgramTest {
   }
 
   private static Invocation parse(String... words) {
-    return new Syntax(AvailableCommands.commands()).parse(words, help -> {}).orElseThrow();
+    return new Syntax(Program.commands()).parse(words, help -> {}).orElseThrow();
   }
 
   private static String withoutSession(String... words) {

@@ -3,7 +3,7 @@ package io.docberg.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.docberg.cli.AvailableCommands;
+import io.docberg.cli.Program;
 import io.docberg.job.command.Command;
 import io.docberg.job.command.Option;
 import io.docberg.job.load.Loads;
@@ -38,7 +38,7 @@ class ReleasedInterfaceTest {
 
   @Test
   void commandsKeepTheirOptionsReceiptsAndStatuses(@TempDir Path folder) throws IOException {
-    for (Command command : AvailableCommands.commands()) {
+    for (Command command : Program.commands()) {
       Pattern.compile("(?m)^ +(?:-\\w, )?(--[\\w-]+)")
           .matcher(Cli.run(command.name(), "--help").succeeded().out())
           .results()

@@ -88,12 +88,9 @@ public final class Export {
         new OutputFolder(storage, request.target(), request.overwrite(), option("overwrite"))) {
       folder.protectInputs(() -> read.stream().flatMap(Export::filesOf));
       folder.protectTables(new HeldFiles(catalogs, context.reporter())::holderOf);
-      String suffix =
-          "-"
-              + UUID.randomUUID()
-              + marks(List.of(rows.columns()), documents, read)
-              + "."
-              + request.format().name().toLowerCase(Locale.ROOT);
+      String marks = marks(List.of(rows.columns()), documents, read);
+      String extension = request.format().name().toLowerCase(Locale.ROOT);
+      String suffix = "-" + UUID.randomUUID() + marks + "." + extension;
       PartWriter writer = new PartWriter(storage, folder.staging(), suffix, writers(request, rows));
       List<WrittenPart> written =
           Tasks.mapPartitions(
@@ -145,13 +142,11 @@ public final class Export {
   private static String marks(
       List<String> columns, Optional<DocumentTable> documents, List<LogicalPlan> read) {
     List<Table> tables = read.stream().flatMap(Export::tableOf).toList();
-    String hashed =
+    boolean hasHashes =
         tables.stream()
-                .anyMatch(
-                    table ->
-                        !TableRules.read(table.properties(), Map.of()).masks().hashed().isEmpty())
-            ? ExportMarks.HASHED
-            : "";
+            .map(table -> TableRules.read(table.properties(), Map.of()))
+            .anyMatch(rules -> !rules.masks().hashed().isEmpty());
+    String hashed = hasHashes ? ExportMarks.HASHED : "";
     if (columns.size() == 2
         || !columns.containsAll(List.of(DocumentTable.ID, DocumentTable.DOC))
         || tables.stream().allMatch(table -> DocumentTable.of(table).isEmpty())) {
@@ -159,10 +154,8 @@ public final class Export {
     }
     boolean refilled =
         documents
-            .filter(
-                own ->
-                    own.addedColumns().isEmpty()
-                        && own.columns().stream().noneMatch(DocumentColumn::isFolder))
+            .filter(own -> own.addedColumns().isEmpty())
+            .filter(own -> own.columns().stream().noneMatch(DocumentColumn::isFolder))
             .isPresent();
     return hashed + (refilled ? ExportMarks.ofDocuments(columns) : ExportMarks.ROWS);
   }

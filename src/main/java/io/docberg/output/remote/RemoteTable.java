@@ -19,7 +19,8 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
   public void prepare() {
     retries.run("connect to --jdbc-url", () -> session.run(Statement::isClosed));
     // Looking first lets a user who may load but not create push to a table that exists.
-    Optional<List<String>> existing = retries.run("read " + name, this::existingColumns);
+    Optional<List<String>> existing =
+        retries.run("read " + name, () -> unlessRefused(this::columns));
     if (existing.isEmpty()) {
       create();
     } else if (!existing.get().equals(List.of("id", "doc"))) {
@@ -35,7 +36,7 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
         "CREATE VIEW IF NOT EXISTS %s AS SELECT id, TRY_PARSE_JSON(doc) AS doc FROM %s"
             .formatted(view, name);
     try {
-      retries.run("create the view " + view, () -> execute(create));
+      execute("create the view " + view, create);
     } catch (DocbergException e) {
       retries.warnings().warn(e.getMessage() + "\nThe push goes on without it.");
     }
@@ -70,22 +71,17 @@ public record RemoteTable(String name, JdbcSession session, Retries retries) {
       String schema = "CREATE SCHEMA IF NOT EXISTS " + name.substring(0, dot);
       retries.run("create " + name, () -> unlessRefused(statement -> statement.execute(schema)));
     }
-    retries.run(
-        "create " + name,
-        () -> execute("CREATE TABLE IF NOT EXISTS " + name + " (id STRING, doc STRING)"));
+    execute("create " + name, "CREATE TABLE IF NOT EXISTS " + name + " (id STRING, doc STRING)");
   }
 
-  private boolean execute(String sql) throws RemoteFailure {
-    return session.run(statement -> statement.execute(sql));
+  private void execute(String what, String sql) {
+    retries.run(what, () -> session.run(statement -> statement.execute(sql)));
   }
 
-  private Optional<List<String>> existingColumns() throws RemoteFailure {
-    return unlessRefused(
-        statement -> {
-          try (ResultSet none = statement.executeQuery("SELECT * FROM " + name + " LIMIT 0")) {
-            return columnsOf(none);
-          }
-        });
+  private List<String> columns(Statement statement) throws SQLException {
+    try (ResultSet none = statement.executeQuery("SELECT * FROM " + name + " LIMIT 0")) {
+      return columnsOf(none);
+    }
   }
 
   private <T> Optional<T> unlessRefused(FailableFunction<Statement, T, SQLException> work)

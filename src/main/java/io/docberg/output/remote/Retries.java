@@ -13,13 +13,8 @@ import org.apache.commons.lang3.function.FailableSupplier;
 public record Retries(Backoff backoff, BearerTokens tokens, Warnings warnings) {
   /** The first result of {@code attempt}; {@code what} completes "Cannot ..." if none comes. */
   <T> T run(String what, FailableSupplier<T, RemoteFailure> attempt) {
-    Retry.Policy policy =
-        (failure, earlier) ->
-            failure instanceof RemoteFailure remote
-                ? pauseAfter(what, remote, earlier)
-                : Optional.empty();
     try {
-      return Retry.run(policy, attempt);
+      return Retry.run((failure, earlier) -> pauseAfter(what, failure, earlier), attempt);
     } catch (RemoteFailure failure) {
       throw explain(what, failure, "");
     }
@@ -33,10 +28,9 @@ public record Retries(Backoff backoff, BearerTokens tokens, Warnings warnings) {
     Retry.sleep(backoff.cap());
   }
 
-  private Optional<Duration> pauseAfter(
-      String what, RemoteFailure failure, List<Exception> earlier) {
+  private Optional<Duration> pauseAfter(String what, Exception thrown, List<Exception> earlier) {
     int failures = earlier.size() + 1;
-    if (failure.kind() == FailureKind.FINAL) {
+    if (!(thrown instanceof RemoteFailure failure) || failure.kind() == FailureKind.FINAL) {
       return Optional.empty();
     } else if (isUnauthorized(failure)
         && failures > 1
