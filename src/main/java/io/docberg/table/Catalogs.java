@@ -93,10 +93,14 @@ public record Catalogs(SparkSession spark) {
             () -> DocbergException.usage("Cannot read " + name + ": there is no such table."));
   }
 
+  public boolean lacksNamespace(TableName name) {
+    return plugin(name) instanceof SupportsNamespaces namespaces
+        && !namespaces.namespaceExists(name.sparkIdentifier().namespace());
+  }
+
   /** The tables in the namespace of {@code name}. */
   public List<TableName> siblings(TableName name) {
-    if (plugin(name) instanceof SupportsNamespaces namespaces
-        && !namespaces.namespaceExists(name.sparkIdentifier().namespace())) {
+    if (lacksNamespace(name)) {
       throw DocbergException.usage(
           "Cannot read %s: there is no such namespace.", String.join(".", name.namespace()));
     }

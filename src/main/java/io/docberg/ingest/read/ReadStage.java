@@ -6,15 +6,16 @@ import io.docberg.source.Storage;
 import io.docberg.source.range.FileRange;
 import io.docberg.source.range.ReadPlan;
 import io.docberg.spark.Tasks;
-import io.docberg.table.merge.MergeDryRun.RowConsumer;
 import io.docberg.table.merge.MergeRule;
 import io.docberg.table.merge.RowCondition;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.Schema;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +69,7 @@ public record ReadStage(
   }
 
   /** Within a task, hands the rows of its ranges to a consumer. */
-  public TaskReport feed(List<FileRange> task, RowConsumer rows) throws IOException {
+  public TaskReport feed(List<FileRange> task, IOConsumer<InternalRow> rows) throws IOException {
     return read(task, any -> TaskOutput.to(rows), new ReadProgress.Meter("", 0)).report();
   }
 

@@ -1,11 +1,11 @@
 package io.docberg.ingest.read;
 
 import io.docberg.error.Message;
-import io.docberg.table.merge.MergeDryRun.RowConsumer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /**
@@ -30,7 +30,7 @@ public interface TaskOutput<F> extends Closeable {
   default void close() throws IOException {}
 
   /** Hands the rows to a consumer, and keeps nothing. */
-  static <F> TaskOutput<F> to(RowConsumer rows) {
+  static <F> TaskOutput<F> to(IOConsumer<InternalRow> rows) {
     return new TaskOutput<>() {
       @Override
       public void write(InternalRow row, BitSet absent) throws IOException {

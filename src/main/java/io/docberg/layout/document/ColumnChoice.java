@@ -5,7 +5,6 @@ import io.docberg.error.Warnings;
 import io.docberg.layout.Partitioning;
 import io.docberg.layout.TableOptions;
 import io.docberg.records.columnar.FolderValue;
-import io.docberg.source.range.MemberPaths;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -14,7 +13,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
 
 /**
  * Decides which columns a document table has beside the document, from what the user asked for.
@@ -27,15 +25,6 @@ record ColumnChoice(
     Collection<String> files,
     Supplier<? extends Collection<String>> allFiles,
     Warnings warnings) {
-  ColumnChoice(TableOptions asked, Collection<String> files, Warnings warnings) {
-    this(asked, files, () -> files, warnings);
-  }
-
-  /** For the files that a load is about to read. */
-  static ColumnChoice of(
-      TableOptions asked, SparkSession spark, MemberPaths paths, Warnings warnings) {
-    return new ColumnChoice(asked, paths.first(), () -> paths.all(spark), warnings);
-  }
 
   boolean isAuto() {
     return asked.columns().filter(text -> text.strip().equalsIgnoreCase("auto")).isPresent();

@@ -51,7 +51,7 @@ public record DocumentLayout(
     if (existing.isPresent()) {
       Table table = existing.get();
       DocumentTable documents = DocumentTable.of(table).orElseThrow();
-      ColumnChoice choice = new ColumnChoice(tableOptions, List.of(), warnings);
+      ColumnChoice choice = new ColumnChoice(tableOptions, List.of(), List::of, warnings);
       boolean same =
           choice.isAuto()
               ? table.properties().containsKey(StoredKeys.COLUMNS_VERSION)
@@ -69,8 +69,9 @@ public record DocumentLayout(
 
   @Override
   public TableDefinition definition(ReadPlan plan) {
+    MemberPaths paths = new MemberPaths(storage, plan);
     ColumnChoice choice =
-        ColumnChoice.of(tableOptions, spark, new MemberPaths(storage, plan), warnings);
+        new ColumnChoice(tableOptions, paths.first(), () -> paths.all(spark), warnings);
     if (existing.isPresent()) {
       choice.warnOfDroppedFolders(DocumentTable.of(existing.get()).orElseThrow().columns());
       return withSequence(TableDefinition.of(existing.get()));

@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.PropertyUtil;
-import org.apache.spark.sql.connector.catalog.SupportsNamespaces;
 
 /** The tables that flattening into one root has made, which it knows by their properties. */
 public record FlatFamily(Catalogs catalogs, TableName root) {
@@ -52,18 +51,11 @@ public record FlatFamily(Catalogs catalogs, TableName root) {
   }
 
   List<FlatMember> members() {
+    // A first run may have to make the namespace.
+    List<TableName> siblings = catalogs.lacksNamespace(root) ? List.of() : catalogs.siblings(root);
     Stream<TableName> children =
-        siblings().stream().filter(name -> name.name().startsWith(root.name() + "__"));
+        siblings.stream().filter(name -> name.name().startsWith(root.name() + "__"));
     return Stream.concat(Stream.of(root), children).flatMap(name -> member(name).stream()).toList();
-  }
-
-  /** A first run may have to make the namespace. */
-  private List<TableName> siblings() {
-    boolean missing =
-        catalogs.spark().sessionState().catalogManager().catalog(root.catalog())
-                instanceof SupportsNamespaces namespaces
-            && !namespaces.namespaceExists(root.sparkIdentifier().namespace());
-    return missing ? List.of() : catalogs.siblings(root);
   }
 
   private Optional<FlatMember> member(TableName name) {

@@ -4,6 +4,7 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 
 import com.google.common.primitives.Longs;
 import io.docberg.json.shape.FlatPlan;
+import io.docberg.json.shape.RowBatch;
 import io.docberg.json.shape.RowIds;
 import io.docberg.json.shape.RowMaker;
 import io.docberg.json.shape.RowPart;
@@ -13,12 +14,15 @@ import io.docberg.spark.Tasks;
 import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.io.TableWriter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Schema;
@@ -77,7 +81,7 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
   }
 
   private Written write(Portions.Feed<?> feed) throws IOException {
-    try (FlatWriters rows = new FlatWriters(factories);
+    try (Writers rows = new Writers();
         TableWriter parts = new TableWriter(factories.get(0).scratch(PARTS))) {
       IOConsumer<RowPart> cut =
           part -> {
@@ -94,7 +98,7 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
   private List<List<DataFile>> condense(List<DataFile> scratch, int share, int shares)
       throws IOException {
     Iterator<InternalRow> grouped = group(scratch, share, shares);
-    try (FlatWriters rows = new FlatWriters(factories)) {
+    try (Writers rows = new Writers()) {
       List<RowPart> row = new ArrayList<>();
       while (grouped.hasNext()) {
         RowPart part =
@@ -130,11 +134,50 @@ public record FlatWriting(FlatPlan plan, RowIds ids, List<DataFileFactory> facto
   }
 
   /** Empties the list before writing, since a cut cell may be hundreds of megabytes. */
-  private void writeCondensed(List<RowPart> parts, FlatWriters rows) throws IOException {
+  private void writeCondensed(List<RowPart> parts, Writers rows) throws IOException {
     Tasks.stopIfCancelled();
     int table = parts.get(0).table();
     @Nullable Object[] cells = RowPart.condense(plan.tables().get(table), parts);
     parts.clear();
     rows.write(table, cells);
+  }
+
+  /** One task's writers, one for each table that it has rows of. */
+  private final class Writers implements Closeable {
+    private final @Nullable TableWriter[] writers = new TableWriter[factories.size()];
+
+    void writeAll(int table, RowBatch rows) throws IOException {
+      if (rows.cells() > 0) {
+        writerOf(table).writeAll(new BatchRow(rows));
+      }
+    }
+
+    void write(int table, @Nullable Object[] cells) throws IOException {
+      writerOf(table)
+          .write(new GenericInternalRow(Stream.of(cells).map(BatchRow::valueOf).toArray()));
+    }
+
+    private TableWriter writerOf(int table) throws IOException {
+      TableWriter writer = writers[table];
+      if (writer == null) {
+        writer = new TableWriter(factories.get(table));
+        writers[table] = writer;
+      }
+      return writer;
+    }
+
+    /** The files, by the table's number. */
+    List<List<DataFile>> finish() throws IOException {
+      List<List<DataFile>> files = new ArrayList<>();
+      for (TableWriter writer : writers) {
+        files.add(writer == null ? List.of() : writer.finish());
+      }
+      return files;
+    }
+
+    @Override
+    public void close() throws IOException {
+      IOUtils.close(writers);
+    }
   }
 }

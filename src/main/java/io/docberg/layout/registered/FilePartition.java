@@ -52,7 +52,7 @@ final class FilePartition {
     folders.forEach(
         (id, folder) -> {
           if (!columns.has(id) && !spec.identitySourceIds().contains(id)) {
-            throw UnfitFile.of(
+            throw SchemaCheck.unfit(
                 file,
                 "column %s is only in its folder's name, and the table is not partitioned by it",
                 folder.column());
@@ -86,12 +86,12 @@ final class FilePartition {
       Object value =
           folder.value().map(text -> Conversions.fromPartitionString(type, text)).orElse(null);
       if (value == null && spec.schema().findField(field.sourceId()).isRequired()) {
-        throw UnfitFile.of(
+        throw SchemaCheck.unfit(
             file, "its folder's name gives null for the required column " + folder.column());
       }
       return transform(field, type).apply(value);
     } catch (IllegalArgumentException | UnsupportedOperationException | DateTimeException e) {
-      throw UnfitFile.of(
+      throw SchemaCheck.unfit(
           file, "its folder's name gives no %s for column %s", type, folder.column());
     }
   }
@@ -113,7 +113,7 @@ final class FilePartition {
         return first;
       }
     }
-    throw UnfitFile.of(
+    throw SchemaCheck.unfit(
         file,
         "the table is partitioned by %s, and the file's footer does not show that all its rows are in one partition",
         field.name());

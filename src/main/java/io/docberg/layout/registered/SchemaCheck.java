@@ -1,5 +1,7 @@
 package io.docberg.layout.registered;
 
+import io.docberg.error.DocbergException;
+import io.docberg.error.Message;
 import io.docberg.records.columnar.ParquetFooter;
 import io.docberg.records.columnar.ValueText;
 import io.docberg.source.SourceFile;
@@ -56,7 +58,7 @@ final class SchemaCheck {
   void checkNulls(Map<Integer, Long> nullCounts) {
     for (int id : requiredButNullable) {
       if (nullCounts.getOrDefault(id, -1L) != 0) {
-        throw UnfitFile.of(
+        throw unfit(
             file,
             "column %s is required, and the file does not show that it has no null",
             table.findColumnName(id));
@@ -70,7 +72,7 @@ final class SchemaCheck {
       Types.NestedField field = wanted.field(member.name());
       if (field == null) {
         boolean otherCase = wanted.caseInsensitiveField(member.name()) != null;
-        throw UnfitFile.of(
+        throw unfit(
             file,
             otherCase
                 ? "the table spells column %s in another letter case"
@@ -81,7 +83,7 @@ final class SchemaCheck {
     }
     for (Types.NestedField field : wanted.fields()) {
       if (field.isRequired() && !has(field.fieldId()) && !supplied.contains(field.fieldId())) {
-        throw UnfitFile.of(file, "it lacks the required column " + prefix + field.name());
+        throw unfit(file, "it lacks the required column " + prefix + field.name());
       }
     }
   }
@@ -100,7 +102,7 @@ final class SchemaCheck {
       check(from.keyType(), false, to.field(to.keyId()), path + ".key");
       check(from.valueType(), from.valueContainsNull(), to.field(to.valueId()), path + ".value");
     } else if (!ValueText.supports(source) || !isReadAs(SparkSchemaUtil.convert(source), wanted)) {
-      throw UnfitFile.of(
+      throw unfit(
           file,
           "column %s is %s in the file and %s in the table",
           path,
@@ -132,8 +134,7 @@ final class SchemaCheck {
         continue;
       }
       if (hasIds && (stored.getId() == null || stored.getId().intValue() != field.fieldId())) {
-        throw UnfitFile.of(
-            file, "it has the field ids of another table, as column " + path + " shows");
+        throw unfit(file, "it has the field ids of another table, as column " + path + " shows");
       }
       if (stored.isPrimitive()) {
         checkAnnotation(stored.getLogicalTypeAnnotation(), field, path);
@@ -152,11 +153,18 @@ final class SchemaCheck {
     if (unit == TimeUnit.MILLIS) {
       milliseconds.add(field.fieldId());
     } else if (unit == TimeUnit.NANOS) {
-      throw UnfitFile.of(file, "column " + path + " counts nanoseconds");
+      throw unfit(file, "column " + path + " counts nanoseconds");
     } else if (annotation instanceof IntLogicalTypeAnnotation integer
         && !integer.isSigned()
         && integer.getBitWidth() >= Integer.SIZE) {
-      throw UnfitFile.of(file, "column " + path + " is unsigned");
+      throw unfit(file, "column " + path + " is unsigned");
     }
+  }
+
+  /** The failure for a file that the table could not read rightly as it stands. */
+  static DocbergException unfit(SourceFile file, String format, Object... arguments) {
+    return DocbergException.data(
+        "Cannot register %s: %s. Use load, which rewrites the rows.",
+        file.displayName(), Message.of(format, arguments));
   }
 }

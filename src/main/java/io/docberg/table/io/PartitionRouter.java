@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -36,7 +37,7 @@ final class PartitionRouter {
   }
 
   private final DataFileFactory files;
-  private final PartitionSink sink;
+  private final Sink sink;
   private final long bytesForAFile;
   private final Types.StructType type;
   private final PartitionKey key;
@@ -48,7 +49,7 @@ final class PartitionRouter {
   private long bytesInMemory;
 
   /** With many tasks, it takes a longer run to be worth a file that is one task's alone. */
-  PartitionRouter(DataFileFactory files, PartitionSink sink, int tasks) {
+  PartitionRouter(DataFileFactory files, Sink sink, int tasks) {
     this.files = files;
     this.sink = sink;
     this.bytesForAFile = tasks <= 3 ? 1 << 20 : MOST_BYTES_IN_MEMORY / 2;
@@ -160,5 +161,14 @@ final class PartitionRouter {
     bytesInMemory -= partition.rows.length();
     partition.rows = new Bytes();
     partition.count = 0;
+  }
+
+  /** Takes rows for one partition at a time. */
+  interface Sink {
+    /** Sends the rows that follow to this partition. */
+    void switchTo(StructLike partition) throws IOException;
+
+    /** The caller may reuse the row and its buffers. */
+    void write(InternalRow row) throws IOException;
   }
 }

@@ -19,7 +19,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows to one file at a time, and starts another at the table's target file size. */
-final class RollingWriter implements PartitionSink {
+final class RollingWriter implements PartitionRouter.Sink {
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 32;
 
   private final DataFileFactory factory;

@@ -20,7 +20,7 @@ public final class TableWriter implements Closeable {
   private final RollingWriter files;
   private final @Nullable PartitionRouter router;
   private final @Nullable WriteBehind behind;
-  private final PartitionSink sink;
+  private final PartitionRouter.Sink sink;
   private final int tasks;
   private final Roaring64NavigableMap withdrawn = new Roaring64NavigableMap();
   private long rows;

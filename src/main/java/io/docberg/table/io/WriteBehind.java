@@ -15,7 +15,7 @@ import org.apache.spark.unsafe.types.UTF8String;
  * Encodes and compresses rows on a thread of its own, while the task reads the next. The copy that
  * this takes of each text is one that Iceberg would otherwise make.
  */
-final class WriteBehind implements PartitionSink, AutoCloseable {
+final class WriteBehind implements PartitionRouter.Sink, AutoCloseable {
   private static final int BATCH_BYTES = 512 << 10;
 
   private static final int BYTES_A_CELL = 32;

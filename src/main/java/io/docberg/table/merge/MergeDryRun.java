@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.collections4.IteratorUtils;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
@@ -30,16 +31,14 @@ public final class MergeDryRun {
 
   private MergeDryRun() {}
 
-  /** Hands the rows of one task's input to a consumer, in source order. */
+  /**
+   * Hands the rows of one task's input to a consumer, in source order. Each is valid only during
+   * the call.
+   */
   @FunctionalInterface
   public interface Rows<I> extends Serializable {
-    void read(I input, RowConsumer consumer) throws IOException;
-  }
 
-  /** Takes a row, which is valid only during the call. */
-  @FunctionalInterface
-  public interface RowConsumer {
-    void accept(InternalRow row) throws IOException;
+    void read(I input, IOConsumer<InternalRow> consumer) throws IOException;
   }
 
   /**

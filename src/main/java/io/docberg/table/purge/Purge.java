@@ -67,10 +67,11 @@ public final class Purge {
     this.name = name;
     this.search = search;
     this.warnings = warnings;
+    requirePossible(catalogs.require(name));
   }
 
   /** Refuses a table from which no purge can remove files. It reads no row. */
-  public static void requirePossible(Catalogs catalogs, TableName name, Table table) {
+  private void requirePossible(Table table) {
     if (!PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)) {
       throw DocbergException.usage(
           "Cannot erase from %s: it has gc.enabled=false, so none of its files may be deleted. If no other table uses them, set that property to true.",
