@@ -38,11 +38,6 @@ public final class ShortRuns {
     }
   }
 
-  /** Writes eight bytes, the lowest first. */
-  public static void putLong(byte[] bytes, int at, long value) {
-    TokenScan.putWord(bytes, at, value);
-  }
-
   /** A run of one to eight bytes as a number. The array must have eight from its start. */
   public static long asLong(byte[] bytes, int at, int length) {
     return word(bytes, at) & (-1L >>> (Byte.SIZE * (Long.BYTES - length)));

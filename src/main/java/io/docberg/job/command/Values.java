@@ -1,6 +1,7 @@
 package io.docberg.job.command;
 
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -94,7 +95,7 @@ public final class Values {
   }
 
   static List<String> names(String text) {
-    List<String> names = JsonPath.splitList(text);
+    List<String> names = PathLists.split(text);
     if (names.contains("")) {
       throw new IllegalArgumentException("names separated by commas");
     }

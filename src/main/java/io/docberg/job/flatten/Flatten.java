@@ -7,6 +7,7 @@ import io.docberg.job.command.JobContext;
 import io.docberg.json.shape.FlatPlan;
 import io.docberg.json.shape.FlatTable;
 import io.docberg.json.shape.FlattenSql;
+import io.docberg.json.shape.PreviousSchema;
 import io.docberg.json.shape.SqlDialect;
 import io.docberg.layout.flat.SourceTable;
 import io.docberg.scan.Portions;
@@ -43,7 +44,7 @@ public final class Flatten {
             "Cannot print SQL for %s: an object that was cut repeats a key, and SQL cannot tell which value is the last. Use %s.",
             from, option("into"));
       }
-      FlatPlan plan = FlatPlan.of(portions.shape(request.maxDepth()));
+      FlatPlan plan = FlatPlan.of(portions.shape(request.maxDepth()), PreviousSchema.NONE);
       FlattenSql sql = new FlattenSql(plan, dialect, source.kind());
       List<FlatStatement> statements = new ArrayList<>();
       for (FlatTable table : plan.tables()) {

@@ -114,7 +114,7 @@ final class LookaheadBuffer {
       return;
     }
     bytes.append(',');
-    top().members++;
+    stack.get(stack.size() - 1).members++;
     settle();
   }
 
@@ -152,9 +152,5 @@ final class LookaheadBuffer {
       packer.members(bytes.array(), 0, end - 1, cut.members);
       cut.members = 0;
     }
-  }
-
-  private OpenValue top() {
-    return stack.get(stack.size() - 1);
   }
 }

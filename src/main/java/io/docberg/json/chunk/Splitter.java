@@ -6,7 +6,6 @@ import io.docberg.json.InvalidRecord;
 import io.docberg.json.Window;
 import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.normalize.Document;
-import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -44,11 +43,8 @@ public record Splitter(String sourceFile, ChunkLimit limit, ReadSettings setting
     }
     LookaheadBuffer lookahead =
         new LookaheadBuffer(new ChunkPacker(parentId, sourceFile, limit, sink), limit.bytes());
-    Normalizer normalizer = new Normalizer(settings.wrappers());
-    int largestWhole =
-        Math.max(settings.maxDocumentSize(), ReadSettings.DEFAULTS.maxDocumentSize());
     try {
-      new StreamingReader(window, normalizer, lookahead, smallValue, largestWhole).read();
+      new StreamingReader(window, settings, lookahead, smallValue).read();
     } catch (InvalidRecord invalid) {
       throw new InvalidRecord("%s (read up to byte %d)", invalid.reason(), window.offset());
     }

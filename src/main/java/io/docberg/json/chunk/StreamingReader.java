@@ -2,6 +2,7 @@ package io.docberg.json.chunk;
 
 import io.docberg.json.InvalidRecord;
 import io.docberg.json.Window;
+import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import java.io.IOException;
@@ -25,6 +26,8 @@ final class StreamingReader {
   private final Normalizer normalizer;
   private final LookaheadBuffer lookahead;
   private final int small;
+
+  /** The limit for what cannot be walked: keys, numbers and wrappers. */
   private final int largestWhole;
 
   /**
@@ -33,22 +36,14 @@ final class StreamingReader {
    */
   private final boolean[] wasLarge = new boolean[HINTS];
 
-  /**
-   * Makes a reader that walks values of over {@code small} bytes.
-   *
-   * @param largestWhole the limit for what cannot be walked: keys, numbers and wrappers
-   */
-  StreamingReader(
-      Window window,
-      Normalizer normalizer,
-      LookaheadBuffer lookahead,
-      int small,
-      int largestWhole) {
+  /** Makes a reader that walks values of over {@code small} bytes. */
+  StreamingReader(Window window, ReadSettings settings, LookaheadBuffer lookahead, int small) {
     this.window = window;
-    this.normalizer = normalizer;
+    this.normalizer = new Normalizer(settings.wrappers());
     this.lookahead = lookahead;
     this.small = small;
-    this.largestWhole = largestWhole;
+    this.largestWhole =
+        Math.max(settings.maxDocumentSize(), ReadSettings.DEFAULTS.maxDocumentSize());
   }
 
   /** A loop and not a recursion, since a thousand levels can overflow a thread's stack. */

@@ -44,9 +44,7 @@ final class DynamoDbWrappers {
   }
 
   private static Node attributes(Members map) {
-    for (Map.Entry<String, Node> member : map.members().entrySet()) {
-      member.setValue(attribute(member.getValue()));
-    }
+    map.members().replaceAll((key, value) -> attribute(value));
     return map;
   }
 

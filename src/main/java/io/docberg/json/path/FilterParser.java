@@ -10,17 +10,11 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Reads the expression of a filter, and refuses one that is not well-typed. */
-final class FilterParser {
+record FilterParser(PathCursor text) {
   private static final Pattern KEYWORD = Pattern.compile("true|false|null");
   private static final Pattern NUMBER =
       Pattern.compile("-?(?:0|[1-9]\\d{0,999})(?:\\.\\d{1,1000})?(?:[eE][-+]?\\d{1,8})?");
   private static final int MOST_PLAIN_ZEROS = 20;
-
-  private final PathCursor text;
-
-  FilterParser(PathCursor text) {
-    this.text = text;
-  }
 
   Expression test() {
     return text.nested(

@@ -18,10 +18,6 @@ public final class JsonPath implements Serializable {
   private final String meaning;
   private final String text;
 
-  private JsonPath(List<PathSegment> segments) {
-    this(segments, Optional.empty());
-  }
-
   private JsonPath(List<PathSegment> segments, Optional<String> spelling) {
     this.segments = List.copyOf(segments);
     this.meaning = PathPrinter.print(segments);
@@ -30,7 +26,7 @@ public final class JsonPath implements Serializable {
 
   /** Reads {@code $.a.b}, {@code a.b}, {@code doc:a.b}, {@code first name} or {@code `a.b`[0]}. */
   public static JsonPath parse(String text) {
-    return new JsonPath(PathParser.parse(text));
+    return new JsonPath(PathParser.parse(text), Optional.empty());
   }
 
   /**
@@ -52,21 +48,7 @@ public final class JsonPath implements Serializable {
 
   /** The path that takes one step for each selector. */
   public static JsonPath of(List<? extends Selector> steps) {
-    return new JsonPath(steps.stream().map(PathSegment::child).toList());
-  }
-
-  /** Splits at the commas outside brackets and quotes, and strips each part. */
-  public static List<String> splitList(String text) {
-    return PathLists.split(text);
-  }
-
-  /** Where a character first stands outside brackets and quotes, or -1. */
-  public static int indexOutsideBrackets(String text, char character) {
-    return indexOutsideBrackets(text, String.valueOf(character));
-  }
-
-  public static int indexOutsideBrackets(String text, String token) {
-    return PathLists.indexOf(text, token, 0);
+    return new JsonPath(steps.stream().map(PathSegment::child).toList(), Optional.empty());
   }
 
   public List<PathSegment> segments() {
@@ -89,6 +71,18 @@ public final class JsonPath implements Serializable {
   /** Whether it selects at most one value in any document. */
   public boolean isSingular() {
     return segments.stream().allMatch(PathSegment::isSingular);
+  }
+
+  /** Its steps, if it has only keys, and indexes from 0 that an array can have. */
+  public Optional<List<Selector>> plainSteps() {
+    List<Selector> steps = segments.stream().map(segment -> segment.selectors().get(0)).toList();
+    return isSingular() && steps.stream().noneMatch(JsonPath::isUnusualIndex)
+        ? Optional.of(steps)
+        : Optional.empty();
+  }
+
+  private static boolean isUnusualIndex(Selector step) {
+    return step instanceof Selector.Index at && (at.index() < 0 || at.index() > Integer.MAX_VALUE);
   }
 
   /** If it has several steps and all are names, the one key that has them with dots between. */

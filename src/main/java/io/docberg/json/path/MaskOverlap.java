@@ -7,18 +7,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Tells from the paths alone whether a mask reaches the place of a singular path. */
-final class MaskOverlap {
-  private final List<PathSegment> mask;
-  private final List<PathSegment> path;
-  private final Set<List<Object>> tried = new HashSet<>();
-
-  private MaskOverlap(List<PathSegment> mask, List<PathSegment> path) {
-    this.mask = mask;
-    this.path = path;
-  }
-
+record MaskOverlap(List<PathSegment> mask, List<PathSegment> path, Set<List<Object>> tried) {
   static boolean exists(List<PathSegment> mask, List<PathSegment> path) {
-    return new MaskOverlap(mask, path).reaches(0, 0, true);
+    return new MaskOverlap(mask, path, new HashSet<>()).reaches(0, 0, true);
   }
 
   /**

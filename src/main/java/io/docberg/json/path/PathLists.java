@@ -5,10 +5,11 @@ import java.util.List;
 import java.util.regex.Matcher;
 
 /** Finds what separates paths from each other, and from what follows them. */
-final class PathLists {
+public final class PathLists {
   private PathLists() {}
 
-  static List<String> split(String text) {
+  /** Splits at the commas outside brackets and quotes, and strips each part. */
+  public static List<String> split(String text) {
     List<String> parts = new ArrayList<>();
     int from = 0;
     for (int comma = indexOf(text, ",", 0); comma >= 0; comma = indexOf(text, ",", from)) {
@@ -19,8 +20,11 @@ final class PathLists {
     return List.copyOf(parts);
   }
 
-  /** A bracket or backtick that is never closed counts as any other character. */
-  static int indexOf(String text, String token, int from) {
+  /**
+   * Where a token first stands outside brackets and quotes, or -1. A bracket or backtick that is
+   * never closed counts as any other character.
+   */
+  public static int indexOf(String text, String token, int from) {
     boolean bracketsClose = true;
     boolean startsName = true;
     for (int at = from; at < text.length(); ) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a path. One that starts with {@code $} follows RFC 9535. In any other, a name outside
  * brackets is whatever stands before the next dot or bracket, or is in backticks.
  */
-final class PathParser {
+record PathParser(PathCursor text) {
   /** A name that RFC 9535 takes after a dot. */
   private static final Pattern SHORTHAND =
       Pattern.compile(
@@ -25,12 +25,6 @@ final class PathParser {
   private static final Pattern DOC = Pattern.compile("(?i)doc:(?=[^:])");
   private static final Pattern BARE = Pattern.compile("[^.\\[\\]]*+");
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9]\\d{0,15}");
-
-  private final PathCursor text;
-
-  PathParser(PathCursor text) {
-    this.text = text;
-  }
 
   static boolean isRooted(String path) {
     return ROOTED.matcher(path.strip()).lookingAt();

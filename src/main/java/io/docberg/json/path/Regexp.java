@@ -9,7 +9,7 @@ import java.util.function.IntPredicate;
  * through the pattern at once, so unlike {@code java.util.regex} it never backtracks or overflows
  * the stack.
  */
-public final class Regexp {
+public record Regexp(List<Regexp.Instruction> program) {
   enum Opcode {
     CHARACTER,
     START,
@@ -24,12 +24,6 @@ public final class Regexp {
     static Instruction of(Opcode kind, int offset) {
       return new Instruction(kind, offset, character -> false);
     }
-  }
-
-  private final List<Instruction> program;
-
-  private Regexp(List<Instruction> program) {
-    this.program = program;
   }
 
   /**

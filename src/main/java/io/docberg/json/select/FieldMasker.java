@@ -94,7 +94,6 @@ public final class FieldMasker {
       return;
     }
     // An array is hashed element by element, at any depth.
-
     int at = start;
     int depth = 0;
     do {

@@ -16,7 +16,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Takes the text of the {@code id} column from normalized documents. Not for two threads. */
 public final class IdReader {
-
   private final List<JsonPath> paths;
   private final List<ValueFinder> fields;
   private final boolean required;

@@ -14,21 +14,15 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
-/** A value in normalized JSON, compared as the filters of RFC 9535 do. */
-final class JsonValue {
+/**
+ * A value in normalized JSON, compared as the filters of RFC 9535 do.
+ *
+ * @param limit where its document ends
+ */
+@SuppressWarnings("ArrayRecordComponent") // Compared only by isEqualTo.
+record JsonValue(byte[] json, int start, int limit) {
   private static final Pattern NUMBER = Pattern.compile("(-?)(\\d++)\\.?+(\\d*+)[eE]?+(.*+)");
   private static final double LARGEST_EXPONENT = 1e15;
-
-  private final byte[] json;
-  private final int start;
-  private final int limit;
-
-  /** Takes where the value starts and where its document ends. */
-  JsonValue(byte[] json, int start, int limit) {
-    this.json = json;
-    this.start = start;
-    this.limit = limit;
-  }
 
   static JsonValue of(byte[] json) {
     return new JsonValue(json, 0, json.length);
@@ -36,10 +30,6 @@ final class JsonValue {
 
   static JsonValue of(long number) {
     return of(Long.toString(number).getBytes(UTF_8));
-  }
-
-  int start() {
-    return start;
   }
 
   boolean isArray() {

@@ -29,15 +29,8 @@ final class MaskMatcher {
   private record Progress(int mask, int segment) {}
 
   /** A folded key that leads on. */
-  private static final class KeyEdge {
-    final byte[] key;
-    final MatchState target;
-
-    KeyEdge(String key, MatchState target) {
-      this.key = JsonText.quote(key);
-      this.target = target;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record KeyEdge(byte[] key, MatchState target) {}
 
   /**
    * All that the masks may still select at a place in documents. It is linked when first entered.
@@ -194,7 +187,7 @@ final class MaskMatcher {
     byKey.values().forEach(named -> named.addAll(anyMember));
     state.branches =
         byKey.entrySet().stream()
-            .map(named -> new KeyEdge(named.getKey(), state(named.getValue())))
+            .map(named -> new KeyEdge(JsonText.quote(named.getKey()), state(named.getValue())))
             .toArray(KeyEdge[]::new);
     for (int first = 0; first < state.mayBranch.length; first++) {
       // Some letters outside ASCII fold to letters in it.

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -21,11 +22,6 @@ final class PathEvaluator {
     ANY_CASE,
     /** In any case, through arrays, and several at once where a key has dots. */
     MASK
-  }
-
-  /** Takes a selected value, and the number of segments that led to it. */
-  private interface SelectedValues {
-    void add(JsonValue value, int segments);
   }
 
   private final byte[] json;
@@ -106,15 +102,16 @@ final class PathEvaluator {
     return all;
   }
 
+  /** Hands over each selected value, with the number of segments that led to it. */
   private void select(
       List<PathSegment> path,
       int segment,
       JsonValue parent,
       Matching matching,
-      SelectedValues selected) {
+      ObjIntConsumer<JsonValue> selected) {
     for (Selector selector : path.get(segment).selectors()) {
       if (!(selector instanceof Selector.Name name)) {
-        choose(selector, parent).forEach(child -> selected.add(child, 1));
+        choose(selector, parent).forEach(child -> selected.accept(child, 1));
       } else if (matching == Matching.MASK) {
         // A descendant segment comes to the objects in an array by itself.
         if (parent.isObject() || !path.get(segment).isDescendant()) {
@@ -125,12 +122,13 @@ final class PathEvaluator {
         String wanted = fold.apply(name.name());
         parent.children().stream()
             .filter(child -> fold.apply(child.key()).equals(wanted))
-            .forEach(child -> selected.add(child, 1));
+            .forEach(child -> selected.accept(child, 1));
       }
     }
   }
 
-  private static void maskedMembers(JsonValue parent, List<String> keys, SelectedValues selected) {
+  private static void maskedMembers(
+      JsonValue parent, List<String> keys, ObjIntConsumer<JsonValue> selected) {
     for (JsonValue child : parent.children()) {
       if (parent.isArray()) {
         maskedMembers(child, keys, selected);
@@ -138,7 +136,7 @@ final class PathEvaluator {
       }
       int match = keys.indexOf(MaskNames.fold(child.key()));
       if (match >= 0) {
-        selected.add(child, match + 1);
+        selected.accept(child, match + 1);
       }
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.docberg.json.JsonText;
 import io.docberg.json.normalize.Document;
+import io.docberg.json.path.Selector;
 import java.util.List;
 
 /**
@@ -20,7 +21,8 @@ public final class PathFinder {
   private long scan;
   private int missing;
 
-  public PathFinder(List<List<PathStep>> paths) {
+  /** Takes paths of keys, and of indexes from 0. */
+  public PathFinder(List<List<Selector>> paths) {
     this.ends =
         paths.stream()
             .map(path -> root.add(path.stream().map(PathFinder::spelled).toList()))
@@ -99,11 +101,11 @@ public final class PathFinder {
   }
 
   /** A step with its key escaped as normalized JSON has it. */
-  static PathStep spelled(PathStep step) {
-    if (!(step instanceof PathStep.Member member)) {
+  private static Selector spelled(Selector step) {
+    if (!(step instanceof Selector.Name member)) {
       return step;
     }
-    byte[] quoted = JsonText.quote(member.key());
-    return new PathStep.Member(new String(quoted, 1, quoted.length - 2, UTF_8));
+    byte[] quoted = JsonText.quote(member.name());
+    return new Selector.Name(new String(quoted, 1, quoted.length - 2, UTF_8));
   }
 }

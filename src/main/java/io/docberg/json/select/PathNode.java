@@ -2,6 +2,7 @@ package io.docberg.json.select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.docberg.json.path.Selector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,15 +25,15 @@ final class PathNode {
 
   /** Has an index of -1 for a member. */
   private static final class Branch {
-    final PathStep step;
+    final Selector step;
     final byte[] key;
     final int index;
     final PathNode node = new PathNode();
 
-    Branch(PathStep step) {
+    Branch(Selector step) {
       this.step = step;
-      this.key = (step instanceof PathStep.Member member ? member.key() : "").getBytes(UTF_8);
-      this.index = step instanceof PathStep.Element element ? element.index() : -1;
+      this.key = (step instanceof Selector.Name member ? member.name() : "").getBytes(UTF_8);
+      this.index = step instanceof Selector.Index element ? (int) element.index() : -1;
     }
   }
 
@@ -45,15 +46,15 @@ final class PathNode {
   }
 
   /** The node that a path leads to from here, which is added if it is new. */
-  PathNode add(List<PathStep> path) {
+  PathNode add(List<Selector> path) {
     PathNode node = this;
-    for (PathStep step : path) {
+    for (Selector step : path) {
       node = node.add(step);
     }
     return node;
   }
 
-  private PathNode add(PathStep step) {
+  private PathNode add(Selector step) {
     for (Branch branch : branches) {
       if (branch.step.equals(step)) {
         return branch.node;

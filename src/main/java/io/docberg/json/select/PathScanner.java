@@ -7,6 +7,7 @@ import io.docberg.json.JsonText;
 import io.docberg.json.KeyStack;
 import io.docberg.json.Keyword;
 import io.docberg.json.TokenScan;
+import io.docberg.json.path.Selector;
 import java.util.Arrays;
 import java.util.List;
 
@@ -37,7 +38,8 @@ public final class PathScanner {
   private long scan;
   private int known;
 
-  public PathScanner(List<List<PathStep>> paths) {
+  /** Takes paths of keys, and of indexes from 0. */
+  public PathScanner(List<List<Selector>> paths) {
     this.ends = paths.stream().map(root::add).toArray(PathNode[]::new);
   }
 

@@ -10,12 +10,10 @@ import java.util.List;
  * @param cutBytes the size of all the cells that must be put together from several chunks
  */
 public record FlatPlan(List<FlatTable> tables, long cutBytes) implements Serializable {
-  /** Plans the tables, or refuses a shape that needs too many tables or columns. */
-  public static FlatPlan of(Shape shape) {
-    return of(shape, PreviousSchema.NONE);
-  }
-
-  /** The same for a shape that grew from a previous schema's {@link PreviousSchema#skeleton}. */
+  /**
+   * Plans the tables of a shape that grew from a previous schema's {@link PreviousSchema#skeleton},
+   * or refuses one that needs too many tables or columns.
+   */
   public static FlatPlan of(Shape shape, PreviousSchema previous) {
     return new FlatPlanner(previous).plan(shape);
   }

@@ -45,10 +45,11 @@ public record PathProfile(
         .forEach(
             (key, field) -> collect(field, path, depth + 1, key.step(), shape.objects, profiles));
     if (shape.entries != null) {
-      collect(shape.entries, path, depth + 1, ".*", shape.entries.count(), profiles);
+      collect(shape.entries, path, depth + 1, ShapePaths.ENTRIES, shape.entries.count(), profiles);
     }
     if (shape.elements != null) {
-      collect(shape.elements, path, depth + 1, "[*]", shape.elements.count(), profiles);
+      collect(
+          shape.elements, path, depth + 1, ShapePaths.ELEMENTS, shape.elements.count(), profiles);
     }
   }
 

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of all the tables of a plan in one pass over documents and chunks. */
 public final class RowMaker {
-
   /** Takes the rows of one table, which hold only until it returns. */
   public interface RowTaker {
     void rows(int table, RowBatch rows) throws IOException;

@@ -2,44 +2,11 @@ package io.docberg.json.shape;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 
 /** How an engine spells the parts of {@link FlattenSql}. */
 public enum SqlDialect {
-  SPARK {
-
-    @Override
-    String descend(String variant, List<Key> keys) {
-      String found = variant;
-      StringBuilder path = new StringBuilder();
-      for (Key key : keys) {
-        if (key.isWord()) {
-          path.append(key.step());
-        } else {
-          // Spark's paths have no escapes, so such a key is looked up as a plain string.
-          found =
-              "try_element_at(try_cast(%s AS MAP<STRING, VARIANT>), %s)"
-                  .formatted(follow(found, path), literal(key.text()));
-          path.setLength(0);
-        }
-      }
-      return follow(found, path);
-    }
-
-    private String follow(String variant, StringBuilder path) {
-      return path.isEmpty() ? variant : "variant_get(%s, '$%s')".formatted(variant, path);
-    }
-  },
-
-  SNOWFLAKE {
-
-    @Override
-    String descend(String variant, List<Key> keys) {
-      return keys.stream()
-          .map(key -> "[" + literal(key.text()) + "]")
-          .collect(Collectors.joining("", variant, ""));
-    }
-  };
+  SPARK,
+  SNOWFLAKE;
 
   /** The column that orders a row's pieces. No column of values may have its name. */
   static final String CHUNK_ORDER = "_chunk_index";
@@ -58,7 +25,28 @@ public enum SqlDialect {
   }
 
   /** The VARIANT that the keys lead to, or null. */
-  abstract String descend(String variant, List<Key> keys);
+  String descend(String variant, List<Key> keys) {
+    String found = variant;
+    StringBuilder path = new StringBuilder();
+    for (Key key : keys) {
+      if (this == SNOWFLAKE) {
+        found += "[" + literal(key.text()) + "]";
+      } else if (key.isWord()) {
+        path.append(key.step());
+      } else {
+        // Spark's paths have no escapes, so such a key is looked up as a plain string.
+        found =
+            "try_element_at(try_cast(%s AS MAP<STRING, VARIANT>), %s)"
+                .formatted(follow(found, path), literal(key.text()));
+        path.setLength(0);
+      }
+    }
+    return follow(found, path);
+  }
+
+  private static String follow(String variant, StringBuilder path) {
+    return path.isEmpty() ? variant : "variant_get(%s, '$%s')".formatted(variant, path);
+  }
 
   /** Joins {@code child}, with a {@code value} for each element of an array or entry of a map. */
   String explode(String variant, boolean map) {

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.docberg.json.JsonText;
 import io.docberg.json.normalize.Document;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.Selector;
 import io.docberg.json.select.PathFinder;
-import io.docberg.json.select.PathStep;
 import io.docberg.json.select.ValueFinder;
 import io.docberg.layout.typed.convert.TextParser;
 import io.docberg.text.Notation;
@@ -54,10 +54,10 @@ final class ColumnFiller {
             .toArray(TextParser[]::new);
     this.readers = filled.stream().map(column -> new JsonText()).toArray(JsonText[]::new);
     this.evaluators = new ValueFinder[columns.length];
-    List<List<PathStep>> paths = new ArrayList<>();
+    List<List<Selector>> paths = new ArrayList<>();
     for (int index = 0; index < columns.length; index++) {
       JsonPath path = columns[index].path();
-      Optional<List<PathStep>> steps = PathStep.of(path);
+      Optional<List<Selector>> steps = path.plainSteps();
       paths.add(columns[index].isFolder() ? List.of() : steps.orElse(List.of()));
       evaluators[index] = steps.isPresent() ? null : new ValueFinder(path);
     }

@@ -1,6 +1,7 @@
 package io.docberg.layout.document;
 
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import io.docberg.json.path.PathSegment;
 import io.docberg.json.path.Selector;
 import io.docberg.json.shape.Names;
@@ -76,7 +77,7 @@ public record DocumentColumn(String name, boolean isFolder, JsonPath path, Strin
       return columns;
     }
     for (String rest = text.strip(); ; ) {
-      int cast = JsonPath.indexOutsideBrackets(rest, "::");
+      int cast = PathLists.indexOf(rest, "::", 0);
       Matcher entry = AFTER_PATH.matcher(rest);
       if (cast <= 0 || !entry.region(cast, rest.length()).lookingAt()) {
         throw noEntry(rest);
@@ -97,7 +98,7 @@ public record DocumentColumn(String name, boolean isFolder, JsonPath path, Strin
   }
 
   private static JsonPath parsePath(String place, String entries) {
-    if (JsonPath.splitList(place).size() > 1 || NOT_A_KEY.matcher(place).find()) {
+    if (PathLists.split(place).size() > 1 || NOT_A_KEY.matcher(place).find()) {
       throw noEntry(entries);
     }
     return JsonPath.parse(place).requireField();

@@ -1,6 +1,7 @@
 package io.docberg.layout.flat;
 
 import io.docberg.json.ShortRuns;
+import io.docberg.json.TokenScan;
 import io.docberg.json.shape.RowBatch;
 import io.docberg.table.io.HeldRows;
 import java.math.BigDecimal;
@@ -50,7 +51,7 @@ final class BatchRow extends GenericInternalRow implements HeldRows {
     int cell = from * width + column;
     int row = from;
     for (; row < to && batch.form(cell) == RowBatch.LONG && at + Long.BYTES < limit; row++) {
-      ShortRuns.putLong(bytes, at, batch.longAt(cell));
+      TokenScan.putWord(bytes, at, batch.longAt(cell));
       at += Long.BYTES;
       cell += width;
     }
@@ -59,7 +60,7 @@ final class BatchRow extends GenericInternalRow implements HeldRows {
       if (at + Integer.BYTES + length >= limit) {
         break;
       }
-      ShortRuns.putLong(bytes, at, length);
+      TokenScan.putWord(bytes, at, length);
       ShortRuns.copy(batch.texts(), batch.textStart(cell), bytes, at + Integer.BYTES, length);
       at += Integer.BYTES + length;
       cell += width;

@@ -7,7 +7,6 @@ import io.docberg.error.Message;
 import io.docberg.json.JsonText;
 import io.docberg.json.path.JsonPath;
 import io.docberg.json.select.PathFinder;
-import io.docberg.json.select.PathStep;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +26,7 @@ final class EventFields {
     this.paths = List.of(paths);
     this.finder =
         new PathFinder(
-            Stream.of(paths).map(path -> PathStep.of(JsonPath.parse(path)).orElseThrow()).toList());
+            Stream.of(paths).map(path -> JsonPath.parse(path).plainSteps().orElseThrow()).toList());
   }
 
   void read(byte[] event, int eventLength) {

@@ -1,6 +1,7 @@
 package io.docberg.table.rules;
 
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import java.io.Serializable;
 
 /**
@@ -15,7 +16,7 @@ public record DeleteMarker(JsonPath field, String value) implements Serializable
    * @throws IllegalArgumentException with what was expected
    */
   public static DeleteMarker parse(String text) {
-    int equals = JsonPath.indexOutsideBrackets(text, '=');
+    int equals = PathLists.indexOf(text, "=", 0);
     if (equals < 0 || text.substring(0, equals).isBlank()) {
       throw new IllegalArgumentException("a field and a value, such as deleted=true");
     }

@@ -4,6 +4,7 @@ import io.docberg.error.DocbergException;
 import io.docberg.json.frame.ReadSettings;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -209,7 +210,7 @@ public record TableRules(
     if (copy.containsKey(RULES_VERSION)) {
       return list.isEmpty()
           ? List.of()
-          : JsonPath.splitList(list).stream().map(JsonPath::parse).toList();
+          : PathLists.split(list).stream().map(JsonPath::parse).toList();
     }
     // Releases without a version took every character but dots and commas for part of a key.
     return Stream.of(StringUtils.split(list, ','))

@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import io.docberg.json.select.PathStep;
+import io.docberg.json.path.Selector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,7 @@ public final class DocumentPaths implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final boolean allowDuplicateKeys;
-  private final List<List<PathStep>> paths = new ArrayList<>();
+  private final List<List<Selector>> paths = new ArrayList<>();
   private transient @Nullable PathReader reader;
 
   DocumentPaths(boolean allowDuplicateKeys) {
@@ -24,7 +24,7 @@ public final class DocumentPaths implements Serializable {
   }
 
   /** The number by which a path is read. Paths are added while the query is planned. */
-  int add(List<PathStep> path) {
+  int add(List<Selector> path) {
     if (!paths.contains(path)) {
       paths.add(path);
     }
@@ -36,7 +36,7 @@ public final class DocumentPaths implements Serializable {
   }
 
   /** The value at a path; null if there is none, or if Spark cannot parse the text. */
-  public @Nullable VariantVal read(UTF8String text, int path) {
+  @Nullable VariantVal read(UTF8String text, int path) {
     PathReader own = reader;
     if (own == null || own.thread != Thread.currentThread()) {
       own = new PathReader(paths, allowDuplicateKeys);

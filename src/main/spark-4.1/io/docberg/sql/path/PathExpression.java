@@ -23,18 +23,16 @@ abstract class PathExpression extends Expression implements Serializable {
 
   private final Expression child;
 
-  PathExpression(Expression child) {
+  /** The child and the constructor's other argument, by which two expressions are equal. */
+  private final List<Object> arguments;
+
+  PathExpression(Expression child, Object other) {
     this.child = child;
+    this.arguments = List.of(child, other);
   }
 
-  /** The constructor's arguments, by which two expressions are equal. */
-  abstract List<Object> arguments();
-
-  /** The result for a value of the child that is not null. */
-  abstract @Nullable Object compute(Object value);
-
-  /** Java code that does the same. */
-  abstract String call(CodegenContext context, String value);
+  /** The result for a value of the child that is not null. Generated code calls it too. */
+  public abstract @Nullable Object compute(Object value);
 
   final Expression child() {
     return child;
@@ -66,7 +64,7 @@ abstract class PathExpression extends Expression implements Serializable {
     ExprCode input = child.genCode(context);
     String code =
         """
-        Object %1$s = %2$s ? null : %3$s;
+        Object %1$s = %2$s ? null : %3$s.compute(%9$s);
         boolean %4$s = %1$s == null;
         %5$s %6$s = %7$s;
         if (!%4$s) %6$s = (%8$s) %1$s;
@@ -74,24 +72,25 @@ abstract class PathExpression extends Expression implements Serializable {
             .formatted(
                 context.freshName("boxed"),
                 input.isNull(),
-                call(context, input.value().code()),
+                context.addReferenceObj("path", this, null),
                 result.isNull(),
                 CodeGenerator.javaType(dataType()),
                 result.value(),
                 CodeGenerator.defaultValue(dataType(), false),
-                CodeGenerator.boxedType(dataType()));
+                CodeGenerator.boxedType(dataType()),
+                input.value().code());
     Block block = new CodeBlock(sequence(List.of(code)), sequence(List.of()));
     return result.copy(input.code().$plus(block), result.isNull(), result.value());
   }
 
   @Override
   public final int productArity() {
-    return arguments().size();
+    return arguments.size();
   }
 
   @Override
   public final Object productElement(int index) {
-    return arguments().get(index);
+    return arguments.get(index);
   }
 
   @Override
@@ -103,11 +102,11 @@ abstract class PathExpression extends Expression implements Serializable {
   public final boolean equals(Object other) {
     return other instanceof PathExpression that
         && canEqual(that)
-        && arguments().equals(that.arguments());
+        && arguments.equals(that.arguments);
   }
 
   @Override
   public final int hashCode() {
-    return arguments().hashCode();
+    return arguments.hashCode();
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.docberg.json.Bytes;
 import io.docberg.json.JsonText;
+import io.docberg.json.path.Selector;
 import io.docberg.json.select.PathScanner;
-import io.docberg.json.select.PathStep;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +35,7 @@ final class PathReader {
 
   final Thread thread = Thread.currentThread();
 
-  private final List<List<PathStep>> paths;
+  private final List<List<Selector>> paths;
   private final boolean allowDuplicateKeys;
   private final PathScanner scanner;
   private final Bytes copy = new Bytes();
@@ -43,7 +43,7 @@ final class PathReader {
   private boolean scanned;
   private @Nullable VariantVal parsed;
 
-  PathReader(List<List<PathStep>> paths, boolean allowDuplicateKeys) {
+  PathReader(List<List<Selector>> paths, boolean allowDuplicateKeys) {
     this.paths = paths;
     this.allowDuplicateKeys = allowDuplicateKeys;
     this.scanner = new PathScanner(paths);
@@ -87,14 +87,14 @@ final class PathReader {
     return VariantExpressionEvalUtils.parseJson(text, allowDuplicateKeys, false);
   }
 
-  private static @Nullable VariantVal descend(VariantVal document, List<PathStep> path) {
+  private static @Nullable VariantVal descend(VariantVal document, List<Selector> path) {
     Variant value = new Variant(document.getValue(), document.getMetadata());
-    for (PathStep step : path) {
+    for (Selector step : path) {
       VariantUtil.Type type = value.getType();
-      if (step instanceof PathStep.Member member && type == VariantUtil.Type.OBJECT) {
-        value = value.getFieldByKey(member.key());
-      } else if (step instanceof PathStep.Element element && type == VariantUtil.Type.ARRAY) {
-        value = value.getElementAtIndex(element.index());
+      if (step instanceof Selector.Name member && type == VariantUtil.Type.OBJECT) {
+        value = value.getFieldByKey(member.name());
+      } else if (step instanceof Selector.Index element && type == VariantUtil.Type.ARRAY) {
+        value = value.getElementAtIndex((int) element.index());
       } else {
         return null;
       }

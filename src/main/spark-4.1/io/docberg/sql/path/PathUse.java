@@ -1,6 +1,6 @@
 package io.docberg.sql.path;
 
-import io.docberg.json.select.PathStep;
+import io.docberg.json.path.Selector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ import scala.jdk.javaapi.OptionConverters;
  * @param onValue makes the same expression from the value at the path
  */
 record PathUse(
-    Expression variant, String path, List<PathStep> steps, UnaryOperator<Expression> onValue) {
+    Expression variant, String path, List<Selector> steps, UnaryOperator<Expression> onValue) {
   private static final String ROOT = "$";
 
   static Optional<PathUse> of(Expression expression) {
@@ -69,7 +69,7 @@ record PathUse(
   }
 
   /** A malformed path is left to Spark, which refuses it when the query runs. */
-  private static Optional<List<PathStep>> parse(String path) {
+  private static Optional<List<Selector>> parse(String path) {
     try {
       return OptionConverters.toJava(VariantPathParser.parse(path))
           .map(segments -> Arrays.stream(segments).map(PathUse::step).toList());
@@ -78,9 +78,9 @@ record PathUse(
     }
   }
 
-  private static PathStep step(VariantPathSegment segment) {
+  private static Selector step(VariantPathSegment segment) {
     return segment instanceof ObjectExtraction member
-        ? new PathStep.Member(member.key())
-        : new PathStep.Element(((ArrayExtraction) segment).index());
+        ? new Selector.Name(member.key())
+        : new Selector.Index(((ArrayExtraction) segment).index());
   }
 }

@@ -1,9 +1,7 @@
 package io.docberg.sql.path;
 
 import java.io.Serializable;
-import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -37,13 +35,8 @@ public final class ValueAtPath extends PathExpression {
   }
 
   public ValueAtPath(Expression text, PathSlot slot) {
-    super(text);
+    super(text, slot);
     this.slot = slot;
-  }
-
-  @Override
-  List<Object> arguments() {
-    return List.of(child(), slot);
   }
 
   @Override
@@ -57,14 +50,8 @@ public final class ValueAtPath extends PathExpression {
   }
 
   @Override
-  @Nullable Object compute(Object text) {
+  public @Nullable Object compute(Object text) {
     return slot.paths().read((UTF8String) text, slot.number());
-  }
-
-  @Override
-  String call(CodegenContext context, String text) {
-    String paths = context.addReferenceObj("paths", slot.paths(), null);
-    return paths + ".read(" + text + ", " + slot.number() + ")";
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.docberg.sql.path;
 
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -9,7 +8,6 @@ import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -39,7 +37,7 @@ public final class VariantAs extends PathExpression {
    * @param original Spark's cast or {@code variant_get}, bound to a row of just that VARIANT
    */
   public VariantAs(Expression variant, Expression original) {
-    super(variant);
+    super(variant, original);
     this.original = original;
     DataType target = original.dataType();
     this.asText = target.equals(DataTypes.StringType);
@@ -68,11 +66,6 @@ public final class VariantAs extends PathExpression {
               ((TimeZoneAwareExpression) original).timeZoneId(),
               EvalMode.TRY()));
     }
-  }
-
-  @Override
-  List<Object> arguments() {
-    return List.of(child(), original);
   }
 
   @Override
@@ -107,11 +100,6 @@ public final class VariantAs extends PathExpression {
 
   private static @Nullable Object evaluate(Expression expression, Object input) {
     return expression.eval(new GenericInternalRow(new Object[] {input}));
-  }
-
-  @Override
-  String call(CodegenContext context, String variant) {
-    return context.addReferenceObj("variantAs", this, null) + ".compute(" + variant + ")";
   }
 
   @Override

@@ -101,16 +101,16 @@ class JsonPathTest {
       for (String text : List.of(path.toString(), path.toBracketedString())) {
         assertThat(JsonPath.parse(text).segments()).as(text).isEqualTo(path.segments());
         assertThat(JsonPath.parseRecordsAt(text)).isEqualTo(path);
-        assertThat(JsonPath.splitList(text + ", " + text)).containsExactly(text, text);
-        assertThat(JsonPath.indexOutsideBrackets(text + "='='", '=')).isEqualTo(text.length());
-        assertThat(JsonPath.indexOutsideBrackets(text + "::int", "::")).isEqualTo(text.length());
+        assertThat(PathLists.split(text + ", " + text)).containsExactly(text, text);
+        assertThat(PathLists.indexOf(text + "='='", "=", 0)).isEqualTo(text.length());
+        assertThat(PathLists.indexOf(text + "::int", "::", 0)).isEqualTo(text.length());
       }
     }
   }
 
   @Test
   void aListIsSplitOutsideBracketsAndQuotes() {
-    assertThat(JsonPath.splitList("a[0,1] , it's,`x,y`.z,b[?@.k == '],'],c[,d"))
+    assertThat(PathLists.split("a[0,1] , it's,`x,y`.z,b[?@.k == '],'],c[,d"))
         .containsExactly("a[0,1]", "it's", "`x,y`.z", "b[?@.k == '],']", "c[", "d");
   }
 

@@ -9,6 +9,7 @@ import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -162,9 +163,7 @@ class FieldMaskerTest {
   }
 
   private static List<JsonPath> paths(String list) {
-    return list == null
-        ? List.of()
-        : JsonPath.splitList(list).stream().map(JsonPath::parse).toList();
+    return list == null ? List.of() : PathLists.split(list).stream().map(JsonPath::parse).toList();
   }
 
   private static Document read(String json) throws InvalidRecord {

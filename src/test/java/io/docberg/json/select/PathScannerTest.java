@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.docberg.json.JsonText;
 import io.docberg.json.RandomJson;
-import io.docberg.json.select.PathStep.Element;
-import io.docberg.json.select.PathStep.Member;
+import io.docberg.json.path.Selector;
+import io.docberg.json.path.Selector.Index;
+import io.docberg.json.path.Selector.Name;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -14,11 +15,11 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PathScannerTest {
-  private static final List<List<PathStep>> PATHS =
+  private static final List<List<Selector>> PATHS =
       List.of(
-          List.of(new Member("a")),
-          List.of(new Member("a"), new Element(1)),
-          List.of(new Member("b"), new Member("a longer key")));
+          List.of(new Name("a")),
+          List.of(new Name("a"), new Index(1)),
+          List.of(new Name("b"), new Name("a longer key")));
   private static final List<String> UNSURE = List.of("unsure");
 
   @Test

@@ -9,6 +9,7 @@ import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,8 +99,7 @@ class ValueFinderTest {
         Pattern.compile("(?m)^\\| `([^`]+)` \\| `([^`]+)` \\|").matcher(page).results().toList();
     assertThat(rows).hasSizeGreaterThan(10);
     for (MatchResult row : rows) {
-      List<JsonPath> paths =
-          JsonPath.splitList(row.group(1)).stream().map(JsonPath::parse).toList();
+      List<JsonPath> paths = PathLists.split(row.group(1)).stream().map(JsonPath::parse).toList();
       String result =
           row.start() < page.indexOf("## Masks")
               ? select(row.group(1), document)

@@ -8,6 +8,7 @@ import io.docberg.json.normalize.Document;
 import io.docberg.json.normalize.Normalizer;
 import io.docberg.json.normalize.Wrappers;
 import io.docberg.json.path.JsonPath;
+import io.docberg.json.path.PathLists;
 import io.docberg.json.select.FieldMasker;
 import io.docberg.json.select.ValueFinder;
 import java.util.List;
@@ -41,7 +42,7 @@ class PrintedPathsTest {
         .contains("$.map.*.v", "$[\"a key\"][*][\"x.y\"]")
         .allMatch(ShapePaths::isPath);
     List<JsonPath> paths =
-        JsonPath.splitList(String.join(",", printed)).stream().map(JsonPath::parse).toList();
+        PathLists.split(String.join(",", printed)).stream().map(JsonPath::parse).toList();
     for (JsonPath path : paths) {
       assertThat(IntStream.of(new ValueFinder(path).findAll(document.bytes(), document.length())))
           .isNotEmpty()
