@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.SerializableSupplier;
@@ -31,14 +32,8 @@ final class ChangedRows {
     }
     Schema column = stored.select(Lineage.SOURCE_FILE);
     // Lineage that was added later is null in the rows before it.
-    if (Overwrite.find(
-                spark,
-                table,
-                table.files(Expressions.isNull(Lineage.SOURCE_FILE)),
-                column,
-                () -> row -> row.isNullAt(0))
-            .live()
-        > 0) {
+    List<FileScanTask> older = table.files(Expressions.isNull(Lineage.SOURCE_FILE));
+    if (Overwrite.find(spark, table, older, column, () -> row -> row.isNullAt(0)).live() > 0) {
       for (SourceFile file : changed) {
         if (Overwrite.find(spark, table, table.files(), column, from(List.of(file))).live() == 0) {
           throw unknown(file);

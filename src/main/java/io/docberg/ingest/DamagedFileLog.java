@@ -13,6 +13,7 @@ import io.docberg.source.SourceFile;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
 import io.docberg.table.Count;
+import io.docberg.table.Counts;
 import io.docberg.table.TableName;
 import io.docberg.table.TableVersion;
 import io.docberg.table.commit.CommitAttempt;
@@ -117,21 +118,17 @@ final class DamagedFileLog {
           tally.origins().get(reject.record().range()).file(),
           Message.of(" (%s)", reject.reason()));
     }
-    boolean tooMany =
-        plan.failures().maxRejects().excess(tally.rejected(), tally.records()).isPresent();
+    RejectLimit limit = plan.failures().maxRejects();
+    boolean tooMany = limit.excess(tally.rejected(), tally.records()).isPresent();
     List<DocbergException> damage = new ArrayList<>();
-    tally
-        .byFile()
-        .forEach(
-            (file, own) -> {
-              long records = own.get(Count.RECORDS_READ);
-              long rejected = own.get(Count.REJECTED);
-              if ((tooMany || rejected == records)
-                  && plan.failures().maxRejects().excess(rejected, records).isPresent()) {
-                damage.add(
-                    overLimit(file, rejected, records, examples.getOrDefault(file, Message.EMPTY)));
-              }
-            });
+    for (Map.Entry<SourceFile, Counts> own : tally.byFile().entrySet()) {
+      SourceFile file = own.getKey();
+      long records = own.getValue().get(Count.RECORDS_READ);
+      long rejected = own.getValue().get(Count.REJECTED);
+      if ((tooMany || rejected == records) && limit.excess(rejected, records).isPresent()) {
+        damage.add(overLimit(file, rejected, records, examples.getOrDefault(file, Message.EMPTY)));
+      }
+    }
     Tally.throwAll(damage);
   }
 
@@ -261,19 +258,17 @@ final class DamagedFileLog {
 
   private static Set<List<String>> read(Optional<TableVersion> rejects) {
     Set<List<String>> versions = new HashSet<>();
-    rejects
-        .filter(table -> table.table().schema().findField("source_version") != null)
-        .ifPresent(
-            table ->
-                RejectsTable.read(
-                    table,
-                    Expressions.isNull("record_number"),
-                    List.of("source_file", "source_version", "record_number"),
-                    (row, index) -> {
-                      if (!row.isNullAt(0) && !row.isNullAt(1) && row.isNullAt(2)) {
-                        versions.add(List.of(row.getString(0), row.getString(1)));
-                      }
-                    }));
+    if (rejects.isPresent() && rejects.get().table().schema().findField("source_version") != null) {
+      RejectsTable.read(
+          rejects.get(),
+          Expressions.isNull("record_number"),
+          List.of("source_file", "source_version", "record_number"),
+          (row, index) -> {
+            if (!row.isNullAt(0) && !row.isNullAt(1) && row.isNullAt(2)) {
+              versions.add(List.of(row.getString(0), row.getString(1)));
+            }
+          });
+    }
     return versions;
   }
 

@@ -13,7 +13,6 @@ import io.docberg.table.rules.TableKind;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.collections4.ListUtils;
 
@@ -70,13 +69,8 @@ public record FileChoice(
   /** Those of some unloaded files that the ledger has as loaded, in another version. */
   static List<SourceFile> changed(List<SourceFile> unloaded, Ledger ledger) {
     Map<String, LoadedFile> known = ledger.find(unloaded.stream().map(SourceFile::uri).toList());
-    return unloaded.stream()
-        .filter(
-            file ->
-                Optional.ofNullable(known.get(file.uri()))
-                    .filter(entry -> !entry.version().startsWith(REJECTED))
-                    .isPresent())
-        .toList();
+    known.values().removeIf(entry -> entry.version().startsWith(REJECTED));
+    return unloaded.stream().filter(file -> known.containsKey(file.uri())).toList();
   }
 
   /**

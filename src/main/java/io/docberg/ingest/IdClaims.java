@@ -158,12 +158,11 @@ record IdClaims(DocumentSource source, MergeRule rule) implements Serializable {
             TableSlices.shares(spark, table.table(), table.files()),
             files -> {
               IdKinds[] kinds = {IdKinds.NONE};
+              IdTaker taker =
+                  (id, form, type) ->
+                      kinds[0] = kinds[0].and(new IdKinds(form, IdKinds.ofType(type)));
               for (FileScanTask file : files) {
-                read(
-                    reader.read(file),
-                    reader.columns(),
-                    (id, form, type) ->
-                        kinds[0] = kinds[0].and(new IdKinds(form, IdKinds.ofType(type))));
+                read(reader.read(file), reader.columns(), taker);
               }
               return kinds[0];
             })
@@ -179,22 +178,18 @@ record IdClaims(DocumentSource source, MergeRule rule) implements Serializable {
     JavaPairRDD<String, byte[]> all =
         rows.plan().isRereadable() ? records(spark, rows) : written(spark, rows);
     if (base.isPresent()) {
-      TableReader reader = readerOf(base.get().table());
-      all =
-          all.union(
-              claims(
-                  spark,
-                  TableSlices.shares(spark, base.get().table(), base.get().files()),
-                  (files, buffer) -> {
-                    for (FileScanTask file : files) {
-                      read(
-                          reader.read(file),
-                          reader.columns(),
-                          (id, form, type) ->
-                              buffer.add(
-                                  id, Claims.of(true, form & known.forms(), new byte[0], 0, type)));
-                    }
-                  }));
+      Table table = base.get().table();
+      TableReader reader = readerOf(table);
+      Claimant<List<FileScanTask>> stored =
+          (files, buffer) -> {
+            IdTaker taker =
+                (id, form, type) ->
+                    buffer.add(id, Claims.of(true, form & known.forms(), new byte[0], 0, type));
+            for (FileScanTask file : files) {
+              read(reader.read(file), reader.columns(), taker);
+            }
+          };
+      all = all.union(claims(spark, TableSlices.shares(spark, table, base.get().files()), stored));
     }
     return all
         .reduceByKey(

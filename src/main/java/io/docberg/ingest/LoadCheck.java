@@ -155,7 +155,7 @@ record LoadCheck(
     Tally tally = rows.tally();
     if (rows.written().isPresent()) {
       if (loads) {
-        EarlierRejects.mask(catalogs, table, checked, base, warnings);
+        RejectsTable.maskEarlier(catalogs, table, checked, base, warnings);
       }
       RejectWriter.keep(
           catalogs, warnings, rows.written().get(), loadId, tally, ledger, checked.rules());

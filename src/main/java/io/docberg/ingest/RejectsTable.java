@@ -3,6 +3,7 @@ package io.docberg.ingest;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 
 import io.docberg.error.DocbergException;
+import io.docberg.error.Warnings;
 import io.docberg.source.MemberName;
 import io.docberg.table.Catalogs;
 import io.docberg.table.LoadEntry;
@@ -15,8 +16,12 @@ import io.docberg.table.io.DataFileFactory;
 import io.docberg.table.io.RowDeletion;
 import io.docberg.table.io.TableReader;
 import io.docberg.table.ledger.Ledger;
+import io.docberg.table.rules.CheckedRules;
 import io.docberg.table.rules.StoredKeys;
+import io.docberg.table.rules.TableRules;
+import io.docberg.table.upkeep.TableMaintenance;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -150,15 +155,13 @@ public final class RejectsTable {
             || rejects.table().schema().findField(SOURCE_VERSION) == null)) {
       replaced.addAll(loadsOf(files, ledger));
     }
-    Schema columns = factory.schema();
-    TableReader reader =
-        new TableReader(
-            factory.table(),
-            TableReader.withPosition(
-                new Schema(
-                    Stream.of(SOURCE_FILE, SOURCE_VERSION, LOAD_ID)
-                        .map(columns::findField)
-                        .toList())));
+
+    Schema keys =
+        new Schema(
+            Stream.of(SOURCE_FILE, SOURCE_VERSION, LOAD_ID)
+                .map(factory.schema()::findField)
+                .toList());
+    TableReader reader = new TableReader(factory.table(), TableReader.withPosition(keys));
     boolean copies = RowDeletion.isCopyOnWrite(rejects.table(), TableProperties.DELETE_MODE);
     return Change.ofEach(
         spark,
@@ -201,5 +204,36 @@ public final class RejectsTable {
           }
         });
     return positions;
+  }
+
+  /**
+   * If this load gives the table its first masks, clears the earlier rejects and their history,
+   * since their bytes and reasons may hold the values. That precedes the load's commit, so a load
+   * that dies in between clears them when it runs again.
+   */
+  static void maskEarlier(
+      Catalogs catalogs,
+      TableName table,
+      CheckedRules checked,
+      Optional<TableVersion> base,
+      Warnings warnings) {
+    boolean first = checked.had().masks().isEmpty();
+    boolean unseen =
+        base.filter(stored -> TableRules.predateVersions(stored.metadata().properties()))
+            .isPresent();
+    TableName name = nameFor(table);
+    if (checked.rules().masks().isEmpty()
+        || !(first || unseen)
+        || catalogs.find(name).filter(RejectsTable::fits).isEmpty()) {
+      return;
+    }
+    catalogs.refresh(name);
+    // What a reason quotes follows its first colon, quote or parenthesis.
+    catalogs
+        .spark()
+        .sql(
+            "UPDATE %s SET raw = NULL, reason = regexp_replace(reason, '(?s) ?[:\\\\x27\"(].*', ': [withheld]') WHERE %s"
+                .formatted(name.sql(), first ? "true" : "raw IS NOT NULL"));
+    Uncheck.run(() -> new TableMaintenance(catalogs, name, Duration.ZERO, warnings).run());
   }
 }

@@ -3,6 +3,7 @@ package io.docberg.source;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.ListUtils;
 
 /**
  * Which of a source's files the user wants. With no includes, all that are not excluded.
@@ -22,7 +23,7 @@ public record FileFilter(List<PathGlob> includes, List<PathGlob> excludes, List<
   }
 
   public boolean isExcluded(List<String> path) {
-    List<String> whole = Stream.concat(above.stream(), path.stream()).toList();
+    List<String> whole = ListUtils.union(above, path);
     return excludes.stream().anyMatch(glob -> glob.matches(whole));
   }
 
@@ -35,7 +36,6 @@ public record FileFilter(List<PathGlob> includes, List<PathGlob> excludes, List<
   public FileFilter within(List<String> path) {
     return excludes.isEmpty()
         ? ALL
-        : new FileFilter(
-            List.of(), excludes, Stream.concat(above.stream(), path.stream()).toList());
+        : new FileFilter(List.of(), excludes, ListUtils.union(above, path));
   }
 }

@@ -19,12 +19,7 @@ import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.util.functional.FutureIO;
 
 /** Files on S3, HDFS or any other Hadoop file system. */
-final class HadoopTree implements FileTree {
-  private final FileSystem fileSystem;
-
-  HadoopTree(FileSystem fileSystem) {
-    this.fileSystem = fileSystem;
-  }
+record HadoopTree(FileSystem fileSystem) implements FileTree {
 
   @Override
   public Optional<Entry> find(String uri) throws IOException {

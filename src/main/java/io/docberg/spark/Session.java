@@ -4,6 +4,7 @@ import io.docberg.spark.version.MajorApi;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +54,8 @@ public final class Session implements AutoCloseable {
       return spark.sparkContext().hadoopConfiguration();
     }
     Configuration configuration = new Configuration();
-    SessionSettings.withoutCatalog(request)
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(HADOOP_PREFIX)) {
-                configuration.set(key.substring(HADOOP_PREFIX.length()), value);
-              }
-            });
+    PropertyUtil.propertiesWithPrefix(SessionSettings.withoutCatalog(request), HADOOP_PREFIX)
+        .forEach(configuration::set);
     return configuration;
   }
 

@@ -94,18 +94,13 @@ public final class Load {
           .filter(other -> !made.equals(Optional.of(other)))
           .forEach(other -> addView(context, other, table, loaded, true));
     }
+    Optional<String> branch = plan.writing().branch();
     String from =
-        plan.writing()
-            .branch()
-            .map(
-                branch ->
-                    table.withoutDefaultCatalog()
-                        + " VERSION AS OF "
-                        + Literal.create(branch, DataTypes.StringType).sql())
-            .orElse(
-                made.filter(name -> SparkVersion.hasVariant())
-                    .orElse(table)
-                    .withoutDefaultCatalog());
+        branch.isPresent()
+            ? table.withoutDefaultCatalog()
+                + " VERSION AS OF "
+                + Literal.create(branch.get(), DataTypes.StringType).sql()
+            : made.filter(name -> SparkVersion.hasVariant()).orElse(table).withoutDefaultCatalog();
     return new LoadResult(
         receipt, made, Optional.of("SELECT * FROM " + from + " LIMIT 3"), Optional.empty());
   }

@@ -52,10 +52,10 @@ public final class LoadCommand {
           option("view"), option("namespace"));
     }
     if (arguments.has(UnattendedOptions.WATCH)) {
-      Arrivals arrivals =
+      Watch.Loader arrivals =
           table.isPresent()
-              ? new Arrivals.IntoTable(request, table.get(), view, results)
-              : new Arrivals.IntoNamespace(request, arguments.get(LoadOptions.NAMESPACE), results);
+              ? Arrivals.intoTable(request, table.get(), view, results)
+              : new Arrivals(request, arguments.get(LoadOptions.NAMESPACE), results);
       new Watch(context, request.plans(), arguments.get(UnattendedOptions.WATCH), arrivals).run();
     } else if (table.isPresent()) {
       LoadResult result = Load.run(context, request, table.get(), view);

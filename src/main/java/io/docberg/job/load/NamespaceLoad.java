@@ -14,8 +14,8 @@ import io.docberg.job.load.Summary.DatasetResult;
 import io.docberg.layout.document.DocumentTable;
 import io.docberg.source.SourceFile;
 import io.docberg.source.Storage;
-import io.docberg.source.dataset.Dataset;
 import io.docberg.source.dataset.Datasets;
+import io.docberg.source.dataset.Datasets.Dataset;
 import io.docberg.source.list.Listing;
 import io.docberg.table.Action;
 import io.docberg.table.Catalogs;
@@ -38,7 +38,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.collections4.CollectionUtils;
-import org.apache.iceberg.expressions.Expressions;
 
 /** Loads a whole export: a table and a view for each dataset, several datasets at a time. */
 public final class NamespaceLoad {
@@ -119,16 +118,13 @@ public final class NamespaceLoad {
   private String passOver(DocbergException damage) {
     if (request.plan().failures().damaged() == FailurePolicy.DamagedFiles.FAIL) {
       throw damage;
-    } else if (overwritesAny() && !datasetsWithTables().isEmpty()) {
+    } else if (request.plans().stream().anyMatch(one -> one.action() == Action.OVERWRITE)
+        && !datasetsWithTables().isEmpty()) {
       throw damage.followedBy(
           "An overwrite cannot go on without it, since it may have given rows before. No table was changed.");
     }
     context.reporter().warn("Left out a damaged file. %s", damage.message());
     return damage.damagedName().orElseThrow();
-  }
-
-  private boolean overwritesAny() {
-    return request.plans().stream().anyMatch(one -> one.action() == Action.OVERWRITE);
   }
 
   LoadRequest requestFor(String dataset) {
@@ -138,7 +134,9 @@ public final class NamespaceLoad {
   private void loadAndSum(List<Dataset> datasets, Consumer<Result> results) {
     Summary summary = new Summary(datasets, results);
     loadAll(
-        datasets, dataset -> new LoadTarget(tableOf(dataset), dataset.files(), 0), summary::add);
+        datasets,
+        dataset -> new LoadTarget(tableOf(dataset.name()), dataset.files(), 0),
+        summary::add);
     if (request.plan().action() == Action.OVERWRITE) {
       warnOfGoneDatasets(datasets);
     }
@@ -146,11 +144,11 @@ public final class NamespaceLoad {
   }
 
   private boolean hasTable(String dataset) {
-    return new Catalogs(context.spark()).find(tableOf(new Dataset(dataset, List.of()))).isPresent();
+    return new Catalogs(context.spark()).find(tableOf(dataset)).isPresent();
   }
 
-  TableName tableOf(Dataset dataset) {
-    return namespace.apply(dataset.name() + DocumentTable.RAW_SUFFIX);
+  TableName tableOf(String dataset) {
+    return namespace.apply(dataset + DocumentTable.RAW_SUFFIX);
   }
 
   /** Loads several at a time, and hands over what became of each, in their order. */
@@ -163,13 +161,10 @@ public final class NamespaceLoad {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
       Map<String, Future<DatasetResult>> loads = new HashMap<>();
-      datasets.stream()
-          .sorted(Comparator.comparingLong(NamespaceLoad::size).reversed())
-          .forEach(
-              dataset ->
-                  loads.put(
-                      dataset.name(),
-                      pool.submit(() -> load(dataset.name(), targets.apply(dataset)))));
+      Comparator<Dataset> bySize = Comparator.comparingLong(NamespaceLoad::size);
+      for (Dataset dataset : datasets.stream().sorted(bySize.reversed()).toList()) {
+        loads.put(dataset.name(), pool.submit(() -> load(dataset.name(), targets.apply(dataset))));
+      }
       for (Dataset dataset : datasets) {
         results.accept(Objects.requireNonNull(loads.get(dataset.name())).get());
       }
@@ -194,7 +189,7 @@ public final class NamespaceLoad {
     try {
       // An empty collection is an empty table, unless that would cost rows.
       LoadPlan plan = own.plan();
-      if (plan.action() == Action.OVERWRITE && hasNoRows(context, own, table)) {
+      if (plan.action() == Action.OVERWRITE && hasNoRows(table, plan.writing().branch())) {
         own =
             new LoadRequest(
                 plan.with(plan.writing(), plan.failures().allowingEmpty()),
@@ -227,9 +222,8 @@ public final class NamespaceLoad {
         context
             .reporter()
             .warn(
-                "The dataset "
-                    + dataset.name()
-                    + " waits until an archive is whole, which may hold one that has options.");
+                "The dataset %s waits until an archive is whole, which may hold one that has options.",
+                dataset.name());
       } else if (misspelling.isPresent()) {
         throw misspelling.get();
       } else {
@@ -238,13 +232,9 @@ public final class NamespaceLoad {
       }
     }
     if (!moreMayCome) {
-      check
-          .unmatched()
-          .forEach(
-              name ->
-                  context
-                      .reporter()
-                      .warn("There are options for " + name + ", but no such dataset."));
+      for (String name : check.unmatched()) {
+        context.reporter().warn("There are options for %s, but no such dataset.", name);
+      }
     }
     return ready;
   }
@@ -262,17 +252,10 @@ public final class NamespaceLoad {
     }
   }
 
-  private static boolean hasNoRows(JobContext context, LoadRequest request, TableName name) {
+  private boolean hasNoRows(TableName name, Optional<String> branch) {
     Catalogs catalogs = new Catalogs(context.spark());
-    return catalogs
-        .find(name)
-        .map(
-            table ->
-                catalogs
-                    .version(table, request.plan().writing().branch())
-                    .files(Expressions.alwaysTrue())
-                    .isEmpty())
-        .orElse(true);
+    return catalogs.find(name).stream()
+        .allMatch(table -> catalogs.version(table, branch).files().isEmpty());
   }
 
   private void warnOfGoneDatasets(List<Dataset> datasets) {
@@ -282,8 +265,8 @@ public final class NamespaceLoad {
       context
           .reporter()
           .warn(
-              "The export has no dataset for %s, which keeps its rows. Drop it if the dataset is gone for good."
-                  .formatted(namespace.apply(gone + DocumentTable.RAW_SUFFIX)));
+              "The export has no dataset for %s, which keeps its rows. Drop it if the dataset is gone for good.",
+              tableOf(gone));
     }
   }
 

@@ -3,7 +3,7 @@ package io.docberg.job.load;
 import io.docberg.error.DocbergException;
 import io.docberg.job.command.Result;
 import io.docberg.job.ingest.Receipt;
-import io.docberg.source.dataset.Dataset;
+import io.docberg.source.dataset.Datasets.Dataset;
 import io.docberg.table.TableName;
 import java.text.NumberFormat;
 import java.util.ArrayList;

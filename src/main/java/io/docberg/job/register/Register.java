@@ -94,14 +94,11 @@ public final class Register {
         new Committer(
             catalogs, request.table(), request.branch(), definition, context.reporter())) {
       Optional<Long> snapshot = committer.commit(attempt -> propose(committer, attempt, listed));
-      return snapshot.isPresent()
-          ? receipt.map(
-              proposed ->
-                  new Receipt(
-                      proposed.table(),
-                      proposed.action(),
-                      proposed.report().committedAs(snapshot.get())))
-          : receipt.filter(proposed -> proposed.filesLoaded() == 0);
+      if (snapshot.isEmpty()) {
+        return receipt.filter(proposed -> proposed.filesLoaded() == 0);
+      }
+      LoadReport report = receipt.orElseThrow().report().committedAs(snapshot.get());
+      return Optional.of(new Receipt(request.table(), Action.APPEND, report));
     }
   }
 

@@ -52,17 +52,10 @@ public final class TableSplit {
       Optional<FileSelection> selection,
       Optional<String> branch) {
     Action action = request.plan().action();
-    LoadPlan plan =
-        request
-            .plan()
-            .with(
-                new LoadPlan.Writing(
-                    action,
-                    Optional.empty(),
-                    selection.map(FileSelection.ALL::equals),
-                    branch,
-                    false),
-                request.plan().failures());
+    Optional<Boolean> takesAll = selection.map(FileSelection.ALL::equals);
+    LoadPlan.Writing writing =
+        new LoadPlan.Writing(action, Optional.empty(), takesAll, branch, false);
+    LoadPlan plan = request.plan().with(writing, request.plan().failures());
     Layout.Chooser chunks =
         (existing, ledger, files) -> {
           if (!existing.map(ChunkTable::fits).orElse(true)) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.io.IOUtils;
 import org.bson.BsonBoolean;
 import org.bson.BsonDocument;
 import org.bson.BsonString;
@@ -135,7 +136,7 @@ final class MongoArchive implements Archive {
     if (length < EMPTY_DOCUMENT || length > LARGEST_HEADER) {
       throw new IOException("a header's length is wrong");
     }
-    byte[] rest = readFully(length - Integer.BYTES);
+    byte[] rest = IOUtils.readFully(stored, length - Integer.BYTES);
     return new RawBsonDocument(
         ByteBuffer.allocate(length)
             .order(ByteOrder.LITTLE_ENDIAN)
@@ -145,15 +146,9 @@ final class MongoArchive implements Archive {
   }
 
   private int readInt() throws IOException {
-    return ByteBuffer.wrap(readFully(Integer.BYTES)).order(ByteOrder.LITTLE_ENDIAN).getInt();
-  }
-
-  private byte[] readFully(int length) throws IOException {
-    byte[] bytes = stored.readNBytes(length);
-    if (bytes.length < length) {
-      throw new EOFException();
-    }
-    return bytes;
+    return ByteBuffer.wrap(IOUtils.readFully(stored, Integer.BYTES))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .getInt();
   }
 
   @Override

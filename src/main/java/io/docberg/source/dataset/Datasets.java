@@ -314,4 +314,12 @@ public final class Datasets implements AutoCloseable {
         name,
         option("table"));
   }
+
+  /**
+   * The files of an export that go to one table.
+   *
+   * @param name lower-case letters, digits and underscores
+   * @param files in natural order
+   */
+  public record Dataset(String name, List<SourceFile> files) {}
 }

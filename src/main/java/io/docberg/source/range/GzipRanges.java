@@ -19,7 +19,7 @@ import org.apache.commons.collections4.ListUtils;
 import org.apache.spark.sql.SparkSession;
 
 /** Cuts one gzip file into ranges, by the way that costs least on the cores at hand. */
-final class GzipRanges {
+record GzipRanges(SparkSession spark, Storage storage, SourceFile file) {
   /** A survey inflates the file twice more, which so many cores make up for. */
   private static final int CORES_FOR_A_SURVEY = 6;
 
@@ -30,16 +30,6 @@ final class GzipRanges {
   private static final double INFLATING_SHARE = 0.35;
 
   private static final int TASKS_A_CORE = 16;
-
-  private final SparkSession spark;
-  private final Storage storage;
-  private final SourceFile file;
-
-  GzipRanges(SparkSession spark, Storage storage, SourceFile file) {
-    this.spark = spark;
-    this.storage = storage;
-    this.file = file;
-  }
 
   /** Whether ranges make a gzip file quicker to read on so many cores. */
   static boolean gainFrom(int cores) {

@@ -80,10 +80,9 @@ public final class RangePlanner {
     List<PlannedRange> pieces = new ArrayList<>();
     for (SourceFile file : files) {
       try {
-        planner
-            .cut(file)
-            .forEach(
-                extent -> pieces.add(new PlannedRange(file, extent, work(file, extent.length()))));
+        for (Extent extent : planner.cut(file)) {
+          pieces.add(new PlannedRange(file, extent, work(file, extent.length())));
+        }
       } catch (IOException failure) {
         throw DocbergException.explain("read " + file.displayName(), failure);
       }

@@ -77,10 +77,8 @@ record LastLoad(
             registry
                 .locations()
                 .getOrDefault(snapshot.snapshotId(), summary.get(StoredKeys.LEDGER));
-        return new Trail(
-            Optional.of(new LastLoad(Optional.of(location), summary, emptied, true)),
-            snapshot,
-            emptied);
+        LastLoad last = new LastLoad(Optional.of(location), summary, emptied, true);
+        return new Trail(Optional.of(last), snapshot, emptied);
       }
       emptied |= total(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP) == 0;
       Long parent = snapshot.parentId();
@@ -139,15 +137,12 @@ record LastLoad(
                 .thenComparing(Segment.Header::millis)
                 .reversed());
     List<String> locations = new ArrayList<>();
-    registry
-        .locations()
-        .forEach(
-            (id, location) -> {
-              Snapshot kept = table.metadata().snapshot(id);
-              if (kept == null || precedes(kept.sequenceNumber(), kept.timestampMillis(), bound)) {
-                locations.add(location);
-              }
-            });
+    for (Map.Entry<Long, String> segment : registry.locations().entrySet()) {
+      Snapshot kept = table.metadata().snapshot(segment.getKey());
+      if (kept == null || precedes(kept.sequenceNumber(), kept.timestampMillis(), bound)) {
+        locations.add(segment.getValue());
+      }
+    }
     if (registry.locations().isEmpty()) {
       Optional.ofNullable(table.metadata().properties().get(StoredKeys.LEDGER))
           .ifPresent(locations::add);

@@ -132,8 +132,10 @@ public final class Ledger {
 
   /** The table as a {@link RuleCheck} needs it. */
   public RuleCheck.Target target(TableName name, TableKind kind) {
+    Map<String, String> properties =
+        table.map(version -> version.metadata().properties()).orElse(Map.of());
     return new RuleCheck.Target(
-        name.toString(), kind, properties(), settings(), snapshotId().isPresent());
+        name.toString(), kind, properties, settings(), snapshotId().isPresent());
   }
 
   /** Whether a merge has left rows here, which its user then takes to have one row for each id. */
@@ -143,10 +145,6 @@ public final class Ledger {
       merged = (merged && !load.restarts()) || "merge".equals(load.receipt().get("action"));
     }
     return merged && !voided;
-  }
-
-  private Map<String, String> properties() {
-    return table.map(version -> version.metadata().properties()).orElse(Map.of());
   }
 
   /** What earlier loads asked the table to remember. */
@@ -250,9 +248,9 @@ public final class Ledger {
     boolean replaced = all;
     for (int index = loads.size() - 1; index >= 0; index--) {
       LoadEntry load = loads.get(index);
-      loads.set(
-          index,
-          replaced ? new LoadEntry(load.time(), load.receipt(), load.restarts(), List.of()) : load);
+      if (replaced) {
+        loads.set(index, new LoadEntry(load.time(), load.receipt(), load.restarts(), List.of()));
+      }
       replaced |= load.restarts();
     }
   }

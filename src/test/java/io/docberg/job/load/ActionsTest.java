@@ -5,6 +5,7 @@ import static io.docberg.testing.SharedSpark.column;
 import static io.docberg.testing.SharedSpark.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.docberg.layout.document.DocumentTable;
 import io.docberg.testing.Cli;
 import io.docberg.testing.SharedSpark;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ class ActionsTest {
         .containsExactly("{'id':1,'v':5}", "{'id':2,'v':3}", "{'id':3,'v':1}", "{'id':4,'v':2}");
     Table table = loads.iceberg().orElseThrow();
     assertThat(table.currentSnapshot().summary()).containsEntry("total-equality-deletes", "0");
-    assertThat(DocType.of(table.schema())).contains(type);
+    assertThat(DocumentTable.of(table.schema()).map(DocType::of)).contains(type);
 
     loads.load(loads.file("d.json", "{'id':9}"), "--action", "overwrite");
     assertThat(column("SELECT doc:id::int FROM " + loads.view())).containsExactly("9");
