@@ -1,6 +1,5 @@
 package io.docberg.ingest;
 
-
 /**
  * What a load does when its source is not as it should be.
  *
