@@ -11,10 +11,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A limit on the size of files makes a write fail as a full disk does, and needs no privilege. */
+@Tag("slow")
 class FullDiskIT {
   @TempDir Path folder;
 

@@ -18,12 +18,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kills and races, between a real process and this one on the same warehouse. */
+@Tag("slow")
 class ProcessesIT {
   private static final String BEFORE_SWAP = "wrote .*_raw/metadata/.*metadata.json";
 

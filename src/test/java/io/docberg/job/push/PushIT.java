@@ -35,10 +35,12 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Pushes through signed URLs of a real MinIO, and COPY INTO on the real Thrift Server. */
+@Tag("slow")
 class PushIT {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final Backoff QUICK = new Backoff(Duration.ofMillis(5), Duration.ofMillis(20), 4);
