@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.collections4.ListUtils;
 import org.apache.iceberg.spark.source.SparkTable;
+import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
+import org.apache.spark.sql.catalyst.analysis.RewriteMergeIntoTable;
+import org.apache.spark.sql.catalyst.analysis.RewriteUpdateTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -50,12 +53,28 @@ final class FilledWrites extends Rule<LogicalPlan> {
 
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan.resolveOperatorsUp(
-        Scala.everywhere(
-            node ->
-                node instanceof V2WriteCommand write && node.resolved() && bringsValues(write)
-                    ? (LogicalPlan) filled(write)
-                    : node));
+    return plan.resolveOperatorsUp(Scala.everywhere(FilledWrites::asWrite))
+        .resolveOperatorsUp(
+            Scala.everywhere(
+                node ->
+                    node instanceof V2WriteCommand write && node.resolved() && bringsValues(write)
+                        ? (LogicalPlan) filled(write)
+                        : node));
+  }
+
+  /** An older Spark turns UPDATE and MERGE into writes only after this rule has run. */
+  private static LogicalPlan asWrite(LogicalPlan node) {
+    if (node instanceof UpdateTable update && hasPathColumns(update.table())) {
+      return RewriteUpdateTable.apply(update);
+    }
+    return node instanceof MergeIntoTable merge && hasPathColumns(merge.targetTable())
+        ? RewriteMergeIntoTable.apply(merge)
+        : node;
+  }
+
+  private static boolean hasPathColumns(LogicalPlan target) {
+    return EliminateSubqueryAliases.apply(target) instanceof DataSourceV2Relation relation
+        && valuesOf(relation.table()).isPresent();
   }
 
   /** Refuses to set a path column without {@code doc}, as that would have no effect. */
